@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(hanrei VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}")
+endif()
+
+# Designated initialisers leave members out on purpose. g++ 12 reports overlaps inside std::string that are not there.
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# Relocating LLVM's tables in a position-independent program would slow every start.
+add_link_options(-no-pie -Wl,--gc-sections)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+
+hanrei_layer(support LIBRARIES ICU::uc)
+hanrei_layer(engine USES support LIBRARIES Threads::Threads)
+hanrei_layer(guarded USES engine LIBRARIES llvm_jit)
+hanrei_layer(notations/tables USES guarded LIBRARIES PkgConfig::cmark PkgConfig::zip pugixml::pugixml ${CSV_LIBRARY})
+hanrei_layer(report USES engine LIBRARIES nlohmann_json::nlohmann_json)
+hanrei_layer(cli USES tables report LIBRARIES CLI11::CLI11)
+target_compile_definitions(hanrei_cli PRIVATE HANREI_VERSION="${PROJECT_VERSION}")
+
+add_executable(hanrei src/cli/main.cpp)
+target_link_libraries(hanrei PRIVATE hanrei_cli)
+
+option(HANREI_TESTS "Build the tests" OFF)
+if(HANREI_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

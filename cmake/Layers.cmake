@@ -1,0 +1,20 @@
+# Declares the library for one folder of src/.
+#
+# No target has src/ on its include path. Each sees a private folder holding a link to its own sources, and the same
+# folders of the layers it USES, so including a header from any other layer does not compile.
+function(hanrei_layer folder)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES")
+  cmake_path(GET folder FILENAME name)
+  set(window "${PROJECT_BINARY_DIR}/layers/${name}")
+  cmake_path(APPEND window "${folder}" OUTPUT_VARIABLE link)
+  cmake_path(GET link PARENT_PATH link_parent)
+  file(MAKE_DIRECTORY "${link_parent}")
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/src/${folder}" "${link}" SYMBOLIC)
+
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${folder}/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(TRANSFORM layer_USES PREPEND hanrei_)
+  add_library(hanrei_${name} STATIC ${sources})
+  target_include_directories(hanrei_${name} PUBLIC "${window}")
+  target_link_libraries(hanrei_${name} PUBLIC ${layer_USES} fmt::fmt PRIVATE ${layer_LIBRARIES})
+endfunction()

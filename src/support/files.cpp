@@ -1,0 +1,66 @@
+#include "support/files.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+
+#include "support/budget.hpp"
+#include "support/diagnostic.hpp"
+
+namespace hanrei {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+std::error_code write_in_place(const fs::path& file, std::string_view content) {
+  std::ofstream stream(file, std::ios::binary);
+  stream << content;
+  stream.close();
+  return stream ? std::error_code{} : last_error();
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& file, std::uint64_t most_bytes) {
+  std::ifstream stream(file, std::ios::binary);
+  std::string content;
+  std::array<char, 1U << 16U> buffer;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  while (stream) {
+    stream.read(buffer.data(), buffer.size());
+    content.append(buffer.data(), stream.gcount());
+    if (content.size() > most_bytes) {
+      throw InputError({file}, fmt::format("the file is larger than the limit of {} MiB", most_bytes / mebibyte));
+    }
+  }
+  if (!stream.eof()) throw InputError({file}, "cannot read the file: " + last_error().message());
+  return content;
+}
+
+void refuse_to_overwrite(const fs::path& output, std::span<const fs::path> inputs) {
+  for (const fs::path& input : inputs) {
+    if (std::error_code absent; fs::equivalent(output, input, absent)) {
+      throw InputError({output}, "the output would overwrite an input", "choose another path");
+    }
+  }
+}
+
+void write_file(const fs::path& file, std::string_view content) {
+  std::error_code error;
+  if (fs::is_other(fs::status(file, error))) {  // a device or a pipe must not be replaced by a file
+    error = write_in_place(file, content);
+  } else {
+    const fs::path target = fs::is_symlink(file, error) ? fs::weakly_canonical(file, error) : file;
+    const fs::path draft = fmt::format("{}.{}.tmp", target.string(), getpid());
+    error = write_in_place(draft, content);
+    if (!error) fs::rename(draft, target, error);
+    if (std::error_code ignored; error) fs::remove(draft, ignored);
+  }
+  if (error) throw InputError({file}, "cannot write the file: " + error.message());
+}
+
+}  // namespace hanrei
