@@ -1,0 +1,33 @@
+#pragma once
+
+#include <atomic>
+#include <thread>
+
+#include "engine/model.hpp"
+
+namespace hanrei::engine {
+
+enum class CompilePolicy : std::uint8_t { automatic, never, always };
+
+// Decides when a search has lasted long enough to compile its model, and does so on one of the search's cores.
+class Compilation {
+ public:
+  Compilation(const Model& model, CompilePolicy policy, const Budget& budget);
+
+  // Called now and then by one thread. With `beside`, the search goes on while another thread compiles.
+  void start_if_due(bool beside);
+  [[nodiscard]] bool running() const { return running_.load(std::memory_order_relaxed); }
+  [[nodiscard]] bool finished() const { return finished_; }
+
+ private:
+  void compile(const std::stop_token& stop);
+
+  const Model& model_;
+  const Budget& budget_;
+  std::optional<Seconds> due_;
+  std::atomic<bool> running_ = false;
+  std::atomic<bool> finished_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace hanrei::engine

@@ -1,0 +1,24 @@
+#include "engine/notation.hpp"
+
+#include "support/suggestion.hpp"
+#include "support/text.hpp"
+#include "support/unicode.hpp"
+
+namespace hanrei::engine {
+
+std::vector<std::size_t> select_goals(std::span<const Goal> goals, std::span<const std::string> names) {
+  std::vector<std::string> known;
+  for (const Goal& goal : goals) known.push_back(goal.name);
+  std::vector<std::string> wanted;
+  for (const std::string& name : names) {
+    if (std::ranges::count(known, wanted.emplace_back(single_line(normalize(name)))) > 0) continue;
+    throw InputError({}, "there is no property called " + quoted_text(name), did_you_mean(name, known));
+  }
+  std::vector<std::size_t> selected;
+  for (std::size_t i = 0; i < goals.size(); ++i) {
+    if (names.empty() || std::ranges::count(wanted, known[i]) > 0) selected.push_back(i);
+  }
+  return selected;
+}
+
+}  // namespace hanrei::engine

@@ -1,0 +1,37 @@
+#include "engine/result.hpp"
+
+#include <algorithm>
+
+namespace hanrei::engine {
+
+std::string_view name_of(Verdict verdict) {
+  switch (verdict) {
+    case Verdict::holds: return "holds";
+    case Verdict::violated: return "violated";
+    case Verdict::error: return "error";
+    case Verdict::inconclusive: break;
+  }
+  return "inconclusive";
+}
+
+std::string_view name_of(Kind kind) {
+  switch (kind) {
+    case Kind::deadlock: return "deadlock";
+    case Kind::invariant: return "invariant";
+    case Kind::reachability: return "reachability";
+    case Kind::runtime_error: return "runtime-error";
+    case Kind::impossible_event: return "impossible-event";
+    case Kind::unhandled_event: return "unhandled-event";
+    case Kind::overflow: break;
+  }
+  return "overflow";
+}
+
+Verdict Result::verdict() const {
+  if (std::ranges::count(diagnostics, Severity::error, &Diagnostic::severity) > 0) return Verdict::error;
+  if (std::ranges::count(checks, Verdict::violated, &Check::verdict) > 0) return Verdict::violated;
+  if (limit || std::ranges::count(checks, Verdict::inconclusive, &Check::verdict) > 0) return Verdict::inconclusive;
+  return Verdict::holds;
+}
+
+}  // namespace hanrei::engine
