@@ -1,0 +1,11 @@
+#pragma once
+
+#include "guarded/bytecode.hpp"
+#include "guarded/layout.hpp"
+#include "support/budget.hpp"
+
+namespace hanrei::guarded {
+
+Bytecode assemble(const Program& program, const Layout& layout, const Budget& budget);
+
+}  // namespace hanrei::guarded

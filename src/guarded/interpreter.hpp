@@ -1,0 +1,28 @@
+#pragma once
+
+#include "engine/model.hpp"
+#include "guarded/bytecode.hpp"
+
+namespace hanrei::guarded {
+
+// The reference semantics of bytecode. It starts at once, and every counterexample is replayed on it.
+class Interpreter {
+ public:
+  explicit Interpreter(const Bytecode& bytecode);
+
+  // Writes steps from number `count` on, and returns the new count. A predicate adds one if it is true.
+  std::size_t run(std::uint32_t routine, const engine::Word* source, engine::Word* words, Label* labels,
+                  std::size_t count, std::uint8_t* marks, FailureList& failures);
+
+  void for_each_step(std::uint32_t routine, engine::StateView source,
+                     const std::function<void(const engine::Step&)>& visit);
+
+ private:
+  template <typename Output>
+  void execute(const Routine& routine, const engine::Word* source, std::uint8_t* marks, Output& output);
+
+  const Bytecode& bytecode_;
+  std::vector<Integer> storage_;  // the constants, backwards, and then the registers
+};
+
+}  // namespace hanrei::guarded
