@@ -1,0 +1,7 @@
+#include "cli/commands.hpp"
+
+namespace hanrei::cli {
+
+void run_lint(const Job& job) { job.notation.lint(job.options.request, job.budget, job.result.diagnostics); }
+
+}  // namespace hanrei::cli

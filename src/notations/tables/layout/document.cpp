@@ -1,0 +1,156 @@
+#include "notations/tables/layout/document.hpp"
+
+#include <algorithm>
+
+#include "notations/tables/layout/cell_line.hpp"
+#include "notations/tables/layout/transition_list.hpp"
+#include "notations/tables/layout/vocabulary.hpp"
+#include "support/text.hpp"
+#include "support/unicode.hpp"
+
+namespace hanrei::tables {
+namespace {
+
+std::vector<std::string> row_texts(const Sheet& sheet, int row) {
+  std::vector<std::string> texts;
+  for (int column = 0; row < sheet.rows() && column < sheet.columns(); ++column) {
+    const std::string& text = sheet.text(row, column);
+    if (!text.empty() && (column == 0 || sheet.identity(row, column) != sheet.identity(row, column - 1)))
+      texts.push_back(text);
+  }
+  return texts;
+}
+
+// Several tables may stand one under another on a sheet, each with a title above its header.
+std::vector<Sheet> split_stacked_tables(Sheet sheet) {
+  std::vector<int> starts;
+  std::vector<std::string> titles;
+  int machines = 0;
+  for (int row = 0; row + 1 < sheet.rows(); ++row) {
+    const auto title = row_texts(sheet, row);
+    if (title.size() != 1) continue;
+    const auto header = row_texts(sheet, row + 1);
+    const auto reserved = reserved_by_name(title.front());
+    const bool is_machine = list_columns(sheet, row + 1) || std::ranges::any_of(header, [](const std::string& text) {
+                              return heading_of(text) == Heading::both;
+                            });
+    // The same header over other events is the same table, in sections.
+    const bool is_section = !starts.empty() && header == row_texts(sheet, starts.back() + 1) &&
+                            !list_columns(sheet, row + 1) && row + 2 < sheet.rows() &&
+                            row_texts(sheet, row + 2).front() != row_texts(sheet, starts.back() + 2).front();
+    if ((is_machine && !is_section) || (reserved && is_header_of(*reserved, sheet, row + 1))) {
+      starts.push_back(row);
+      titles.push_back(title.front());
+      machines += is_machine ? 1 : 0;
+    }
+  }
+  if (starts.empty() || (starts.size() == 1 && machines == 1)) return {std::move(sheet)};
+  std::vector<Sheet> parts;
+  if (starts.front() > 1) parts.push_back(sheet.part(0, starts.front(), sheet.name()));
+  starts.push_back(sheet.rows());
+  for (std::size_t i = 0; i < titles.size(); ++i)
+    parts.push_back(sheet.part(starts[i], starts[i + 1], single_line(titles[i])));
+  return parts;
+}
+
+LayoutContext context_for(const Document& document, const std::string& machine, LayoutContext context) {
+  for (const Record& record : document[Reserved::machines]) {
+    if (single_line(record["machine"].text) != machine) continue;
+    context.final_states = list_items(record["final"].text);
+    const Text direction = record["states"];
+    const std::string key = key_of(direction.text);
+    if (is_nothing(direction.text)) continue;
+    if (!is_one_of(key, {"across", "down", "横", "縦"})) {
+      throw InputError(direction.place, "states run 'across' or 'down', not " + quoted_text(direction.text));
+    }
+    context.orientation = is_one_of(key, {"across", "横"}) ? Orientation::states_across : Orientation::states_down;
+  }
+  return context;
+}
+
+void skip(const Sheet& sheet, Diagnostics& diagnostics) {
+  for (int row = 0; row < sheet.rows(); ++row) {
+    for (int column = 0; column < sheet.columns(); ++column) {
+      refuse_stray_code(sheet, row, column);
+      const std::string text = lower_ascii(sheet.text(row, column));
+      if ((text.starts_with("always ") || text.starts_with("never ")) && contains_any(text, {"=", "<", ">"})) {
+        throw InputError(sheet.place(row, column), "this looks like a property, but is not in the Properties table",
+                         "name the table Properties, with the columns name and property");
+      }
+    }
+  }
+  if (sheet.rows() == 0) return;
+  diagnostics.push_back({sheet.rows() > 1 && sheet.columns() > 1 ? Severity::warning : Severity::note, sheet.place(),
+                         quoted_text(sheet.name()) + " is skipped: it holds no state table and is no reserved table",
+                         "skipped"});
+}
+
+}  // namespace
+
+std::span<const Record> Document::operator[](Reserved kind) const {
+  const auto found = records.find(kind);
+  return found == records.end() ? std::span<const Record>() : found->second;
+}
+
+std::vector<std::string> list_items(std::string_view text) {
+  text = trim(text);
+  if ((text.starts_with('{') && text.ends_with('}')) || (text.starts_with('[') && text.find(']') + 1 == text.size())) {
+    text = text.substr(1, text.size() - 2);
+  }
+  std::string items = replace_all(text, "、", ",");
+  int depth = 0;
+  for (char& c : items) {
+    depth += c == '(' || c == '[' || c == '{' ? 1 : c == ')' || c == ']' || c == '}' ? -1 : 0;
+    if (depth == 0 && (c == ',' || c == '\n')) c = '\0';
+  }
+  std::vector<std::string> result;
+  for (std::string_view item : split(items, '\0')) {
+    item = trim(item);
+    if (remove_prefix(item, {"\"", "「", "“"})) remove_suffix(item, {"\"", "」", "”"});
+    if (!item.empty()) result.push_back(single_line(item));
+  }
+  return result;
+}
+
+Document read_document(std::vector<Sheet> sheets, const Budget& budget, Diagnostics& diagnostics) {
+  Document document;
+  LayoutContext context{.budget = &budget, .diagnostics = &diagnostics};
+  std::vector<Sheet> others;
+  ErrorCollector errors;
+  for (Sheet& whole : sheets) {
+    for (Sheet& sheet : split_stacked_tables(std::move(whole))) {
+      budget.check();
+      const auto kind = reserved_kind(sheet);
+      if (!kind) {
+        others.push_back(std::move(sheet));
+      } else if (*kind == Reserved::legend) {
+        read_margins(sheet, [](int, int) { return false; }, context.marks, true);
+      } else {
+        errors.attempt([&] {
+          std::ranges::move(read_records(*kind, sheet, diagnostics), std::back_inserter(document.records[*kind]));
+        });
+      }
+    }
+  }
+  errors.throw_if_any();
+  for (const Record& record : document[Reserved::glossary]) context.phrases.insert(bare_action(record["phrase"].text));
+  for (const Reserved kind : {Reserved::variables, Reserved::constants, Reserved::environment}) {
+    for (const Record& record : document[kind]) context.variables.insert(record["name"].text);
+  }
+  for (const Sheet& sheet : others) {
+    errors.attempt([&] {
+      const LayoutContext own = context_for(document, table_name(sheet.name()), context);
+      auto table = read_transition_list(sheet, own);
+      if (!table) table = read_matrix(sheet, own);
+      if (table) {
+        document.machines.push_back(std::move(*table));
+      } else {
+        skip(sheet, diagnostics);
+      }
+    });
+  }
+  errors.throw_if_any();
+  return document;
+}
+
+}  // namespace hanrei::tables

@@ -1,0 +1,197 @@
+#include "report/terminal.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "report/wording.hpp"
+#include "support/text.hpp"
+#include "support/unicode.hpp"
+
+namespace hanrei::report {
+namespace {
+
+using engine::Verdict;
+
+enum class Ink : std::uint8_t { bold = 1, faint = 2, red = 31, green = 32, yellow = 33 };
+
+std::string inked(std::string_view text, Ink ink, const TerminalStyle& style) {
+  return style.colour ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), text) : std::string(text);
+}
+
+Ink ink_of(Verdict verdict) {
+  return verdict == Verdict::holds ? Ink::green : verdict == Verdict::inconclusive ? Ink::yellow : Ink::red;
+}
+
+std::string padded(const std::string& text, std::size_t width) {
+  return text + std::string(width - std::min(width, display_width(text)), ' ');
+}
+
+std::vector<std::string> equations(const std::vector<engine::NamedValue>& values) {
+  std::vector<std::string> parts;
+  for (const auto& [name, value] : values) {
+    if (value != "[]") parts.push_back(fmt::format("{} = {}", name, value));
+  }
+  return parts;
+}
+
+// Items separated by commas, in lines that fit a terminal.
+void write_wrapped(std::string_view head, const std::vector<std::string>& items, std::ostream& out) {
+  constexpr std::size_t widest_line = 100;
+  std::string line(head);
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const std::string item = printable(items[i]) + (i + 1 < items.size() ? "," : "");
+    if (i > 0 && display_width(line) + display_width(item) >= widest_line) {
+      out << line << '\n';
+      line.assign(head.size(), ' ');
+    }
+    line += " " + item;
+  }
+  out << line << '\n';
+}
+
+class TraceTable {
+ public:
+  void add(std::size_t number, const engine::TraceStep& step) {
+    const engine::StepDescription& description = step.description;
+    std::vector<std::string> effects;
+    if (!description.inputs.empty())
+      effects.push_back(fmt::format("with {}", fmt::join(equations(description.inputs), ", ")));
+    for (const auto& [name, from, to] : step.changes) effects.push_back(fmt::format("{}: {} -> {}", name, from, to));
+    for (const std::string& note : description.notes) effects.push_back("(" + note + ")");
+    if (step.fails) effects.emplace_back("FAILS HERE");
+    if (effects.empty()) effects.emplace_back();
+    const Place& place = description.place;
+    rows_.push_back({std::to_string(number), description.actor, description.event,
+                     place.cell.empty() ? file_position(place) : place.cell, effects.front()});
+    for (const std::string& effect : std::span(effects).subspan(1)) rows_.push_back({"", "", "", "", effect});
+    fails_ = step.fails;
+  }
+
+  void add_gap(std::size_t steps) {
+    rows_.push_back({"...", "", "", "", fmt::format("({} left out; --verbose shows them)", counted(steps, "step"))});
+  }
+
+  void write(const TerminalStyle& style, std::ostream& out) {
+    constexpr std::size_t widest_column = 40;
+    std::array<std::size_t, 4> widths{};
+    for (Row& row : rows_) {
+      for (std::string& cell : row) cell = printable(cell);
+      for (std::size_t i = 0; i < widths.size(); ++i)
+        widths[i] = std::clamp(display_width(row[i]), widths[i], widest_column);
+    }
+    for (const Row& row : rows_) {
+      std::string line = fmt::format("  {:>{}}", row[0], widths[0]);
+      for (std::size_t i = 1; i < widths.size(); ++i) line += "  " + padded(row[i], widths[i]);
+      line += "  " + (fails_ && &row == &rows_.back() ? inked(row.back(), Ink::red, style) : row.back());
+      line.erase(line.find_last_not_of(' ') + 1);
+      out << (&row == &rows_.front() ? inked(line, Ink::faint, style) : line) << '\n';
+    }
+  }
+
+ private:
+  using Row = std::array<std::string, 5>;
+
+  std::vector<Row> rows_{{"step", "machine", "event", "cell", "changes"}};
+  bool fails_ = false;
+};
+
+void write_trace(const engine::Trace& trace, const TerminalStyle& style, std::ostream& out) {
+  constexpr std::size_t shown_first = 30;
+  constexpr std::size_t shown_last = 70;
+  out << '\n';
+  write_wrapped("  start:", equations(trace.initial), out);
+  if (trace.steps.empty()) return;
+  TraceTable table;
+  for (std::size_t i = 0; i < trace.steps.size(); ++i) {
+    if (!style.everything && i == shown_first && trace.steps.size() > 2 * (shown_first + shown_last)) {
+      i = trace.steps.size() - shown_last;
+      table.add_gap(i - shown_first);
+    }
+    table.add(i + 1, trace.steps[i]);
+  }
+  out << '\n';
+  table.write(style, out);
+  out << '\n';
+  write_wrapped("  end:  ", equations(trace.last), out);
+}
+
+std::string where(const Place& place) {
+  if (place.cell.empty()) return file_position(place);
+  return place.line == 0 ? place.cell : fmt::format("{} ({})", place.cell, file_position(place));
+}
+
+std::string remark_on(const engine::Check& check) {
+  if (check.witness) return "reached in " + counted(check.witness->steps.size(), "step");
+  if (check.violations.size() > 1) return counted(check.violations.size(), "violation");
+  return check.violations.empty() ? check.reason : std::string(name_of(check.violations.front().kind));
+}
+
+}  // namespace
+
+void write_diagnostics(const Diagnostics& diagnostics, const TerminalStyle& style, std::ostream& out) {
+  constexpr std::size_t most_of_a_kind = 8;
+  std::map<std::string, std::size_t> counts;
+  for (const auto& [severity, place, message, code] : diagnostics) {
+    if (!style.everything && !code.empty() && ++counts[code] > most_of_a_kind) continue;
+    const Ink ink = severity == Severity::error ? Ink::red : severity == Severity::warning ? Ink::yellow : Ink::faint;
+    // A note is about a whole table, and names it.
+    const bool is_placed = severity != Severity::note;
+    out << (is_placed && !place.file.empty() ? printable(file_position(place)) + ": " : "")
+        << inked(name_of(severity), ink, style) << ": "
+        << (is_placed && !place.cell.empty() ? printable(place.cell) + ": " : "") << printable(message) << '\n';
+  }
+  for (const auto& [code, count] : counts) {
+    if (count <= most_of_a_kind) continue;
+    out << fmt::format("{}: {} more of the kind '{}'; --verbose shows them\n", inked("note", Ink::faint, style),
+                       with_commas(count - most_of_a_kind), code);
+  }
+}
+
+void write_checks(const engine::Result& result, const TerminalStyle& style, std::ostream& out) {
+  std::size_t name_width = 0;
+  for (const engine::Check& check : result.checks) {
+    name_width = std::max(name_width, display_width(printable(check.name)));
+    for (const auto& [kind, message, place, trace] : check.violations) {
+      const std::string location = printable(where(place));
+      out << '\n'
+          << inked(fmt::format("{}: {}", printable(check.name), name_of(kind)), Ink::red, style)
+          << (location.empty() ? "" : " at " + location) << "\n  " << printable(message) << '\n';
+      if (trace) write_trace(*trace, style, out);
+    }
+    if (check.witness && style.everything) {
+      out << '\n' << inked(printable(check.name + ": " + check.statement), Ink::green, style) << '\n';
+      write_trace(*check.witness, style, out);
+    }
+  }
+  if (!result.checks.empty()) out << '\n';
+  for (const engine::Check& check : result.checks) {
+    const std::string remark = printable(remark_on(check));
+    out << "  " << inked(fmt::format("{:12}", name_of(check.verdict)), ink_of(check.verdict), style) << "  "
+        << (remark.empty() ? printable(check.name) : padded(printable(check.name), name_width) + "  " + remark) << '\n';
+  }
+  if (!result.checks.empty()) out << '\n';
+}
+
+void write_summary(const engine::Result& result, const TerminalStyle& style, std::ostream& out) {
+  const Verdict verdict = result.verdict();
+  if (verdict == Verdict::error) return;
+  std::vector<std::string> parts;
+  if (const auto& figures = result.statistics) {
+    parts = {counted(figures->states, "state"), counted(figures->transitions, "transition"),
+             fmt::format("depth {}", with_commas(figures->depth)), show_time(figures->time),
+             show_bytes(figures->memory)};
+  }
+  if (const auto warnings = std::ranges::count(result.diagnostics, Severity::warning, &Diagnostic::severity);
+      warnings > 0 || parts.empty()) {
+    parts.push_back(counted(warnings, "warning"));
+  }
+  // Without a search nothing was proved, so it must not read "holds".
+  const std::string_view word = !result.statistics && verdict == Verdict::holds ? "accepted" : name_of(verdict);
+  out << fmt::format("{}: {}{}\n", inked(word, ink_of(verdict), style),
+                     result.limit ? fmt::format("{}, after ", describe(*result.limit)) : "", fmt::join(parts, ", "));
+}
+
+}  // namespace hanrei::report
