@@ -5,20 +5,14 @@
 namespace hanrei::engine {
 
 Compilation::Compilation(const Model& model, CompilePolicy policy, const Budget& budget)
-    : model_(model), budget_(budget) {
-  const auto cost = model.compile_time();
-  if (!cost || policy == CompilePolicy::never) return;
-  if (policy == CompilePolicy::always) {
-    compile({});
-    return;
-  }
-  // A search that has run this long is likely to run as long again, and only then does compiling pay.
-  due_ = budget.elapsed() + *cost;
+    : model_(model), budget_(budget), start_(budget.elapsed()) {
+  if (policy != CompilePolicy::never) due_ = model.compile_after();
+  while (policy == CompilePolicy::always && due_) compile({});
 }
 
 void Compilation::start_if_due(bool beside) {
-  constexpr std::uint64_t compiler_memory = 64 * mebibyte;
-  if (!due_ || budget_.elapsed() < *due_) return;
+  constexpr std::uint64_t compiler_memory = 48 * mebibyte;
+  if (running_ || !due_ || budget_.elapsed() - start_ < *due_) return;
   due_.reset();
   if (budget_.headroom() < compiler_memory) return;
   running_ = true;
@@ -31,17 +25,16 @@ void Compilation::start_if_due(bool beside) {
 }
 
 void Compilation::compile(const std::stop_token& stop) {
-  bool cancelled = false;
-  model_.compile([&] {
+  const bool succeeded = model_.compile([&] {
     try {
       budget_.check();
-      cancelled = stop.stop_requested();
+      return stop.stop_requested();
     } catch (const LimitReached&) {  // the search will meet the same limit and report it
-      cancelled = true;
+      return true;
     }
-    return cancelled;
   });
-  finished_ = !model_.compile_time();
+  if (succeeded) compiled_ = true;
+  due_ = succeeded ? model_.compile_after() : std::nullopt;
   running_ = false;
 }
 

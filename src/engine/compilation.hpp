@@ -16,17 +16,18 @@ class Compilation {
 
   // Called now and then by one thread. With `beside`, the search goes on while another thread compiles.
   void start_if_due(bool beside);
-  [[nodiscard]] bool running() const { return running_.load(std::memory_order_relaxed); }
-  [[nodiscard]] bool finished() const { return finished_; }
+  [[nodiscard]] bool running() const { return running_; }
+  [[nodiscard]] bool compiled() const { return compiled_; }
 
  private:
   void compile(const std::stop_token& stop);
 
   const Model& model_;
   const Budget& budget_;
-  std::optional<Seconds> due_;
+  Seconds start_;
+  std::optional<Seconds> due_;  // belongs to the compiling thread while it runs
   std::atomic<bool> running_ = false;
-  std::atomic<bool> finished_ = false;
+  std::atomic<bool> compiled_ = false;
   std::jthread thread_;
 };
 

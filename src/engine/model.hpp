@@ -83,9 +83,10 @@ class Model {
   // The world around a system may move for ever; that does not free the system from a deadlock.
   [[nodiscard]] virtual bool is_environment(Label /*label*/) const { return false; }
 
-  // How long compile() would take, if the model can be made faster. Explorers in use pick up the compiled code.
-  [[nodiscard]] virtual std::optional<Seconds> compile_time() const { return std::nullopt; }
-  virtual void compile(const std::function<bool()>& /*cancelled*/) const {}
+  // How long a search should have lasted for compile() to pay; nothing if the model cannot be made any faster.
+  [[nodiscard]] virtual std::optional<Seconds> compile_after() const { return std::nullopt; }
+  // One thread at a time. Explorers in use pick up the new code. False if it was cancelled or is not possible.
+  virtual bool compile(const std::function<bool()>& /*cancelled*/) const { return false; }
 
   // A reduced model names the model it stands for, with the same predicates, and turns its runs into runs of that.
   [[nodiscard]] virtual const Model& plain() const { return *this; }

@@ -6,6 +6,7 @@
 
 #include "engine/levels.hpp"
 #include "engine/search_worker.hpp"
+#include "engine/share_queue.hpp"
 #include "engine/way_back.hpp"
 
 namespace hanrei::engine {
@@ -23,7 +24,8 @@ class Search {
         compilation_(model, options.compile, budget),
         pool_(options.threads),
         store_(model.state_bits(), model.state_words(), options.threads, budget),
-        levels_(model.state_words()) {
+        levels_(model.state_words()),
+        queue_(options.threads) {
     agenda_.goals = goals;
     for (std::size_t i = 0; i < goals.size(); ++i) {
       if (goals[i].form == Goal::Form::safety) {
@@ -47,7 +49,7 @@ class Search {
     store_.drop_table();
     within_limits([&] { trace_findings(); });
     count();
-    outcome_.statistics.compiled = compilation_.finished();
+    outcome_.statistics.compiled = compilation_.compiled();
     return std::move(outcome_);
   }
 
@@ -88,12 +90,12 @@ class Search {
   // Threads stop in the middle of a level when the table must grow, or when one can rejoin after compiling.
   void expand_level() {
     const bool together = levels_.divide(levels_.size() - 1, shares_);
-    next_share_ = 0;
+    queue_.reset(shares_.size(), together ? pool_.size() : 1);
     do {
       if (store_.crowded()) store_.grow(pool_);
       regroup_ = false;
       pool_.run(together, [this](unsigned number) { work(number); });
-    } while (next_share_ < shares_.size() || std::ranges::any_of(workers_, &SearchWorker::busy));
+    } while (!queue_.empty() || std::ranges::any_of(workers_, &SearchWorker::busy));
   }
 
   void work(unsigned number) {
@@ -106,9 +108,9 @@ class Search {
           core_lent_ = true;
           return;
         }
-        const std::size_t share = next_share_.fetch_add(1, std::memory_order_relaxed);
-        if (share >= shares_.size()) return;
-        worker.take(shares_[share]);
+        const auto share = queue_.take(number);
+        if (!share) return;
+        worker.take(shares_[*share]);
       }
       budget_.check();
       if (number == 0) supervise();
@@ -182,13 +184,13 @@ class Search {
   WorkerPool pool_;
   StateStore store_;
   Levels levels_;
+  ShareQueue queue_;
   Agenda agenda_;
   std::deque<SearchWorker> workers_;
   std::vector<StateView> shares_;
   std::atomic<bool> regroup_ = false;
   std::atomic<bool> core_lent_ = false;
-  alignas(64) std::atomic<std::size_t> next_share_ = 0;
-  alignas(64) std::set<Cause> causes_;
+  std::set<Cause> causes_;
   std::vector<Cause> found_;
   std::vector<Destination> destinations_;
   bool violated_ = false;

@@ -74,11 +74,20 @@ StateView StateStore::Inserter::insert(StateView states) {
 
 void StateStore::Inserter::insert_narrow(StateView states) {
   const Table table(store_->slots_);
-  const std::size_t count = states.size();
   std::array<Word, round_size> keys;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  for (std::size_t i = 0; i < count; ++i) keys[i] = scramble(states[i] | top_bit);
+  Word* const out = writer_.prepare(states.size());
+  // Neighbours in the queue share most of their successors. Those met a moment ago are dropped here, without a
+  // branch or a visit to main memory.
+  std::size_t count = 0;
+  for (const Word state : states) {
+    const Word key = scramble(state | top_bit);
+    Word& recent = recent_[key >> (64 - recent_bits)];
+    keys[count] = key;
+    out[count] = state;
+    count += recent != key ? 1 : 0;
+    recent = key;
+  }
   for (std::size_t i = 0; i < std::min(count, prefetch_distance); ++i) table.prefetch(keys[i]);
-  Word* const out = writer_.prepare(count);
   std::size_t added = 0;
   for (std::size_t i = 0; i < count; ++i) {
     if (i + prefetch_distance < count) table.prefetch(keys[i + prefetch_distance]);
@@ -88,7 +97,7 @@ void StateStore::Inserter::insert_narrow(StateView states) {
       if (held == key) break;
       if (held != 0) continue;
       held = table.claim(position, key);
-      if (held == 0) out[added++] = states[i];
+      if (held == 0) out[added++] = out[i];
       if (held == 0 || held == key) break;
     }
   }

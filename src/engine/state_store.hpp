@@ -28,7 +28,10 @@ class StateStore {
     void insert_narrow(StateView states);
     void insert_wide(StateView states);
 
+    static constexpr unsigned recent_bits = 15;
+
     StateStore* store_;
+    std::vector<Word> recent_ = std::vector<Word>(std::size_t{1} << recent_bits);
     StateLog::Writer writer_;
     std::uint64_t added_ = 0;
     std::uint64_t reported_ = 0;

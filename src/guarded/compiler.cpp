@@ -4,6 +4,7 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Pass.h>
 #include <llvm/Support/TargetSelect.h>
+#include <llvm/TargetParser/Host.h>
 #include <llvm/Transforms/Scalar.h>
 #include <llvm/Transforms/Utils.h>
 
@@ -22,13 +23,14 @@ std::optional<T> value_of(llvm::Expected<T> expected) {
   return std::nullopt;
 }
 
-std::unique_ptr<llvm::orc::LLJIT> start_jit() {
+std::unique_ptr<llvm::orc::LLJIT> start_jit(Tier tier) {
   static const bool failed = llvm::InitializeNativeTarget() || llvm::InitializeNativeTargetAsmPrinter();
-  auto machine = value_of(llvm::orc::JITTargetMachineBuilder::detectHost());
-  if (failed || !machine) return nullptr;
-  machine->setCodeGenOptLevel(llvm::CodeGenOptLevel::Less);
+  if (failed) return nullptr;
+  // For the plain processor: the steps have no use for vector units, and LLVM's passes for them take time.
+  llvm::orc::JITTargetMachineBuilder machine(llvm::Triple(llvm::sys::getProcessTriple()));
+  machine.setCodeGenOptLevel(tier == Tier::quick ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Less);
   auto jit = value_of(llvm::orc::LLJITBuilder()
-                          .setJITTargetMachineBuilder(*machine)
+                          .setJITTargetMachineBuilder(machine)
                           .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
                           .create());
   return jit ? std::move(*jit) : nullptr;
@@ -47,16 +49,17 @@ void optimize(llvm::Module& module) {
 
 }  // namespace
 
-Seconds estimate_compile_time(const Bytecode& bytecode) {
-  constexpr Seconds start{0.005};
-  constexpr Seconds per_instruction{20e-6};
-  std::size_t instructions = 0;
-  for (const Routine& routine : bytecode.routines) instructions += routine.code.size();
-  return start + (per_instruction * static_cast<double>(instructions));
+// A search that has run for some time is likely to run as long again. Quick code then saves about two thirds of
+// that time, and optimised code a seventh of what is left.
+Seconds time_to_pay(const Bytecode& bytecode, Tier tier) {
+  constexpr Seconds start{0.004};
+  double instructions = 0;
+  for (const Routine& routine : bytecode.routines) instructions += static_cast<double>(routine.code.size());
+  return tier == Tier::quick ? start + (instructions * Seconds(4e-6)) : 7 * (start + (instructions * Seconds(25e-6)));
 }
 
-std::unique_ptr<NativeCode> compile(const Bytecode& bytecode, const std::function<bool()>& cancelled) {
-  const std::shared_ptr jit = start_jit();
+std::unique_ptr<NativeCode> compile(const Bytecode& bytecode, Tier tier, const std::function<bool()>& cancelled) {
+  const std::shared_ptr jit = start_jit(tier);
   if (!jit) return nullptr;
   auto native = std::make_unique<NativeCode>(NativeCode{{}, jit});
   while (native->routines.size() < bytecode.routines.size()) {

@@ -17,9 +17,13 @@ struct NativeCode {
   std::shared_ptr<void> owner;  // of the machine code
 };
 
-Seconds estimate_compile_time(const Bytecode& bytecode);
+// Quick code takes a fifth of the time to make, and gives most of the gain.
+enum class Tier : std::uint8_t { quick, optimized };
+
+// How long a search should have lasted before it is worth compiling.
+Seconds time_to_pay(const Bytecode& bytecode, Tier tier);
 
 // No result if it is cancelled, or if this system does not allow new machine code.
-std::unique_ptr<NativeCode> compile(const Bytecode& bytecode, const std::function<bool()>& cancelled);
+std::unique_ptr<NativeCode> compile(const Bytecode& bytecode, Tier tier, const std::function<bool()>& cancelled);
 
 }  // namespace hanrei::guarded

@@ -121,15 +121,16 @@ void GuardedModel::for_each_step(StateView state, const std::function<void(const
 
 std::vector<engine::Footprint> GuardedModel::footprints() const { return footprints_of(program_, layout_); }
 
-std::optional<Seconds> GuardedModel::compile_time() const {
-  if (native_ != nullptr) return std::nullopt;
-  return estimate_compile_time(bytecode_);
+std::optional<Seconds> GuardedModel::compile_after() const {
+  if (tiers_.size() > static_cast<std::size_t>(Tier::optimized)) return std::nullopt;
+  return time_to_pay(bytecode_, static_cast<Tier>(tiers_.size()));
 }
 
-void GuardedModel::compile(const std::function<bool()>& cancelled) const {
-  if (native_ != nullptr) return;
-  native_owner_ = guarded::compile(bytecode_, cancelled);
-  native_.store(native_owner_.get(), std::memory_order_release);
+bool GuardedModel::compile(const std::function<bool()>& cancelled) const {
+  auto code = compile_after() ? guarded::compile(bytecode_, static_cast<Tier>(tiers_.size()), cancelled) : nullptr;
+  if (!code) return false;
+  native_.store(tiers_.emplace_back(std::move(code)).get(), std::memory_order_release);
+  return true;
 }
 
 }  // namespace hanrei::guarded

@@ -20,8 +20,8 @@ class GuardedModel : public engine::Model {
   [[nodiscard]] std::unique_ptr<engine::Explorer> explorer(engine::Speed speed) const override;
   void for_each_step(engine::StateView state, const std::function<void(const engine::Step&)>& visit) const override;
   [[nodiscard]] std::vector<engine::Footprint> footprints() const override;
-  [[nodiscard]] std::optional<Seconds> compile_time() const override;
-  void compile(const std::function<bool()>& cancelled) const override;
+  [[nodiscard]] std::optional<Seconds> compile_after() const override;
+  bool compile(const std::function<bool()>& cancelled) const override;
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] const Effort& effort() const { return effort_; }
@@ -31,7 +31,7 @@ class GuardedModel : public engine::Model {
   Layout layout_;
   Bytecode bytecode_;
   Effort effort_;
-  mutable std::unique_ptr<NativeCode> native_owner_;
+  mutable std::vector<std::unique_ptr<NativeCode>> tiers_;  // older code may still be running
   mutable std::atomic<const NativeCode*> native_ = nullptr;
 };
 

@@ -75,10 +75,11 @@ class FrameFinder {
       for (int column = 1; column < std::min(sheet_.columns(), most_label_columns); ++column) {
         auto frame = frame_at(row, column);
         if (!frame) continue;
-        const Evidence evidence = weigh(*frame);
+        const Evidence evidence = weigh(*frame, [](int, int) { return true; });
         const int score = evidence.reactions + evidence.marks + (2 * evidence.naming()) - doubt(*frame) +
                           (corner_orientation(*frame) ? 2 : 0);
-        if (best && score <= best_score) continue;
+        if (best && (score <= best_score || (is_machine(*best, best_evidence) && gives_up_cells(*best, row, column))))
+          continue;
         best = std::move(frame);
         best_evidence = evidence;
         best_score = score;
@@ -222,7 +223,13 @@ class FrameFinder {
     return std::ranges::count_if(across, [&](int at) { return !axis.text(line, at).empty(); }) > 1;
   }
 
-  [[nodiscard]] Evidence weigh(const MatrixFrame& frame) const {
+  // Would a body that starts here leave out lines of this frame that are plainly cells, and not labels?
+  [[nodiscard]] bool gives_up_cells(const MatrixFrame& frame, int first_row, int first_column) const {
+    const Evidence lost = weigh(frame, [&](int row, int column) { return row < first_row || column < first_column; });
+    return lost.reactions > 0 || (lost.naming() > 0 && 2 * (lost.naming() + lost.marks) >= lost.filled);
+  }
+
+  [[nodiscard]] Evidence weigh(const MatrixFrame& frame, const std::function<bool(int, int)>& counts) const {
     const NameSet column_names = names_of(frame.column_entries);
     const NameSet row_names = names_of(frame.row_entries);
     Evidence evidence;
@@ -230,7 +237,7 @@ class FrameFinder {
       context_.budget->check();
       for (const int column : frame.columns.lines) {
         const std::string& text = sheet_.text(row, column);
-        if (text.empty()) continue;
+        if (text.empty() || !counts(row, column)) continue;
         const Traits& traits = traits_of(text);
         const auto names_one_of = [&](const NameSet& names) {
           return std::ranges::any_of(traits.targets,
