@@ -41,7 +41,8 @@ std::optional<std::string> near_miss(std::string_view typed, std::span<const std
     const std::u32string meant = code_points(lower_ascii(name));
     const auto [shorter, longer] = std::minmax({slip.size(), meant.size()});
     const std::size_t allowed = longer >= long_name ? 2 : 1;
-    if (longer - shorter > allowed) continue;
+    // One character is no slip for another of a different script.
+    if (longer - shorter > allowed || (shorter == 1 && (slip[0] < 0x80) != (meant[0] < 0x80))) continue;
     if (const std::size_t distance = edit_distance(slip, meant); distance <= allowed && distance < best_distance) {
       best = name;
       best_distance = distance;

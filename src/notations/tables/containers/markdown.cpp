@@ -125,8 +125,8 @@ class MarkdownReader {
         finish_table();
         width_ = cut_cells(line, false).size();
         add_row(lines_[i++]);
-      } else if (is_row && width_ > 0 &&
-                 (last_row_line_ + 1 + (rows_ == 1 ? 1 : 0) == line_ || line.starts_with('|'))) {
+        ++last_row_line_;
+      } else if (is_row && width_ > 0 && (last_row_line_ + 1 == line_ || line.starts_with('|'))) {
         add_row(lines_[i]);  // also after a stray blank line: dropping rows would drop behaviour
       } else if (const auto heading = outline_.headings.find(line_); heading != outline_.headings.end()) {
         finish_table();
@@ -185,7 +185,9 @@ class MarkdownReader {
   void finish_table() {
     if (width_ > 0) {
       require_decoded(name_, {file_, name_line_});
-      sheets_.emplace_back(file_, name_, std::exchange(entries_, {})).remarks = remarks_;
+      Sheet& sheet = sheets_.emplace_back(file_, name_, std::exchange(entries_, {}));
+      sheet.remarks = remarks_;
+      sheet.has_no_margin = true;
     }
     remarks_.clear();
     width_ = 0;

@@ -57,6 +57,8 @@ class Sheet {
 
   // Text around the table, in a container that has any.
   std::vector<std::string> remarks;
+  // The container holds titles apart, so the first row is part of the table.
+  bool has_no_margin = false;
 
  private:
   [[nodiscard]] std::size_t index(int row, int column) const {

@@ -127,10 +127,10 @@ bool PhraseReader::is_code_guard(const std::string& text, const Scope& scope) co
   };
   if (std::ranges::any_of(tokens, is_known)) return true;
   names.insert(names.end(), {"else", "true", "false"});
-  // Nearly every short Japanese word is one character away from a name, so those count only in a comparison.
+  // Many words are one character away from a short name, so those names count only in a comparison.
   if (!compares)
     std::erase_if(names, [](const std::string& name) {
-      return display_width(name) > code_points(name).size() && code_points(name).size() < shortest_telling_name;
+      return code_points(name).size() < (name.size() == display_width(name) ? 2 : shortest_telling_name);
     });
   return std::ranges::any_of(
       tokens, [&](const Token& token) { return token.kind == Token::Kind::word && near_miss(token.text, names); });

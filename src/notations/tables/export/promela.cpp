@@ -33,7 +33,7 @@ class PromelaWriter {
 
   std::string write(std::span<const Property> properties) && {
     out_ =
-        "/* Written by hanrei. To check it: spin -o2 -run -DVECTORSZ=65536 -bfs FILE\n"
+        "/* Written by hanrei. To check it: spin -o2 -run -m1000000 FILE\n"
         "   A step that reads the environment has a branch for each value, so the environment is no part of the "
         "state.\n"
         "   Faults are failed assertions, and a deadlock is an invalid end state. */\n\n" +

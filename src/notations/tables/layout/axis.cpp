@@ -21,9 +21,8 @@ bool is_blank(const std::string& label) { return label.empty() || is_dash(label)
 
 // What the corner calls this level.
 Heading heading_above(const Axis& axis, int level) {
-  const int first = axis.lines.front();
-  const bool own = first > 0 && (level == 0 || axis.identity(first - 1, level) != axis.identity(first - 1, level - 1));
-  return own ? heading_of(axis.text(first - 1, level)) : Heading::none;
+  const bool own = level == 0 || axis.identity(axis.header, level) != axis.identity(axis.header, level - 1);
+  return own ? heading_of(axis.text(axis.header, level)) : Heading::none;
 }
 
 Levels classify_levels(const Axis& axis) {

@@ -14,6 +14,7 @@ struct Axis {
   bool is_columns = false;
   int first_label = 0;
   int first_body = 0;
+  int header = 0;  // the line before the first, which crosses the labels in the corner
   std::vector<int> lines;
 
   [[nodiscard]] int line_count() const { return is_columns ? sheet->columns() : sheet->rows(); }

@@ -55,20 +55,28 @@ class Grouping {
     if (depth > StateTree::deepest_nesting) throw InputError(place_, "the guards in this cell are nested too deeply");
     Alternatives done;
     Alternatives open;
+    const CellLine* first = nullptr;
     const CellLine* previous = nullptr;
     while (!lines.empty()) {
       const CellLine& line = lines.front();
-      const bool goes_on = previous != nullptr && continues(open, *previous, lines);
+      const bool goes_on =
+          previous != nullptr && continues(std::ranges::all_of(open, is_closed), *first, *previous, lines);
       if (!goes_on) {
         std::ranges::move(open, std::back_inserter(done));
         open = {AlternativeText{.place = place_}};
+        first = &line;
       }
       if (line.guard.empty()) {
         open = extended(open, paths_of(line), done);
         previous = &line;
         lines = lines.subspan(1);
       } else {
-        previous = take_branches(lines, goes_on, depth, open, done);
+        Branches branches = take_branches(lines, depth);
+        if (goes_on) make_conditional(branches, open, line.indent > first->indent || !lines.empty());
+        if (goes_on || depth > 0) spell_out_otherwise(branches.heads);
+        open = extended(open, paths_of(branches), done);
+        std::ranges::move(branches.unguarded, std::back_inserter(open));
+        previous = branches.last;
       }
       refuse_excess(done.size() + open.size(), place_);
     }
@@ -100,36 +108,34 @@ class Grouping {
     return result;
   }
 
-  // Does the first of `lines` belong to the alternative that `previous` is in?
-  bool continues(const Alternatives& open, const CellLine& previous, LineSpan lines) {
+  // Does the first of `lines` belong to the alternative that runs from `first` to `previous`?
+  bool continues(bool closed, const CellLine& first, const CellLine& previous, LineSpan lines) {
     const CellLine& line = lines.front();
-    const bool closed = std::ranges::all_of(open, is_closed);
-    if (!line.guard.empty())
-      return !closed && is_only_guard(line) && (!previous.has_code() || line.indent > previous.indent);
-    if (line.mark) return is_only_guard(previous) || (line.mark == Outcome::ignore && line.bulleted);
-    if (previous.mark)
-      return previous.mark == Outcome::undecided ||
-             (previous.mark == Outcome::ignore && (previous.bulleted || is_only_target(line)) &&
-              line.target_form != TargetForm::plain_arrow);
-    if (closed) {  // the target came first, and these are its actions
-      return !line.has_target() && (line.indent > 0 || line.bulleted || !line.has_code()) && !target_follows(lines);
-    }
-    if (in_sequence_ || previous.ends_open || previous.bulleted || line.bulleted || line.indent > previous.indent ||
-        is_only_guard(previous) || !previous.has_code() || !(line.has_code() || line.has_target())) {
-      return !(line.target_form == TargetForm::plain_arrow && !line.actions.empty() && !previous.ends_open &&
-               line.indent == 0 && !is_only_guard(previous));
-    }
-    const auto end =
-        std::ranges::find_if(lines, [](const CellLine& later) { return later.has_target() || !later.guard.empty(); });
+    const bool indented = line.indent > first.indent;
+    if (!line.guard.empty()) return !closed && is_only_guard(line) && (indented || !previous.has_code());
+    if (line.mark) return line.mark == Outcome::ignore && line.bulleted;
+    if (previous.mark) return continues_mark(previous, line);
+    if (closed) return !line.has_target() && (indented || ((line.bulleted || !line.has_code()) && !next_target(lines)));
+    if (indented || previous.ends_open) return true;
+    if (line.target_form == TargetForm::plain_arrow && !line.actions.empty()) return false;
+    const bool has_prose = !previous.has_code() || !(line.has_code() || line.has_target());
+    if (in_sequence_ || previous.bulleted || line.bulleted || has_prose) return true;
     unclear_ = true;
-    return end != lines.end() && is_only_target(*end) && end->target_form != TargetForm::plain_arrow && stacks_lines_;
+    const CellLine* end = next_target(lines);
+    return stacks_lines_ && end != nullptr && is_only_target(*end) && end->target_form != TargetForm::plain_arrow;
   }
 
-  static bool target_follows(LineSpan lines) {
-    return lines.front().indent == 0 &&
-           std::ranges::any_of(lines.begin(),
-                               std::ranges::find_if(lines, [](const CellLine& line) { return !line.guard.empty(); }),
-                               &CellLine::has_target);
+  // "Do nothing" may stand above a target, and "not decided" above a provisional answer.
+  static bool continues_mark(const CellLine& marked, const CellLine& line) {
+    if (marked.mark != Outcome::ignore) return marked.mark == Outcome::undecided;
+    return marked.bulleted || (is_only_target(line) && line.target_form != TargetForm::plain_arrow);
+  }
+
+  // The first line with a target, if no guard comes before it.
+  static const CellLine* next_target(LineSpan lines) {
+    const auto found =
+        std::ranges::find_if(lines, [](const CellLine& line) { return line.has_target() || !line.guard.empty(); });
+    return found != lines.end() && found->guard.empty() ? &*found : nullptr;
   }
 
   // The lines that a guard governs, itself included.
@@ -142,53 +148,60 @@ class Grouping {
     return static_cast<std::size_t>(std::find_if(lines.begin() + 1, lines.end(), ends_branch) - lines.begin());
   }
 
-  const CellLine* take_branches(LineSpan& lines, bool nested, std::size_t depth, Alternatives& open,
-                                Alternatives& done) {
-    const std::size_t indent = lines.front().indent;
+  // Guards that follow each other at one indentation, each with the alternatives under it.
+  struct Branches {
     Alternatives heads;
     std::vector<Alternatives> bodies;
-    Alternatives unguarded;
-    const CellLine* last = nullptr;
-    bool has_inline_branch = false;
+    Alternatives unguarded;          // plain lines among them
+    const CellLine* last = nullptr;  // null if nothing can continue them
+  };
+
+  Branches take_branches(LineSpan& lines, std::size_t depth) {
+    const std::size_t indent = lines.front().indent;
+    Branches branches;
+    bool has_plain_line = false;
     while (!lines.empty() && !lines.front().guard.empty() && lines.front().indent == indent) {
       const LineSpan branch = lines.first(extent_of_branch(lines));
       std::vector<CellLine> body(branch.begin(), branch.end());
-      heads.push_back({.guard = std::exchange(body.front().guard, {}), .place = place_});
-      const bool is_inline = !is_only_guard(body.front());
-      if (!is_inline && body.size() > 1) body.erase(body.begin());
-      bodies.push_back(group(body, depth + 1));
-      // After "[g] action", a line that does not continue it is an alternative of its own, with no guard.
-      if (is_inline && !nested && bodies.back().size() > 1 && body.front().other_targets.empty() &&
-          body[1].indent == indent) {
-        unguarded.insert(unguarded.end(), bodies.back().begin() + 1, bodies.back().end());
-        bodies.back().resize(1);
+      branches.heads.push_back({.guard = std::exchange(body.front().guard, {}), .place = place_});
+      const bool is_plain = !is_only_guard(body.front());
+      if (!is_plain && body.size() > 1) body.erase(body.begin());
+      Alternatives& paths = branches.bodies.emplace_back(group(body, depth + 1));
+      // After "[guard] action", a line that does not continue it is an alternative with no guard.
+      if (is_plain && body.size() > 1 && body[1].indent == indent && body.front().other_targets.empty()) {
+        branches.unguarded.insert(branches.unguarded.end(), paths.begin() + 1, paths.end());
+        paths.resize(1);
       }
-      has_inline_branch |= is_inline;
-      last = &branch.back();
+      has_plain_line |= is_plain;
+      branches.last = has_plain_line ? nullptr : &branch.back();
       lines = lines.subspan(branch.size());
     }
-    const bool is_inner = nested || depth > 0;
-    const bool has_otherwise =
-        std::ranges::any_of(heads, [](const AlternativeText& head) { return head.guard.otherwise; });
-    if (nested && !has_otherwise && (indent > 0 || !lines.empty())) {  // an "if" in the middle of a procedure
-      heads.push_back({.guard = {.otherwise = true}, .place = place_});
-      bodies.push_back({AlternativeText{.place = place_}});
-    }
-    if (nested && std::ranges::any_of(open, [](const AlternativeText& path) {
-          return std::ranges::any_of(path.actions,
-                                     [](const std::string& action) { return assigned_name(action).has_value(); });
-        })) {
+    return branches;
+  }
+
+  // Guards in the middle of a procedure: where none holds, it goes on.
+  void make_conditional(Branches& branches, const Alternatives& open, bool goes_on) const {
+    const auto assigns = [](const AlternativeText& path) {
+      return std::ranges::any_of(path.actions,
+                                 [](const std::string& action) { return assigned_name(action).has_value(); });
+    };
+    if (std::ranges::any_of(open, assigns)) {
       throw InputError(place_, "a guard follows an assignment",
                        "guards are tested before any action, so write it first");
     }
-    if (is_inner) spell_out_otherwise(heads);
-    Alternatives branches;
-    for (std::size_t i = 0; i < heads.size(); ++i) {
-      for (const AlternativeText& body : bodies[i]) branches.push_back(followed_by(heads[i], body));
+    if (!goes_on ||
+        std::ranges::any_of(branches.heads, [](const AlternativeText& head) { return head.guard.otherwise; }))
+      return;
+    branches.heads.push_back({.guard = {.otherwise = true}, .place = place_});
+    branches.bodies.push_back({AlternativeText{.place = place_}});
+  }
+
+  static Alternatives paths_of(const Branches& branches) {
+    Alternatives paths;
+    for (std::size_t i = 0; i < branches.heads.size(); ++i) {
+      for (const AlternativeText& body : branches.bodies[i]) paths.push_back(followed_by(branches.heads[i], body));
     }
-    open = extended(open, branches, done);
-    std::ranges::move(unguarded, std::back_inserter(done));
-    return has_inline_branch && !nested ? nullptr : last;
+    return paths;
   }
 
   const Place& place_;
@@ -229,9 +242,7 @@ std::vector<CellLine> CellReader::without_confirmations(const Lines& cell) const
     refuse_slips(line, cell.place);
     const CellLine* last = lines.empty() ? nullptr : &lines.back();
     const bool is_name = is_only_target(line) && !line.by_id && line.target_form >= TargetForm::words;
-    if (last == nullptr || !last->by_id || !last->target || !is_name || !line.target ||
-        (line.indent <= last->indent && line.target_form == TargetForm::bare && last->target_form == TargetForm::bare &&
-         line.indent == 0)) {
+    if (last == nullptr || !last->by_id || !last->target || !is_name || !line.target) {
       lines.push_back(line);
     } else if (!table_.states.encloses(*line.target, *last->target)) {
       throw InputError(

@@ -33,7 +33,7 @@ class MatrixReader {
         table_{},
         cells_(table_, context) {
     table_.name = table_name(sheet.name());
-    table_.place = sheet.place(frame_.columns.first_body - 1, frame_.rows.first_body - 1);
+    table_.place = sheet.place(frame_.rows.header, frame_.columns.header);
     table_.marks = context.marks;
     table_.layout = frame_.cells_hold_events ? "states down, next states across"
                     : across_                ? "states across"
@@ -110,7 +110,7 @@ class MatrixReader {
     int start = -1;
     const auto is_inside = [&](int row, int column) {
       const bool is_header = row >= frame_.columns.first_label && row < frame_.columns.first_body;
-      const bool is_remark = heading_of(sheet_.text(frame_.columns.first_body - 1, column)) == Heading::remark;
+      const bool is_remark = heading_of(sheet_.text(frame_.rows.header, column)) == Heading::remark;
       return ((is_header || is_body_row[row]) && (is_own_column[column] || is_remark)) ||
              sheet_.identity(row, column) == start;
     };

@@ -1,8 +1,11 @@
 #include "notations/tables/layout/matrix_frame.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <set>
 
 #include "notations/tables/layout/cell_line.hpp"
+#include "notations/tables/layout/cell_survey.hpp"
 #include "notations/tables/layout/vocabulary.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
@@ -12,13 +15,9 @@ namespace {
 
 constexpr int most_rows_above = 100;
 constexpr int most_label_columns = 8;
+constexpr int most_header_rows = 4;  // that can be taken for the start of a body
 
-using NameSet = std::unordered_set<std::string>;
-
-bool is_reaction(std::string_view text) {
-  return !text.empty() && !is_dash(text) && heading_of(text) == Heading::none &&
-         (usual_mark(text) || has_arrow(text) || is_send_shaped(text) || assigned_name(text));
-}
+using NameSet = std::set<std::string, std::less<>>;
 
 NameSet names_of(const std::vector<AxisEntry>& entries) {
   NameSet names;
@@ -33,6 +32,10 @@ NameSet names_of(const std::vector<AxisEntry>& entries) {
       }
     }
   }
+  std::erase_if(names, [](const std::string& name) {
+    return name.empty() || is_dash(name) ||
+           (first_character_length(name) == name.size() && word_character_length(name) == 0);
+  });
   return names;
 }
 
@@ -41,83 +44,96 @@ struct Evidence {
   int filled = 0;
   int marks = 0;
   int reactions = 0;
-  int code = 0;
+  int led = 0;   // by an arrow or a guard, or a phrase of the Glossary
+  int sure = 0;  // code, or an arrow to a label
   int naming_columns = 0;
   int naming_rows = 0;
-  int naming_with_arrow = 0;
+  int numbers = 0;  // of those, numbers and dates, which may name a numbered row by chance
 
   [[nodiscard]] int naming() const { return std::max(naming_columns, naming_rows); }
+  // Crosses and circles alone would make a machine of any checklist.
+  [[nodiscard]] bool is_mostly_cells() const {
+    if (led == 0 && naming() <= numbers) return naming() > 0 && naming() + marks >= filled;
+    return 2 * (naming() + led + marks) >= filled;
+  }
 };
+
+struct Candidate {
+  MatrixFrame frame;
+  Evidence evidence;
+  int doubt = 0;
+  bool is_machine = false;
+};
+
+// What a corner such as "event \ state" says: its first word is for the rows.
+Orientation orientation_in(const std::string& corner) {
+  const auto first_of = [&](Words words) {
+    std::size_t first = std::string::npos;
+    for (const std::string_view word : words) first = std::min(first, corner.find(word));
+    return first;
+  };
+  const std::size_t event =
+      first_of({"event", "trigger", "input", "action", "イベント", "事象", "要因", "トリガ", "入力", "アクション"});
+  return first_of({"state", "状態", "ステート"}) < event ? Orientation::states_down : Orientation::states_across;
+}
 
 class FrameFinder {
  public:
-  FrameFinder(const Sheet& sheet, const LayoutContext& context) : sheet_(sheet), context_(context) {
-    for (int row = 0; row < sheet.rows(); ++row) {
-      context.budget->check();
-      for (int column = 0; column < sheet.columns(); ++column) {
-        const std::string& text = sheet.text(row, column);
-        if (text.empty() || text.size() > Sheet::longest_cell) continue;
-        const auto [entry, is_new] = traits_.try_emplace(text);
-        if (is_new) entry->second = {is_reaction(text), possible_targets(text)};
-        if (entry->second.is_reaction || (!is_new && entry->second.identity != sheet.identity(row, column))) {
-          mentioned_.insert(entry->second.targets.begin(), entry->second.targets.end());
-        }
-        entry->second.identity = sheet.identity(row, column);
-      }
-    }
-  }
+  FrameFinder(const Sheet& sheet, const LayoutContext& context)
+      : sheet_(sheet), context_(context), survey_(sheet, *context.budget) {}
 
-  std::optional<MatrixFrame> find() {
-    std::optional<MatrixFrame> best;
-    Evidence best_evidence;
-    int best_score = 0;
+  [[nodiscard]] std::optional<MatrixFrame> find() const {
+    std::optional<Candidate> best;
     for (int row = 1; row < std::min(sheet_.rows(), most_rows_above); ++row) {
       for (int column = 1; column < std::min(sheet_.columns(), most_label_columns); ++column) {
-        auto frame = frame_at(row, column);
-        if (!frame) continue;
-        const Evidence evidence = weigh(*frame, [](int, int) { return true; });
-        const int score = evidence.reactions + evidence.marks + (2 * evidence.naming()) - doubt(*frame) +
-                          (corner_orientation(*frame) ? 2 : 0);
-        if (best && (score <= best_score || (is_machine(*best, best_evidence) && gives_up_cells(*best, row, column))))
-          continue;
-        best = std::move(frame);
-        best_evidence = evidence;
-        best_score = score;
+        if (best && !may_give_up(*best, row, column)) continue;
+        auto candidate = candidate_at(row, column);
+        if (candidate && candidate->is_machine && (!best || is_better(*candidate, *best))) best = std::move(candidate);
       }
-      // A body cannot begin below a row that is already part of one.
-      if (best && is_machine(*best, best_evidence) && row >= best->columns.first_body + 3) break;
     }
     if (!best) return std::nullopt;
-    best->cells_hold_events = best_evidence.naming() == 0 && is_state_by_state(*best);
-    if (!best->cells_hold_events && !is_machine(*best, best_evidence)) return std::nullopt;
-    best->orientation = orientation_of(*best, best_evidence);
-    return best;
+    best->frame.orientation = orientation_of(best->frame, best->evidence);
+    return std::move(best->frame);
   }
 
  private:
-  struct Traits {
-    bool is_reaction = false;
-    std::vector<std::string_view> targets;
-    int identity = 0;
-  };
-
-  [[nodiscard]] const Traits& traits_of(const std::string& text) const {
-    static const Traits blank;
-    const auto entry = traits_.find(text);
-    return entry == traits_.end() ? blank : entry->second;
+  // The first frame that makes a machine stands, unless a later one explains more of the sheet.
+  static bool is_better(const Candidate& later, const Candidate& first) {
+    const Evidence& a = later.evidence;
+    const Evidence& b = first.evidence;
+    return a.naming() > b.naming() || a.reactions > b.reactions || later.doubt < first.doubt;
   }
 
-  // The frame whose body starts at this cell, if the cells beside it can be labels.
-  [[nodiscard]] std::optional<MatrixFrame> frame_at(int row, int column) const {
-    MatrixFrame frame{{&sheet_, false, 0, column}, {&sheet_, true, top_of_header(row, column), row}};
-    if (!starts_body(frame.rows, row) || !starts_body(frame.columns, column)) return std::nullopt;
+  // A body that starts here would leave out lines of the frame. They must not be plainly cells.
+  [[nodiscard]] bool may_give_up(const Candidate& best, int first_row, int first_column) const {
+    if (best.frame.cells_hold_events) return false;
+    const auto& rows = best.frame.rows.lines;
+    if (best.doubt == 0 && std::ranges::lower_bound(rows, first_row) - rows.begin() > most_header_rows) return false;
+    const Evidence lost =
+        weigh(best.frame, [&](int row, int column) { return row < first_row || column < first_column; });
+    return lost.reactions == 0 && !lost.is_mostly_cells();
+  }
+
+  [[nodiscard]] std::optional<Candidate> candidate_at(int row, int column) const {
+    MatrixFrame frame{{&sheet_, false, 0, column, row - 1},
+                      {&sheet_, true, top_of_header(row, column), row, column - 1}};
+    if (!survey_.starts_body(frame.rows) || !survey_.starts_body(frame.columns)) return std::nullopt;
     context_.budget->check();
-    select_lines(frame.columns, column);
-    select_lines(frame.rows, row, frame.columns.lines);
+    std::vector<int> below(sheet_.rows() - row);
+    std::iota(below.begin(), below.end(), row);
+    frame.columns.lines = survey_.body_lines(frame.columns, below);
+    frame.rows.lines = survey_.body_lines(frame.rows, frame.columns.lines);
     frame.row_entries = read_entries(frame.rows);
     frame.column_entries = read_entries(frame.columns);
     if (frame.row_entries.empty() || frame.column_entries.empty()) return std::nullopt;
-    return frame;
+    const Evidence evidence = weigh(frame, [](int, int) { return true; });
+    frame.cells_hold_events = evidence.naming() == 0 && is_state_by_state(frame);
+    const bool is_named = corner_has(frame, [](const std::string& text) { return heading_of(text) == Heading::both; });
+    const bool is_machine =
+        context_.orientation || is_named || frame.cells_hold_events || evidence.sure > 0 || evidence.is_mostly_cells();
+    const int doubts =
+        doubt(frame.rows, frame.row_entries, frame.columns) + doubt(frame.columns, frame.column_entries, frame.rows);
+    return Candidate{std::move(frame), evidence, doubts, is_machine};
   }
 
   // Rows above the last header row are parents or IDs, unless they start in the margin as a title does.
@@ -127,106 +143,14 @@ class FrameFinder {
       bool has_label = false;
       for (int at = 0; at < sheet_.columns(); ++at) {
         const std::string& text = sheet_.text(top - 1, at);
-        if (at >= column) has_label |= !text.empty();
+        has_label |= at >= column && !text.empty();
         const bool is_corner = text.empty() || heading_of(text) != Heading::none ||
                                sheet_.identity(top - 1, at) == sheet_.identity(top, at);
-        if ((at < column && !is_corner && !is_markdown_header(top - 1)) || traits_of(text).is_reaction) return top;
+        if ((at < column && !is_corner && !sheet_.has_no_margin) || survey_.of(text).is_reaction) return top;
       }
       if (!has_label) break;
     }
     return top;
-  }
-
-  [[nodiscard]] bool is_markdown_header(int row) const { return row == 0 && sheet_.place(0, 0).column > 0; }
-
-  // The first line of a body has a label of its own, which is not just a heading for the labels across it.
-  [[nodiscard]] bool starts_body(const Axis& axis, int line) const {
-    for (int at = axis.first_body - 1; at >= axis.first_label; --at) {
-      const std::string& label = axis.text(line, at);
-      if (label.empty() || axis.identity(line, at) == axis.identity(line - 1, at)) continue;
-      if (axis.identity(line, at) == axis.identity(line, axis.first_body)) return false;
-      if (heading_of(label) == Heading::none) return true;
-      const bool is_sub_label = heading_of(label) == Heading::action || heading_of(label) == Heading::next_state;
-      if (!is_sub_label) return heading_of(label) != Heading::guard && has_reaction(axis, line);
-    }
-    return false;
-  }
-
-  [[nodiscard]] bool has_reaction(const Axis& axis, int line) const {
-    for (int at = axis.first_body; at < axis.length(); ++at) {
-      if (traits_of(axis.text(line, at)).is_reaction) return true;
-    }
-    return false;
-  }
-
-  struct LineFacts {
-    std::string_view label;  // the innermost
-    bool has_evidence = false;
-    bool is_aside = false;  // a note, a divider, a line of a legend or a repeated header
-  };
-
-  [[nodiscard]] LineFacts facts_of(const Axis& axis, int line, const std::vector<int>& across) const {
-    LineFacts facts;
-    const int header = axis.lines.empty() ? -1 : axis.lines.front() - 1;
-    bool repeats_header = header >= 0;
-    for (int at = axis.first_label; at < axis.first_body; ++at) {
-      const std::string& label = axis.text(line, at);
-      if (!label.empty()) facts.label = label;
-      facts.is_aside |=
-          is_annotation(label) || (!label.empty() && axis.identity(line, at) == axis.identity(line, axis.first_body));
-      repeats_header = repeats_header && label == axis.text(header, at);
-    }
-    std::vector<const std::string*> filled;
-    bool has_reactions = false;
-    for (const int at : across) {
-      const std::string& text = axis.text(line, at);
-      repeats_header = repeats_header && text == axis.text(header, at);
-      if (text.empty() || (!filled.empty() && filled.back() == &text)) continue;
-      filled.push_back(&text);
-      has_reactions |= traits_of(text).is_reaction;
-      facts.has_evidence |= has_reactions || is_dash(text) || mentioned_.contains(text);
-    }
-    const bool explains_mark =
-        filled.size() == 1 && usual_mark(facts.label) && Marks().learn(facts.label, *filled.front());
-    const bool is_remark = heading_of(facts.label) == Heading::remark && !mentioned_.contains(facts.label);
-    facts.is_aside |=
-        repeats_header || is_remark || (explains_mark && header >= 0) || (filled.empty() && Marks().learn(facts.label));
-    facts.has_evidence |= std::ranges::any_of(names_in_label(facts.label), [&](const std::string& name) {
-      return mentioned_.contains(name) && !parse_integer(name);
-    });
-    return facts;
-  }
-
-  // A blank line does not end a table: what follows belongs to it if it looks as if it does.
-  void select_lines(Axis& axis, int first, std::vector<int> across = {}) const {
-    for (int at = axis.first_body; axis.is_columns && at < axis.length(); ++at) across.push_back(at);
-    for (int start = first, end = first; start < axis.line_count(); start = end) {
-      while (end < axis.line_count() && (end == start || !axis.gap_before(end))) ++end;
-      const std::size_t before = axis.lines.size();
-      bool belongs = start == first;
-      for (int line = start; line < end; ++line) {
-        const LineFacts facts = facts_of(axis, line, across);
-        if (is_legend_title(facts.label) ||
-            (start > first && is_start_label(facts.label) && !has_many_cells(axis, line, across)))
-          break;
-        const bool continues_row = !axis.is_columns && facts.has_evidence && !axis.lines.empty() &&
-                                   axis.lines.back() + 1 == line && line > start;
-        if (facts.is_aside || (facts.label.empty() && !continues_row)) continue;
-        axis.lines.push_back(line);
-        belongs |= facts.has_evidence && !facts.label.empty() && !usual_mark(facts.label);
-      }
-      if (!belongs) axis.lines.resize(before);
-    }
-  }
-
-  static bool has_many_cells(const Axis& axis, int line, const std::vector<int>& across) {
-    return std::ranges::count_if(across, [&](int at) { return !axis.text(line, at).empty(); }) > 1;
-  }
-
-  // Would a body that starts here leave out lines of this frame that are plainly cells, and not labels?
-  [[nodiscard]] bool gives_up_cells(const MatrixFrame& frame, int first_row, int first_column) const {
-    const Evidence lost = weigh(frame, [&](int row, int column) { return row < first_row || column < first_column; });
-    return lost.reactions > 0 || (lost.naming() > 0 && 2 * (lost.naming() + lost.marks) >= lost.filled);
   }
 
   [[nodiscard]] Evidence weigh(const MatrixFrame& frame, const std::function<bool(int, int)>& counts) const {
@@ -237,70 +161,67 @@ class FrameFinder {
       context_.budget->check();
       for (const int column : frame.columns.lines) {
         const std::string& text = sheet_.text(row, column);
-        if (text.empty() || !counts(row, column)) continue;
-        const Traits& traits = traits_of(text);
-        const auto names_one_of = [&](const NameSet& names) {
-          return std::ranges::any_of(traits.targets,
-                                     [&](std::string_view name) { return names.contains(std::string(name)); });
-        };
-        const bool names_column = names_one_of(column_names);
-        const bool names_row = names_one_of(row_names);
-        const auto assigned = assigned_name(text);
-        ++evidence.filled;
-        evidence.marks += context_.marks.meaning(text) ? 1 : 0;
-        evidence.reactions += traits.is_reaction ? 1 : 0;
-        evidence.code +=
-            is_unmistakable_code(text) || (assigned && context_.variables.contains(std::string(*assigned))) ? 1 : 0;
-        evidence.naming_columns += names_column ? 1 : 0;
-        evidence.naming_rows += names_row ? 1 : 0;
-        evidence.naming_with_arrow += (names_column || names_row) && has_arrow(text) ? 1 : 0;
+        if (!text.empty() && counts(row, column)) count(text, column_names, row_names, evidence);
       }
     }
     return evidence;
   }
 
-  // Counts against a frame: labels that are really cells, or a first line of the body that is really labels.
-  [[nodiscard]] int doubt(const MatrixFrame& frame) const {
-    int sum = 0;
-    for (const auto& [axis, other] : {std::pair{&frame.rows, &frame.columns}, std::pair{&frame.columns, &frame.rows}}) {
-      const int innermost = axis->first_body - 1;
-      for (const int line : axis->lines) sum += traits_of(axis->text(line, innermost)).is_reaction ? 2 : 0;
-      const bool only_ids = std::ranges::all_of(axis->lines, [&](int line) {
-        return axis->text(line, innermost).empty() || is_id(axis->text(line, innermost));
-      });
-      const bool first_is_bare = std::ranges::none_of(axis->lines, [&](int line) {
-        const std::string& text = axis->text(line, other->lines.front());
-        return traits_of(text).is_reaction || usual_mark(text) || is_id(text);
-      });
-      sum += only_ids && first_is_bare ? 3 : 0;
-    }
-    return sum;
+  void count(const std::string& text, const NameSet& column_names, const NameSet& row_names, Evidence& evidence) const {
+    const CellSurvey::Looks& looks = survey_.of(text);
+    const auto names_one_of = [&](const NameSet& names) {
+      return std::ranges::any_of(looks.targets, [&](std::string_view name) { return names.contains(name); });
+    };
+    const bool names_column = names_one_of(column_names);
+    const bool names_row = names_one_of(row_names);
+    const auto assigned = assigned_name(text);
+    const bool is_code =
+        (assigned && context_.variables.contains(std::string(*assigned))) || is_unmistakable_code(text);
+    const bool is_led = looks.is_reaction && (is_guard_shaped(text) || text.starts_with("→"));
+    ++evidence.filled;
+    evidence.marks += context_.marks.meaning(text) ? 1 : 0;
+    evidence.reactions += looks.is_reaction ? 1 : 0;
+    evidence.led += is_led || context_.phrases.contains(text) ? 1 : 0;
+    evidence.sure += is_code || ((names_column || names_row) && has_arrow(text)) ? 1 : 0;
+    evidence.naming_columns += names_column ? 1 : 0;
+    evidence.naming_rows += names_row ? 1 : 0;
+    evidence.numbers +=
+        (names_column || names_row) && text.find_first_not_of("0123456789/.-") == std::string::npos ? 1 : 0;
   }
 
-  // What the headings in and around the corner say. In "event \ state", the first word is for the rows.
+  // Counts against a frame: labels that look like cells, headings among the labels, and a first line of the body that
+  // looks like the names which mere IDs leave missing.
+  [[nodiscard]] int doubt(const Axis& axis, const std::vector<AxisEntry>& entries, const Axis& other) const {
+    const auto count_labels = [&](const auto& test) {
+      return static_cast<int>(
+          std::ranges::count_if(entries, [&](const AxisEntry& entry) { return test(entry.path.back().text); }));
+    };
+    const bool lacks_names =
+        count_labels(is_id) == std::ssize(entries) && std::ranges::none_of(axis.lines, [&](int line) {
+          const std::string& text = axis.text(line, other.lines.front());
+          return survey_.of(text).is_reaction || text.empty() || usual_mark(text) || is_id(text);
+        });
+    return count_labels([&](const std::string& label) {
+             return survey_.of(label).is_reaction || heading_of(label) == Heading::both;
+           }) +
+           (lacks_names ? 1 : 0);
+  }
+
   [[nodiscard]] std::optional<Orientation> corner_orientation(const MatrixFrame& frame) const {
-    const auto rows_hold = [](bool states) { return states ? Orientation::states_down : Orientation::states_across; };
-    for (int row = frame.columns.first_body - 1; row >= frame.columns.first_label; --row) {
-      for (int column = frame.rows.first_body - 1; column >= 0; --column) {
+    for (int row = frame.rows.header; row >= frame.columns.first_label; --row) {
+      for (int column = frame.columns.header; column >= 0; --column) {
         const std::string text = lower_ascii(sheet_.text(row, column));
         const Heading heading = heading_of(text);
-        if (heading == Heading::state || heading == Heading::event) return rows_hold(heading == Heading::state);
-        if (heading != Heading::both) continue;
-        const auto first_of = [&](Words words) {
-          std::size_t first = std::string::npos;
-          for (const std::string_view word : words) first = std::min(first, text.find(word));
-          return first;
-        };
-        return rows_hold(first_of({"state", "状態", "ステート"}) <
-                         first_of({"event", "trigger", "input", "action", "イベント", "事象", "要因", "トリガ", "入力",
-                                   "アクション"}));
+        if (heading == Heading::both) return orientation_in(text);
+        if (heading == Heading::state) return Orientation::states_down;
+        if (heading == Heading::event) return Orientation::states_across;
       }
     }
     return std::nullopt;
   }
 
   [[nodiscard]] bool corner_has(const MatrixFrame& frame, const std::function<bool(const std::string&)>& test) const {
-    for (int row = frame.columns.first_label; row < frame.columns.first_body; ++row) {
+    for (int row = frame.columns.first_label; row <= frame.rows.header; ++row) {
       for (int column = 0; column <= frame.rows.first_body; ++column) {
         if (test(sheet_.text(row, column))) return true;
       }
@@ -308,20 +229,14 @@ class FrameFinder {
     return false;
   }
 
-  // Crosses and circles alone would make a machine of any checklist.
-  [[nodiscard]] bool is_machine(const MatrixFrame& frame, const Evidence& evidence) const {
-    return context_.orientation || evidence.code > 0 || evidence.naming_with_arrow > 0 ||
-           (evidence.naming() > 0 && 2 * (evidence.naming() + evidence.marks) > evidence.filled) ||
-           corner_has(frame, [](const std::string& text) { return heading_of(text) == Heading::both; });
-  }
-
   [[nodiscard]] bool is_state_by_state(const MatrixFrame& frame) const {
     const NameSet row_names = names_of(frame.row_entries);
     const auto is_row = [&](const AxisEntry& entry) { return row_names.contains(single_line(entry.path.back().text)); };
+    const auto speaks_of_states = [](const std::string& text) {
+      return heading_of(text) != Heading::both && contains_any(lower_ascii(text), {"state", "from", "状態", "遷移"});
+    };
     return 2 * std::ranges::count_if(frame.column_entries, is_row) > std::ssize(frame.column_entries) &&
-           corner_has(frame, [](const std::string& text) {
-             return contains_any(lower_ascii(text), {"state", "from", "状態", "遷移"});
-           });
+           corner_has(frame, speaks_of_states);
   }
 
   [[nodiscard]] Orientation orientation_of(const MatrixFrame& frame, const Evidence& evidence) const {
@@ -333,15 +248,14 @@ class FrameFinder {
     if (const auto stated = corner_orientation(frame)) return *stated;
     if (evidence.naming() == 0 && frame.column_entries.size() == 1) return Orientation::states_across;
     if (evidence.naming() == 0 && frame.row_entries.size() == 1) return Orientation::states_down;
-    throw InputError(sheet_.place(frame.columns.first_body - 1, frame.rows.first_body - 1),
+    throw InputError(sheet_.place(frame.rows.header, frame.columns.header),
                      "cannot tell whether the states of " + quoted_text(sheet_.name()) + " run across or down",
                      "write 'event \\ state' or 'state \\ event' in the corner");
   }
 
   const Sheet& sheet_;
   const LayoutContext& context_;
-  std::unordered_map<std::string_view, Traits> traits_;
-  std::unordered_set<std::string_view> mentioned_;  // as a target, or in more than one cell
+  CellSurvey survey_;
 };
 
 }  // namespace

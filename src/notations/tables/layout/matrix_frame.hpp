@@ -17,7 +17,8 @@ struct MatrixFrame {
   bool cells_hold_events = false;  // states down, next states across
 };
 
-// Tries each place where the headers could end, and takes the one under which the most cells make sense.
+// Tries each place where the headers could end, from the top left, and takes the first under which the cells make
+// sense.
 std::optional<MatrixFrame> find_matrix(const Sheet& sheet, const LayoutContext& context);
 
 }  // namespace hanrei::tables

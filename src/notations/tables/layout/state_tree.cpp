@@ -72,11 +72,12 @@ void split_nested_names(std::vector<std::vector<Text>>& paths) {
   for (const auto& path : paths) {
     if (path.size() == 1) labels_by_root[nested_parts(path.front().text).front()].insert(path.front().text);
   }
+  const bool nests = std::ranges::any_of(labels_by_root, [](const auto& root) { return root.second.size() > 1; });
   for (auto& path : paths) {
     if (path.size() != 1) continue;
     const Text label = path.front();
     const auto parts = nested_parts(label.text);
-    if (labels_by_root[parts.front()].size() < 2) continue;
+    if (labels_by_root[parts.front()].size() < 2 && !(nests && contains(label.text, "."))) continue;
     path.clear();
     for (const std::string& part : parts) path.push_back({part, label.place});
   }

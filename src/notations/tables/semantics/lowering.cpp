@@ -41,10 +41,8 @@ class Lowering {
 
   Block start_up_of(const Process& process) {
     enter(process);
-    starting_ = true;
     Block block;
     for (const Option& option : process.start_up) append(block, choose(option, {}, step(option, std::nullopt)));
-    starting_ = false;
     return block;
   }
 
@@ -167,12 +165,18 @@ class Lowering {
     return option.source == nullptr ? Block{} : block_of(guarded::Mark{taken_mark(design_, option.source->number)});
   }
 
+  // Is it a step of the system that stays possible wherever the folded environment goes?
+  [[nodiscard]] bool rules_out_deadlock(const Option& option) const {
+    if (system_.settling.empty() || machine_->is_environment) return false;
+    InputSet deciding =
+        system_.is_queued(*process_, option) ? inputs_of_deferral(system_, *process_, option.leaf) : InputSet{};
+    add_inputs(guarded::all_of({option.guard, option.room}), deciding);
+    return std::ranges::none_of(deciding, [&](std::uint32_t input) { return system_.settling_inputs.contains(input); });
+  }
+
   Block step(const Option& option, const std::optional<Expr>& queue_position) {
     Block body = mark_taken(option);
-    if (!system_.settling.empty() && !machine_->is_environment && !starting_) {
-      const auto settles = [&](std::uint32_t input) { return system_.settling_inputs.contains(input); };
-      if (std::ranges::none_of(inputs_of(option), settles)) body.emplace_back(guarded::Mark{guarded::busy_mark});
-    }
+    if (rules_out_deadlock(option)) body.emplace_back(guarded::Mark{guarded::busy_mark});
     if (queue_position) append(body, take_from_queue(*queue_position));
     append(body, actions(option));
     return block_of(guarded::Step{std::move(body)});
@@ -310,7 +314,6 @@ class Lowering {
   const Budget& budget_;
   const Process* process_ = nullptr;
   const Machine* machine_ = nullptr;
-  bool starting_ = false;
   std::map<std::size_t, guarded::LookupTable> case_numbers_;
 };
 

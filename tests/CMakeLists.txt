@@ -1,0 +1,36 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# One program for each folder. RapidCheck's seed is fixed here; set RC_PARAMS=seed=N and run the program to vary it.
+function(hanrei_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 tests "" "LABEL" "LIBRARIES")
+  file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
+  add_executable(${name}_tests ${sources})
+  target_include_directories(${name}_tests PRIVATE .)
+  target_link_libraries(${name}_tests PRIVATE GTest::gmock_main rapidcheck ${tests_LIBRARIES})
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                       PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 LABELS "${name}-${tests_LABEL}")
+endfunction()
+
+add_library(harness STATIC harness/command.cpp harness/random_design.cpp harness/scratch.cpp harness/workbook.cpp)
+target_include_directories(harness PUBLIC .)
+target_link_libraries(harness PUBLIC hanrei_cli nlohmann_json::nlohmann_json GTest::gmock PRIVATE PkgConfig::zip)
+target_compile_definitions(harness PUBLIC HANREI_PROGRAM="$<TARGET_FILE:hanrei>" HANREI_SOURCE="${PROJECT_SOURCE_DIR}")
+
+hanrei_tests(support LIBRARIES harness)
+hanrei_tests(engine LIBRARIES hanrei_engine LABEL threads)
+hanrei_tests(guarded LIBRARIES hanrei_guarded LABEL threads)
+hanrei_tests(tables LIBRARIES harness)
+hanrei_tests(cli LIBRARIES harness)
+# These run other programs, or cap memory, which a sanitizer's own mappings would upset.
+hanrei_tests(system LIBRARIES harness LABEL unsanitized)
+add_dependencies(system_tests hanrei)
+
+# The engine's include path must reach the support layer, and must not reach the guarded one.
+foreach(header IN ITEMS support/text guarded/arithmetic)
+  add_test(NAME "Layers.EngineIncludes.${header}" COMMAND_EXPAND_LISTS
+           COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only -x c++ -include "${header}.hpp" /dev/null
+                   "-I$<JOIN:$<TARGET_PROPERTY:hanrei_engine,INCLUDE_DIRECTORIES>,;-I>")
+endforeach()
+set_tests_properties(Layers.EngineIncludes.guarded/arithmetic PROPERTIES PASS_REGULAR_EXPRESSION "No such file|not found")
