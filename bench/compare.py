@@ -85,7 +85,17 @@ def print_row(*cells: str) -> None:
 
 
 def compare(cases: list[Case], folder: Path, runs: int) -> None:
-    titles = ["design", "SPIN's states", "ours", "SPIN", "1 thread", "2 threads", "2 against 1", "SPIN's memory", "ours"]
+    titles = [
+        "design",
+        "SPIN's states",
+        "ours",
+        "SPIN",
+        "1 thread",
+        "2 threads",
+        "2 against 1",
+        "SPIN's memory",
+        "ours",
+    ]
     print_row(*titles)
     print_row("---", *["---:"] * (len(titles) - 1))
     ratios: list[tuple[float, float]] = []

@@ -64,8 +64,8 @@ Run replay(const Model& model, const Goal& goal, const Finding& finding, const B
 }
 
 const State& last_state(const Run& run) {
-  const auto arrives = std::find_if(run.steps.rbegin(), run.steps.rend(), [](const Step& step) { return !step.fault; });
-  return arrives == run.steps.rend() ? run.start : arrives->target;
+  const std::size_t arrivals = run.steps.size() - (!run.steps.empty() && run.steps.back().fault ? 1 : 0);
+  return arrivals == 0 ? run.start : run.steps[arrivals - 1].target;
 }
 
 Trace describe_run(const Model& model, const Run& run, const Budget& budget) {

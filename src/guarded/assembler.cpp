@@ -48,6 +48,7 @@ class Assembler {
       return;
     }
     std::vector<Target> targets;
+    targets.reserve(statement.cases.size() + 1);
     for (const Block& body : statement.cases) targets.push_back(body.empty() ? end_of_statement_ : code_.new_target());
     targets.push_back(end_of_statement_);
     code_.select(value(statement.value), targets);

@@ -27,7 +27,7 @@ std::unique_ptr<llvm::orc::LLJIT> start_jit(Tier tier) {
   static const bool failed = llvm::InitializeNativeTarget() || llvm::InitializeNativeTargetAsmPrinter();
   if (failed) return nullptr;
   // For the plain processor: the steps have no use for vector units, and LLVM's passes for them take time.
-  llvm::orc::JITTargetMachineBuilder machine(llvm::Triple(llvm::sys::getProcessTriple()));
+  llvm::orc::JITTargetMachineBuilder machine{llvm::Triple(llvm::sys::getProcessTriple())};
   machine.setCodeGenOptLevel(tier == Tier::quick ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Less);
   auto jit = value_of(llvm::orc::LLJITBuilder()
                           .setJITTargetMachineBuilder(machine)

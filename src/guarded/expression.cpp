@@ -47,7 +47,17 @@ Expr with_operands(const Expr& old, const std::vector<Expr>& operands) {
 
 }  // namespace
 
-Expr::Expr(Integer constant) : Expr(Node{.range = {constant, constant}}) {}
+Expr::Expr(Integer constant) {
+  // Most leaves are small numbers, and a large table has hundreds of thousands of them.
+  constexpr Interval shared{0, 255};
+  static const std::vector<Expr> small = [&] {
+    std::vector<Expr> numbers;
+    for (Integer number = shared.min; number <= shared.max; ++number)
+      numbers.emplace_back(Node{.range = {number, number}});
+    return numbers;
+  }();
+  *this = shared.contains(constant) ? small[constant] : Expr(Node{.range = {constant, constant}});
+}
 
 Expr::Expr(Local local) : Expr(Node{.form = Form::local, .range = local.range, .id = local.id}) {}
 
@@ -91,7 +101,7 @@ Expr within(const Expr& value, Interval bounds, FaultId fault) {
 
 Expr binary(Operator op, const Expr& left, const Expr& right) {
   const bool is_shift = op == Operator::shift_left || op == Operator::shift_right;
-  const Expr second = is_shift ? within(right, {0, 62}, integer_overflow) : right;
+  Expr second = is_shift ? within(right, {0, 62}, integer_overflow) : right;
   if (const auto a = left.constant(), b = second.constant(); a && b) {
     if (const auto value = calculate(op, *a, *b)) return *value;
   }

@@ -7,8 +7,15 @@
 
 namespace hanrei {
 namespace {
+
 constexpr std::string_view white_space = " \t\r\n";
+
+// Nearly all tests fail on the first byte, and need no call to memcmp.
+bool starts_with(std::string_view text, std::string_view word) {
+  return !text.empty() && text.front() == word.front() && text.starts_with(word);
 }
+
+}  // namespace
 
 std::string_view trim(std::string_view text) {
   const std::size_t first = text.find_first_not_of(white_space);
@@ -69,7 +76,7 @@ bool contains_any(std::string_view text, Words words) {
 }
 
 bool remove_prefix(std::string_view& text, Words words) {
-  const auto* found = std::ranges::find_if(words, [&](std::string_view word) { return text.starts_with(word); });
+  const auto* found = std::ranges::find_if(words, [&](std::string_view word) { return starts_with(text, word); });
   if (found == words.end()) return false;
   text = trim(text.substr(found->size()));
   return true;

@@ -23,7 +23,7 @@ struct Character {
 Character first_character(std::string_view text) {
   UChar32 code = 0;
   std::size_t length = 0;
-  U8_NEXT_OR_FFFD(text, length, text.size(), code);
+  U8_NEXT_OR_FFFD(text, length, text.size(), code);  // NOLINT(bugprone-inc-dec-in-conditions): inside ICU's macro
   return {code, length};
 }
 

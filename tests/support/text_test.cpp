@@ -26,7 +26,7 @@ TEST(Normalize, FoldsWidthAndDropsInvisibleCharacters) {
 
 TEST(DisplayWidth, CountsKanjiAndKanaDouble) { EXPECT_EQ(display_width("ヒーター!C4"), 11); }
 
-TEST(Printable, TakesOutEscapesAndLineBreaks) { EXPECT_EQ(printable("a\x1b[2J\nb\u202E"), "a [2J b "); }
+TEST(Printable, TakesOutEscapesAndLineBreaks) { EXPECT_EQ(printable("a\x1b[2J\nb" + to_utf8(0x202E)), "a [2J b "); }
 
 TEST(NearMiss, FindsSlipsButNotOtherWords) {
   const Strings names{"Ready", "Receiver", "待機"};

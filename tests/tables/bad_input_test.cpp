@@ -53,6 +53,12 @@ TEST(Slip, InACellIsNeverProse) {
                                            {"[count > 1 -> Ready", "no closing bracket"},
                                            {"count > 1] -> Ready", "shaped like code"},
                                            {"× -> Ready", "cannot be combined"},
+                                           {"[ready] -> Ready [else] -> 待機中", "another alternative"},
+                                           {"Redy", "did you mean 'Ready'?"},
+                                           {"beep / Redy", "did you mean 'Ready'?"},
+                                           {"Lmap.reset", "send Machine.event"},
+                                           {"Lamp::reset", "send Machine.event"},
+                                           {"assert(count < 2)", "a row of Properties"},
                                            {"count = 99999999999999999999", "too large"}}) {
     EXPECT_THAT(check(with_cell(cell)).summary(), ::testing::AllOf(HasSubstr("error Oven!B2: "), HasSubstr(message)))
         << cell;
@@ -77,6 +83,9 @@ TEST(Slip, InATargetsNameOrIdIsAnError) {
               HasSubstr("M!B2: 'S03' is not a state"));
   EXPECT_THAT(check(table("M", {"state | event | next", "Ready | e | Busy", "Busy | e | Redy"})).summary(),
               HasSubstr("did you mean 'Ready'?"));
+  EXPECT_THAT(
+      check(table("M", {"state | event | next", "Ready | e | Busy", "Busy | e | Ready", "Bsuy | f | Ready"})).summary(),
+      HasSubstr("no row leads to 'Bsuy'"));
   EXPECT_THAT(check(table("M", {" | A.X | A.Y | B.X | C", "e | -> X | | | -> X"})).summary(),
               HasSubstr("M!E2: 'X' names several states"));
 }
@@ -104,6 +113,7 @@ TEST(ReservedTable, SaysWhatIsWrongWithIt) {
               "no value in a state"},
              {table("Conflicts", {"controllers | expect", "M | M.zzz"}), "not an event"},
              {table("Rules", {"id | text", "1 | always M == A"}), "looks like a property"},
+             {table("Machines", {"machine | if overfull", "M | error"}), "unknown column"},
              {machine, "already declared"}}) {
     EXPECT_THAT(check(machine + more).summary(), HasSubstr(message)) << more;
   }
@@ -121,6 +131,26 @@ TEST(Markdown, LosesNoRowOrCellInSilence) {
   EXPECT_THAT(check(table("M", {" | A", "e | -> A | -> A"})).summary(), HasSubstr("line 5: the row has 3 cells"));
   EXPECT_THAT(check(table("M", {"event \\ state | A |", "e | -> A | send M.e"})).summary(),
               HasSubstr("M!C2: 'send M.e' looks like part of a state table"));
+}
+
+TEST(Input, ThatCannotBePlacedIsNeverDropped) {
+  const std::string data = table("Variables", {"name | type", "bad | bool"});
+  const std::string machine = table("M", {"event \\ state | A | B", "e | -> B | -> A"});
+  for (const auto& [design, message] : Cases{
+           {table("M", {"state \\ event | e |", "A | bad = false | bad = true"}), "has no header"},
+           {table("M", {"event \\ state | A", "e | -> A", "bad = true |"}), "where a state or an event is named"},
+           {table("M", {"event \\ state | A | B", "e | -> B | -> A", "event \\ state | B | A", "f | / | ×"}),
+            "a header that differs"},
+           {table("M", {"event \\ state | A | *", "e | -> A | bad = true"}), "one more state"},
+           {table("M", {"state | event | next | extra", "A | e | A | bad = true"}), "lies in none"},
+           {table("M", {"event \\ state | A", "e | -> A", "f | -"}) + "Legend: - = see chapter 4\n", "not understood"},
+           {machine + table("M (continued)", {"event \\ state | A | B", "f | -> A | /"}), "already declared"},
+           {machine + "## Properties\n\n- never bad\n", "only from a table"},
+           {machine + table("Properties", {"p | never bad", "name | property"}), "looks like a property"},
+           {machine + "```\n" + table("Properties", {"name | property", "p | never bad"}), "never closed"},
+           {machine + "Initial state: Z9\n", "not a state"}}) {
+    EXPECT_THAT(check(data + design).summary(), ::testing::AllOf(HasSubstr("error"), HasSubstr(message))) << design;
+  }
 }
 
 TEST(Size, PastALimitIsRefused) {

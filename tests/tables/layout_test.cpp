@@ -1,42 +1,8 @@
-#include "harness/command.hpp"
-#include "harness/workbook.hpp"
+#include "harness/diagram.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::testing {
 namespace {
-
-// The transitions of a design as sorted "From event [guard] / actions To", read back from its diagram.
-Strings transitions_of(const std::string& file, const Arguments& options = {}) {
-  Arguments arguments{"export", "--to", "dot", file};
-  arguments.insert(arguments.end(), options.begin(), options.end());
-  const Output output = run(arguments);
-  if (output.status != 0) return {output.errors};
-  std::map<std::string_view, std::string> names;
-  Strings found;
-  for (const std::string_view line : split(output.out, '\n')) {
-    const auto words = split(trim(line), ' ');
-    if (!contains(line, "[label=")) continue;
-    const std::string label(split(line, '"').at(1));
-    if (words[1] == "->") {
-      found.push_back(names[words[0]] + " " + label + " " + names[words[2]]);
-    } else {
-      names[words[0]] = label;
-    }
-  }
-  std::ranges::sort(found);
-  return found;
-}
-
-Strings read_sheets(const std::vector<SheetText>& sheets, const std::string& shared_strings = "") {
-  const Scratch folder;
-  write_zip(folder.path("d.xlsx"), workbook_parts(sheets, shared_strings));
-  return transitions_of(folder.path("d.xlsx"));
-}
-
-Strings read_text(const std::string& name, const std::string& text, const Arguments& options = {}) {
-  const Scratch folder;
-  return transitions_of(folder.write(name, text), options);
-}
 
 Strings door() { return {"Locked unlock Shut", "Open close Shut", "Shut lock Locked", "Shut open Open"}; }
 
@@ -168,9 +134,10 @@ TEST(Cell, InThePlainFormHasOneAlternativeALine) {
 }
 
 TEST(Cell, RunsOnWhereItSaysSo) {
-  for (const char* cell : {"x = 1;\ny = 2 -> B", "x = 1\n  y = 2\n  -> B", "・x = 1\n・y = 2\n→B",
-                           "x = 1\ny = 2\nBに遷移", "B\n- x = 1\n- y = 2", "→x = 1\n→y = 2\n→B", "x = 1; y = 2 / B",
-                           "B / x = 1; y = 2", "ｘ　＝　１；ｙ　＝　２　→　Ｂ // why"}) {
+  for (const char* cell :
+       {"x = 1;\ny = 2 -> B", "x = 1\n  y = 2\n  -> B", "・x = 1\n・y = 2\n→B", "x = 1\ny = 2\nBに遷移",
+        "B\n- x = 1\n- y = 2", "→x = 1\n→y = 2\n→B", "x = 1; y = 2 / B", "→ B; x = 1; y = 2", "x = 1; y = 2 –> B (why)",
+        "x = 1; y = 2\n次状態：B", "B / x = 1; y = 2", "ｘ　＝　１；ｙ　＝　２　→　Ｂ // why"}) {
     EXPECT_THAT(read_cell(cell), ElementsAre("A e / x = 1; y = 2 B")) << cell;
   }
 }
@@ -194,6 +161,21 @@ TEST(Event, SpansRowsOfActionsAndTargets) {
               ElementsAre("A e / 点火 B", "A f B", "B e [雨 and 夜] / 傘 A"));
 }
 
+TEST(Event, MayBeStackedBesideOneThatHasGuardRows) {
+  const Strings expected{"A e / beep B", "B f [else] A", "B f [rain] B"};
+  EXPECT_EQ(read_sheets({{"M", {"|A|B", "e|beep|-", "|B|-", "f|-|[rain]\nB", "|-|[else]\nA"}}}), expected);
+  EXPECT_EQ(read_sheets({{"M", {"|e||f", "A|beep|B|-", "B|-||[rain]\nB|[else]\nA"}}}), expected);
+}
+
+TEST(Event, MayHaveTheNameOfAHeading) {
+  EXPECT_THAT(read_sheets({{"M", {"state \\ event|input|legend|comment", "A|-> B|/|/", "B|/|-> A|-> B"}}}),
+              ElementsAre("A input B", "B comment B", "B legend A"));
+}
+
+TEST(Cell, MayRepeatItsNeighbour) {
+  EXPECT_THAT(read_sheets({{"M", {"|A|B", "e|-> B|同左", "f|〃|/"}}}), ElementsAre("A e B", "A f B", "B e B"));
+}
+
 TEST(Event, SpansRowsWithAGuardEach) {
   const Strings expected{"A e [else] A", "A e [rain] / hide A", "A e [wind] B", "B e [rain] A"};
   EXPECT_EQ(read_sheets({{"M", {"|A|B", "e|[rain] hide|[rain] -> A", "|[wind] -> B", "|[else] -> A"}, {"A2:A4"}}}),
@@ -211,7 +193,16 @@ TEST(Headers, NestStatesByMergesOrByBlanks) {
   EXPECT_EQ(read_text("M.csv", "state,event,next\nOff,e,On\nOn.Idle,e,On.Busy\nOn.Busy,e,Off\n"), expected);
 }
 
+TEST(Headers, MayRepeatAChildsNameUnderEachParent) {
+  EXPECT_THAT(read_sheets({{"M",
+                            {"event \\ state|Heat||Cool", "|Lo|Hi|Lo|Hi", "up|-> Hi|/|-> Hi|-> Heat"},
+                            {"A1:A2", "B1:C1", "D1:E1"}}}),
+              ElementsAre("Hi up Lo", "Lo up Hi", "Lo up Hi"));
+}
+
 TEST(Sheet, MayHoldSeveralTitledTables) {
+  EXPECT_THAT(read_sheets({{"M", {"event \\ state|A", "e|-> A", "", "N", "event \\ state|P", "f|-> P"}}}),
+              ElementsAre("A e A", "P f P"));
   EXPECT_THAT(read_sheets({{"All",
                             {"Left", "event \\ state|A", "e|send Right.e; x = 1", "", "Right", "event \\ state|A",
                              "e|-> A", "", "変数", "名前|型", "x|0..1"}}}),
@@ -231,6 +222,10 @@ TEST(Legend, OverridesTheUsualMarks) {
     return check(table("M", {"event \\ state | A", "go | send M.e", "e | " + cell}) + legend).summary();
   };
   EXPECT_EQ(with_legend("-", ""), "holds 3");
+  EXPECT_EQ(with_legend("× (see 4.2)", ""), "violated impossible-event");
+  EXPECT_EQ(with_legend("-", "凡例：/ 無視、- 発生しない\n"), "violated impossible-event");
+  EXPECT_EQ(with_legend("-", table("Legend", {"mark | meaning", "- | must not be ignored"})),
+            "violated impossible-event");
   EXPECT_EQ(with_legend("―", "Legend: - = illegal, / = ignore\n"), "violated impossible-event");
   EXPECT_EQ(with_legend("", table("凡例", {"記号 | 意味", "空欄 | 何もしない"})), "holds 3");
   EXPECT_EQ(with_legend("△", table("Legend", {"mark | meaning", "△ | cannot happen"})), "violated impossible-event");
@@ -241,6 +236,7 @@ TEST(InitialState, IsTheFirstUnlessAnotherIsNamed) {
     return check(design + table("Properties", {"property", "always false"}))["/checks/1/initial/M"];
   };
   EXPECT_EQ(start_of(table("M", {" | A | B", "e | -> B | -> A"})), "A");
+  EXPECT_EQ(start_of(table("M", {" | A | B", "e | -> B | -> A"}) + "初期状態：B\n"), "B");
   EXPECT_EQ(start_of(table("M", {" | A | B (initial)", "e | -> B | -> A"})), "B");
   EXPECT_EQ(start_of(table("M", {" | A | B", "e | -> B | -> A"}) + table("Machines", {"machine | initial", "M | B"})),
             "B");

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <set>
 #include <utility>
 
 #include "notations/tables/containers/containers.hpp"
@@ -18,8 +19,10 @@ namespace {
 struct Outline {
   std::map<int, std::string> headings;  // by line
   std::vector<bool> hidden;
+  std::set<int> fenced;
+  int unclosed = 0;  // the line of a block that runs to the end of the file
 
-  Outline(std::string_view text, std::size_t lines) : hidden(lines + 2) {
+  Outline(std::string_view text, std::span<const std::string_view> lines) : hidden(lines.size() + 2) {
     const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> document(
         cmark_parse_document(text.data(), text.size(), CMARK_OPT_DEFAULT), cmark_node_free);
     const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(document.get()), cmark_iter_free);
@@ -32,12 +35,24 @@ struct Outline {
       } else if (heading != nullptr && (type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE)) {
         *heading += cmark_node_get_literal(node);
       } else if (is_fenced_code_or_comment(node)) {
-        const std::string_view literal = cmark_node_get_literal(node);
-        const auto first = static_cast<std::size_t>(cmark_node_get_start_line(node));
-        const std::size_t count = std::ranges::count(literal, '\n') + (type == CMARK_NODE_CODE_BLOCK ? 1 : 0);
-        std::fill_n(hidden.begin() + static_cast<std::ptrdiff_t>(first), std::min(count, hidden.size() - first), true);
+        hide(node, lines);
       }
     }
+  }
+
+  void hide(cmark_node* block, std::span<const std::string_view> lines) {
+    const std::string_view literal = cmark_node_get_literal(block);
+    const bool is_fence = cmark_node_get_type(block) == CMARK_NODE_CODE_BLOCK;
+    const int first = cmark_node_get_start_line(block);
+    const int end = std::min(first + static_cast<int>(std::ranges::count(literal, '\n')) + (is_fence ? 1 : 0),
+                             static_cast<int>(lines.size()) + 1);
+    for (int line = first; line < end; ++line) {
+      hidden[line] = true;
+      if (is_fence) fenced.insert(line);
+    }
+    const bool is_closed =
+        is_fence ? end <= std::ssize(lines) && contains_any(lines[end - 1], {"```", "~~~"}) : contains(literal, "-->");
+    if (!is_closed && unclosed == 0) unclosed = first;
   }
 
   static bool is_fenced_code_or_comment(cmark_node* node) {
@@ -112,17 +127,20 @@ std::string plain_text(std::string_view source) {
 class MarkdownReader {
  public:
   MarkdownReader(const std::filesystem::path& file, std::string_view text, const Budget& budget)
-      : file_(file), lines_(split(text, '\n')), outline_(text, lines_.size()), budget_(budget), name_(file.stem()) {}
+      : file_(file), lines_(split(text, '\n')), outline_(text, lines_), budget_(budget), name_(file.stem()) {}
 
   std::vector<Sheet> read() && {
     for (std::size_t i = 0; i < lines_.size(); ++i) {
       budget_.check();
       line_ = static_cast<int>(i + 1);
-      if (outline_.hidden[line_]) continue;
+      if (outline_.hidden[line_]) {
+        add_hidden(trim(lines_[i]));
+        continue;
+      }
       const std::string_view line = trim(lines_[i]);
       const bool is_row = contains(line, "|") && !line.starts_with('#');
       if (is_row && i + 1 < lines_.size() && starts_table(line, lines_[i + 1])) {
-        finish_table();
+        if (width_ > 0) finish_table();
         width_ = cut_cells(line, false).size();
         add_row(lines_[i++]);
         ++last_row_line_;
@@ -179,12 +197,21 @@ class MarkdownReader {
     if (lower_ascii(remark).starts_with("<table")) {
       throw InputError({file_, line_}, "HTML tables are not read", "write it as a Markdown table, or save it as .xlsx");
     }
-    if (!remark.empty()) remarks_.push_back(remark);
+    if (!remark.empty()) remarks_.push_back({remark, {file_, line_}});
   }
 
+  void add_hidden(std::string_view line) {
+    if (outline_.unclosed > 0 && line_ > outline_.unclosed && is_rule(line)) {
+      throw InputError({file_, outline_.unclosed},
+                       "this comment or code block is never closed, and hides the tables after it");
+    }
+    if (width_ == 0 && outline_.fenced.contains(line_)) remarks_.push_back({normalize(line), {file_, line_}});
+  }
+
+  // A section without a table is kept for its text, which may be a legend or misplaced properties.
   void finish_table() {
-    if (width_ > 0) {
-      require_decoded(name_, {file_, name_line_});
+    if (width_ > 0 || !remarks_.empty()) {
+      if (width_ > 0) require_decoded(name_, {file_, name_line_});
       Sheet& sheet = sheets_.emplace_back(file_, name_, std::exchange(entries_, {}));
       sheet.remarks = remarks_;
       sheet.has_no_margin = true;
@@ -205,7 +232,7 @@ class MarkdownReader {
   int rows_ = 0;
   std::size_t width_ = 0;
   std::vector<Sheet::Entry> entries_;
-  std::vector<std::string> remarks_;
+  std::vector<Text> remarks_;
   std::vector<Sheet> sheets_;
 };
 
@@ -213,7 +240,8 @@ class MarkdownReader {
 
 std::vector<Sheet> read_markdown(const std::filesystem::path& file, std::string_view text, const ReadContext& context) {
   std::vector<Sheet> sheets = MarkdownReader(file, text, context.budget).read();
-  if (sheets.empty()) require_decoded(text, {file, 1});
+  if (std::ranges::all_of(sheets, [](const Sheet& sheet) { return sheet.rows() == 0; }))
+    require_decoded(text, {file, 1});
   return sheets;
 }
 

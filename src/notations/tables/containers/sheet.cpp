@@ -17,7 +17,7 @@ int position_in(const std::vector<int>& numbers, int number) {
 
 void sort_unique(std::vector<int>& numbers) {
   std::ranges::sort(numbers);
-  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+  numbers.erase(std::ranges::unique(numbers).begin(), numbers.end());
 }
 
 }  // namespace

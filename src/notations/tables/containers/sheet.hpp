@@ -56,7 +56,7 @@ class Sheet {
   [[nodiscard]] Sheet part(int first, int end, std::string name) const;
 
   // Text around the table, in a container that has any.
-  std::vector<std::string> remarks;
+  std::vector<Text> remarks;
   // The container holds titles apart, so the first row is part of the table.
   bool has_no_margin = false;
 

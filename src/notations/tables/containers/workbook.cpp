@@ -169,7 +169,8 @@ class WorkbookReader {
   std::string cell_text(xml_node cell, const std::string& sheet, Sheet::Address address) {
     const RichText value = cell_value(cell);
     // One shared string can stand in any number of cells, so this too is unpacking.
-    if ((text_size_ += value.kept.size()) > XmlArchive::most_unpacked) archive_.damaged("its cells hold too much text");
+    text_size_ += value.kept.size();
+    if (text_size_ > XmlArchive::most_unpacked) archive_.damaged("its cells hold too much text");
     const std::size_t style = cell.attribute("s").as_uint();
     const bool struck = style < struck_styles_.size() && struck_styles_[style];
     if (value.has_struck_run || (struck && value.kept != value.kept_in_struck_cell)) {

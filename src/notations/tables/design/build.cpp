@@ -43,10 +43,12 @@ class Builder {
 
  private:
   void read_cells(const MachineTable& table, Machine& machine) {
-    for (const auto& [key, text] : table.cells) {
+    for (const auto& entry : table.cells) {
       budget_.check();
-      errors_.attempt(
-          [&] { machine.cells[key] = read_cell(text, {design_, symbols_, &machine, &machine.events[key.second]}); });
+      const auto key = entry.first;
+      errors_.attempt([&] {
+        machine.cells[key] = read_cell(entry.second, {design_, symbols_, &machine, &machine.events[key.second]});
+      });
     }
     if (table.start) errors_.attempt([&] { machine.start = read_effect(*table.start, {design_, symbols_, &machine}); });
     describe_reading(table, machine);

@@ -99,7 +99,7 @@ DomainRef read_list(std::string_view text, const Place& place, const Scope& scop
 
 // The type in a row, with any dimensions that were written after the name, as in C.
 std::pair<Text, Type> read_declaration(const Record& record, std::string_view column, const Scope& scope) {
-  Text name = record.required("name");
+  const Text name = record.required("name");
   Type type = read_type(record.required(column), scope);
   std::string_view bare = name.text;
   Type outer;

@@ -34,7 +34,8 @@ std::size_t Machine::event_of(Integer message) const {
 
 std::uint32_t Design::add_variable(Variable variable, const Place& place) {
   constexpr std::size_t most_elements = 65'536;
-  if ((elements += variable.initial.size()) > most_elements) {
+  elements += variable.initial.size();
+  if (elements > most_elements) {
     throw InputError(place, fmt::format("a state would hold more than the limit of {} values", most_elements));
   }
   const auto id = static_cast<std::uint32_t>(variables.size());

@@ -159,7 +159,8 @@ void add_queues(Design& design) {
       for (const std::uint32_t parameter : event.parameters)
         variants = std::min(most_messages + 1, variants * design.inputs[parameter].local.range.size());
       event.messages = {static_cast<Integer>(messages), static_cast<Integer>(messages + variants) - 1};
-      if ((messages += variants) > most_messages) {
+      messages += variants;
+      if (messages > most_messages) {
         throw InputError(event.place,
                          fmt::format("{} can be sent more than the limit of {} different messages", machine.name,
                                      with_commas(most_messages)),

@@ -61,7 +61,7 @@ const Infix* infix_of(const Token& token) {
 
 }  // namespace
 
-const Expr& within_limits(const Expr& expression, const Place& place) {
+Expr within_limits(Expr expression, const Place& place) {
   if (expression->size > largest_expression || expression->depth > deepest_tree) too_large(place);
   return expression;
 }
@@ -72,7 +72,8 @@ Parser::Parser(const Scope& scope, Text text, Parser* outer)
       tokens_(scope.symbols.lexer().tokens(text_.text)),
       typing_(text_.place, [&scope] { return scope.visible_names(); }),
       root_(outer == nullptr ? this : outer->root_) {
-  if ((root_->tokens_read_ += tokens_.size()) > largest_expression) too_large(text_.place);
+  root_->tokens_read_ += tokens_.size();
+  if (root_->tokens_read_ > largest_expression) too_large(text_.place);
 }
 
 Term Parser::term() {
@@ -98,7 +99,7 @@ Expr Parser::stored(const Domain& domain, guarded::FaultId fault) {
 Expr Parser::instance_of(const Machine& machine) {
   ++position_;
   const Variable& control = scope_.design.variables[machine.control];
-  Expr instance = element(machine.name, control.dimensions, Fault{Fault::Form::index, machine.control}.id());
+  const Expr instance = element(machine.name, control.dimensions, Fault{Fault::Form::index, machine.control}.id());
   expect_end();
   return within_limits(instance, text_.place);
 }

@@ -10,7 +10,7 @@ struct TooComplex : InputError {
 };
 
 // Throws TooComplex for an expression that is too large to walk.
-const Expr& within_limits(const Expr& expression, const Place& place);
+Expr within_limits(Expr expression, const Place& place);
 
 // Reads one piece of text as code. Every member throws InputError if it is not.
 class Parser {

@@ -100,6 +100,12 @@ Expr PhraseReader::guard(const Text& text, const Scope& scope) {
   if (const Text* meaning = symbols_.use_phrase(text.text)) {
     return Parser(scope, {bare_guard(meaning->text), meaning->place}).condition();
   }
+  const bool has_parameters = scope.event != nullptr && !scope.event->parameters.empty();
+  if (const auto known = free_choices_.find(text.text);
+      known != free_choices_.end() && !has_parameters && !contains(text.text, "self")) {
+    prose_guards_.add(text);
+    return design_.inputs[known->second].local;
+  }
   try {
     return Parser(scope, text).condition();
   } catch (const TooComplex&) {
@@ -136,9 +142,23 @@ bool PhraseReader::is_code_guard(const std::string& text, const Scope& scope) co
       tokens, [&](const Token& token) { return token.kind == Token::Kind::word && near_miss(token.text, names); });
 }
 
+bool PhraseReader::is_code_action(const std::string& text) const {
+  return symbols_.is_phrase(text) || is_send_shaped(text) || assigned_name(text);
+}
+
+// Does it end in ".event" or "::event", for an event of some machine?
+bool PhraseReader::names_an_event(std::string_view text) const {
+  const std::size_t cut = text.find_last_of(".:");
+  if (cut == std::string_view::npos || cut == 0 || (text[cut] == ':' && text[cut - 1] != ':')) return false;
+  const std::string_view name = text.substr(cut + 1, text.find('(', cut) - cut - 1);
+  return std::ranges::any_of(design_.machines, [&](const Machine& machine) {
+    return std::ranges::count(machine.events, name, &Event::name) > 0;
+  });
+}
+
 void PhraseReader::add_action(const Text& text, const Scope& scope, Effect& effect) {
   expansions_ = 0;
-  if (symbols_.is_phrase(text.text) || is_send_shaped(text.text) || assigned_name(text.text)) {
+  if (is_code_action(text.text)) {
     add_code(text, scope, effect, 0);
     return;
   }
@@ -146,6 +166,12 @@ void PhraseReader::add_action(const Text& text, const Scope& scope, Effect& effe
   if (symbols_.find(tokens.front().text) != nullptr && tokens[1].kind == Token::Kind::symbol &&
       contains_any(text.text, {"=", "++", "--"})) {
     add_code(text, scope, effect, 0);  // a variable with spaces in its name
+    return;
+  }
+  if (const auto pieces = list_items(text.text);
+      pieces.size() > 1 &&
+      std::ranges::any_of(pieces, [&](const std::string& piece) { return is_code_action(piece); })) {
+    for (const std::string& piece : pieces) add_action({piece, text.place}, scope, effect);
     return;
   }
   refuse_broken_code(text, scope);
@@ -179,6 +205,8 @@ void PhraseReader::refuse_broken_code(const Text& text, const Scope& scope) cons
     throw InputError(text.place, quoted_text(text.text) + " is shaped like code, but is no action",
                      way_out + ", or give it a meaning in the Glossary ('/' for none)");
   };
+  if (names_an_event(text.text)) refuse("write 'send Machine.event'");
+  if (tokens.front().text == "assert" && tokens[1].is("(")) refuse("write '[condition] ×', or a row of Properties");
   for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
     const Token& token = tokens[i];
     const Token& next = tokens[i + 1];

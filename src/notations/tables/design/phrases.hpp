@@ -29,6 +29,8 @@ class PhraseReader {
 
   static std::vector<Text> take(Prose& prose) { return std::exchange(prose, {}).in_order; }
   [[nodiscard]] bool is_code_guard(const std::string& text, const Scope& scope) const;
+  [[nodiscard]] bool is_code_action(const std::string& text) const;
+  [[nodiscard]] bool names_an_event(std::string_view text) const;
   void add_code(const Text& text, const Scope& scope, Effect& effect, int depth);
   void refuse_broken_code(const Text& text, const Scope& scope) const;
   Send send(const Text& text, const Scope& scope);

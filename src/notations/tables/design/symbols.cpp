@@ -6,11 +6,23 @@
 
 namespace hanrei::tables {
 
-void Symbols::declare(const Text& name, Symbol symbol) {
+namespace {
+
+// Letter case, a closing stop and the long-vowel mark (ヒータ, ヒーター) make no other phrase.
+std::string phrase_key(std::string_view text) {
+  remove_suffix(text, {".", "。"});
+  return replace_all(lower_ascii(text), "ー", "");
+}
+
+}  // namespace
+
+bool Symbols::is_phrase(const std::string& text) const { return phrase_numbers_.contains(phrase_key(text)); }
+
+void Symbols::declare(const Text& name, const Symbol& symbol) {
   if (is_one_of(lower_ascii(name.text), {"true", "false", "self", "and", "or", "not", "else", "send"})) {
     throw InputError(name.place, quoted_text(name.text) + " is a word of the language", "choose another name");
   }
-  const auto [entry, is_new] = symbols_.try_emplace(name.text, std::move(symbol), name.place);
+  const auto [entry, is_new] = symbols_.try_emplace(name.text, symbol, name.place);
   if (!is_new) {
     throw InputError(name.place, quoted_text(name.text) + " is already declared at " + entry->second.second.cell,
                      "give each table, variable and constant a name of its own");
@@ -21,7 +33,7 @@ void Symbols::declare(const Text& name, Symbol symbol) {
 
 void Symbols::define_phrase(const Text& phrase, const Text& meaning) {
   for (const std::string& form : {bare_action(phrase.text), bare_guard(phrase.text)}) {
-    const auto [entry, is_new] = phrase_numbers_.try_emplace(form, phrases_.size());
+    const auto [entry, is_new] = phrase_numbers_.try_emplace(phrase_key(form), phrases_.size());
     if (entry->second != phrases_.size() && phrases_[entry->second].meaning.text != meaning.text) {
       throw InputError(phrase.place,
                        quoted_text(form) + " already has a meaning at " + phrases_[entry->second].phrase.place.cell);
@@ -51,7 +63,7 @@ const Symbols::Symbol* Symbols::find(const std::string& name) const {
 }
 
 const Text* Symbols::use_phrase(const std::string& text) {
-  const auto entry = phrase_numbers_.find(text);
+  const auto entry = phrase_numbers_.find(phrase_key(text));
   if (entry == phrase_numbers_.end()) return nullptr;
   phrases_[entry->second].used = true;
   return &phrases_[entry->second].meaning;

@@ -33,7 +33,7 @@ class Symbols {
   };
 
   // These throw InputError if the name is taken.
-  void declare(const Text& name, Symbol symbol);
+  void declare(const Text& name, const Symbol& symbol);
   void define_phrase(const Text& phrase, const Text& meaning);
   // A state, or one of a list of values.
   void add_value_name(const std::string& name);
@@ -43,7 +43,7 @@ class Symbols {
   [[nodiscard]] const Symbol* find(const std::string& name) const;
   // The meaning of a phrase of the Glossary, which now counts as used.
   const Text* use_phrase(const std::string& text);
-  [[nodiscard]] bool is_phrase(const std::string& text) const { return phrase_numbers_.contains(text); }
+  [[nodiscard]] bool is_phrase(const std::string& text) const;
   [[nodiscard]] bool is_value_name(const std::string& name) const { return value_names_.contains(name); }
 
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }

@@ -51,6 +51,7 @@ class PromelaWriter {
       const guarded::Variable& storage = variable.storage;
       if (is_channel_[storage.id] || (storage.range.size() == 1 && variable.role != Variable::Role::internal)) continue;
       std::vector<std::string> values;
+      values.reserve(storage.length);
       for (std::size_t i = 0; i < storage.length; ++i)
         values.push_back(std::to_string(model_.read(initial_.front(), storage.id, i)));
       const bool is_uniform = std::ranges::count(values, values.front()) == std::ssize(values);

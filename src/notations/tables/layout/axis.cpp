@@ -15,6 +15,7 @@ struct Levels {
   std::vector<int> names;
   std::vector<int> ids;
   std::vector<int> guards;
+  std::vector<int> headings;  // such as "action" and "next state" under each event
 };
 
 bool is_blank(const std::string& label) { return label.empty() || is_dash(label); }
@@ -27,7 +28,6 @@ Heading heading_above(const Axis& axis, int level) {
 
 Levels classify_levels(const Axis& axis) {
   Levels levels;
-  std::vector<int> headings;
   for (int level = axis.first_label; level < axis.first_body; ++level) {
     std::vector<std::string_view> labels;
     for (const int line : axis.lines) {
@@ -46,11 +46,14 @@ Levels classify_levels(const Axis& axis) {
       levels.guards.push_back(level);
     } else if (std::ranges::all_of(labels, [](std::string_view label) { return heading_of(label) != Heading::none; }) ||
                (covers_all && axis.is_columns && level + 1 < axis.first_body)) {
-      headings.push_back(level);
+      levels.headings.push_back(level);
     } else {
       levels.names.push_back(level);
     }
   }
+  // Row numbers beside circled numbers would give a number two meanings.
+  if (levels.ids.size() > 1 && parse_integer(axis.text(axis.lines.front(), levels.ids.front())))
+    levels.ids.erase(levels.ids.begin());
   // With no other names, IDs are the names; but row numbers stay row numbers if there is anything else.
   if (levels.names.empty()) {
     const auto is_numbering = [&](int level) {
@@ -60,7 +63,7 @@ Levels classify_levels(const Axis& axis) {
     if (levels.names.empty() && !levels.ids.empty()) levels.names = {levels.ids.back()};
     std::erase_if(levels.ids, [&](int level) { return std::ranges::count(levels.names, level) > 0; });
   }
-  if (levels.names.empty() && !headings.empty()) levels.names = {headings.back()};
+  if (levels.names.empty() && !levels.headings.empty()) levels.names = {levels.headings.back()};
   return levels;
 }
 
@@ -75,7 +78,7 @@ bool continues_entry(const Axis& axis, const Levels& levels, int first_line, int
   return std::ranges::all_of(levels.names, [&](int level) {
     if (axis.identity(line, level) == axis.identity(first_line, level)) return true;
     const std::string& label = axis.text(line, level);
-    if (axis.is_columns) return label.empty() && level == levels.names.front();
+    if (axis.is_columns) return label.empty() && axis.identity(line, levels.names.front()) < 0;
     return label.empty() || label == axis.text(first_line, level);
   });
 }
@@ -86,6 +89,9 @@ std::vector<AxisEntry> group_lines(const Axis& axis, const Levels& levels) {
     if (entries.empty() || !continues_entry(axis, levels, entries.back().lines.front(), line)) entries.emplace_back();
     AxisEntry& entry = entries.back();
     entry.lines.push_back(line);
+    const auto is_filled = [&](int level) { return axis.identity(line, level) >= 0; };
+    entry.has_label.push_back(std::ranges::any_of(levels.names, is_filled) ||
+                              std::ranges::any_of(levels.headings, is_filled));
     entry.guards.push_back(levels.guards.empty() ? "" : axis.take(line, levels.guards.front()).text);
   }
   return entries;

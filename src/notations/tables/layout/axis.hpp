@@ -37,6 +37,7 @@ struct AxisEntry {
   std::vector<std::string> aliases;
   std::vector<int> lines;
   std::vector<std::string> guards;  // for each line
+  std::vector<bool> has_label;
 };
 
 // Reads the labels: which levels are parents, IDs, guards or mere headings, and which lines belong together.

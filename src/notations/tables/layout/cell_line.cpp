@@ -16,7 +16,7 @@ namespace {
 using TargetForm = CellLine::TargetForm;
 constexpr std::size_t npos = std::string_view::npos;
 
-const Words arrows = {"-->", "->", "=>", "→", "⇒", "➔", "➡", "⟶", "ー>", "−>", "―>"};
+const Words arrows = {"-->", "->", "=>", "→", "⇒", "➔", "➡", "⟶", "ー>", "−>", "―>", "–>", "—>", "- >"};
 const Words guard_endings = {"の場合は", "の場合",   "場合は", "場合",   "ならば",
                              "なら",     "のときは", "のとき", "の時は", "の時"};
 const Words moving_endings = {"に遷移する", "へ遷移する", "に遷移", "へ遷移", "に移行する",
@@ -72,6 +72,19 @@ std::size_t worded_guard_length(std::string_view text) {
   return text.ends_with("れば") ? text.size() : 0;
 }
 
+// "※1" before an arrow points to a footnote, and is no comment.
+std::string_view without_comment(std::string_view text) {
+  if (text.starts_with("※")) return {};
+  const std::size_t note = text.find("※");
+  const bool is_pointer =
+      note != npos && contains_any(text.substr(note), arrows) && is_digit(text[note + std::strlen("※")]);
+  return trim(text.substr(0, std::min(text.starts_with("//") ? 0 : text.find(" //"), is_pointer ? npos : note)));
+}
+
+bool is_code(std::string_view action) { return is_send_shaped(action) || assigned_name(action); }
+
+}  // namespace
+
 void take_guards(std::string_view& text, GuardText& guard, const Place& place) {
   while (!text.starts_with("[*]")) {
     std::size_t length = bracket_length(text);
@@ -84,15 +97,6 @@ void take_guards(std::string_view& text, GuardText& guard, const Place& place) {
     remove_prefix(text, {":", "、", ","});
   }
 }
-
-std::string_view without_comment(std::string_view text) {
-  if (text.starts_with("※")) return {};
-  return trim(text.substr(0, std::min(text.starts_with("//") ? 0 : text.find(" //"), text.find("※"))));
-}
-
-bool is_code(std::string_view action) { return is_send_shaped(action) || assigned_name(action); }
-
-}  // namespace
 
 std::string bare_guard(std::string_view text) {
   text = trim(text);
@@ -123,9 +127,12 @@ std::vector<std::string> split_actions(std::string_view text) {
 std::string_view bare_target(std::string_view text) {
   text = trim(text);
   remove_prefix(text, arrows);
-  remove_prefix(text, {"goto ", "go to "});
-  remove_suffix(text, {"。", ";"});
-  if (!remove_suffix(text, moving_endings) && !remove_suffix(text, staying_endings)) remove_suffix(text, {"へ", "*"});
+  remove_prefix(text,
+                {"goto ", "go to ", "next:", "Next:", "next state:", "Next state:", "次状態:", "次の状態:", "遷移先:"});
+  remove_suffix(text, {"。", ";", "."});
+  if (text.size() > 2 && text.ends_with('*')) remove_prefix(text, {"*"});
+  if (!remove_suffix(text, moving_endings) && !remove_suffix(text, staying_endings))
+    remove_suffix(text, {"へ", "にする", "*"});
   return text;
 }
 
@@ -142,7 +149,8 @@ std::vector<std::string_view> possible_targets(std::string_view cell) {
     const Match last_break = find_last(whole, {"/", ";", "、"});
     names.insert(names.end(),
                  {whole, stem, trim(whole.substr(last_break.end)), trim(whole.substr(0, whole.find('/')))});
-    if (const std::string_view id = whole.substr(0, whole.find(' ')); is_id(id)) names.push_back(id);
+    if (const std::string_view id = whole.substr(0, whole.find(' ')); is_id(id))
+      names.insert(names.end(), {id, trim(whole.substr(id.size()))});
   }
   return names;
 }
@@ -172,12 +180,21 @@ std::optional<std::string_view> assigned_name(std::string_view action) {
   return end > 0 && assigns ? std::optional(action.substr(0, end)) : std::nullopt;
 }
 
-bool is_unmistakable_code(std::string_view text) {
+bool is_unmistakable_code(std::string_view text, const std::unordered_set<std::string>& variables) {
   if (is_annotation(text)) return false;
-  const std::string_view sent = is_send_shaped(text) ? trim(text.substr(4)) : "";
-  const std::string_view address = sent.substr(0, sent.find(' '));
-  return (text.starts_with("->") && text.size() > 2) || (contains(address, ".") && !address.ends_with('.')) ||
-         ((text.starts_with('[') || assigned_name(text)) && contains_any(text, {"->", "→"}));
+  return std::ranges::any_of(split(text, '\n'), [&](std::string_view line) {
+    line = trim(line);
+    const std::size_t guard = line.starts_with("[*]") ? 0 : bracket_length(line);
+    if (guard != npos && guard > 0 &&
+        (is_otherwise(bare_guard(line.substr(0, guard))) || has_arrow(line.substr(guard))))
+      return true;
+    const std::string action = bare_action(line.substr(guard == npos ? 0 : guard));
+    const std::string_view sent = is_send_shaped(action) ? trim(std::string_view(action).substr(4)) : "";
+    const std::string_view address = sent.substr(0, sent.find(' '));
+    const auto assigned = contains(action, "==") ? std::nullopt : assigned_name(action);
+    return (line.starts_with("->") && line.size() > 2) || (contains(address, ".") && !address.ends_with('.')) ||
+           (assigned && (variables.contains(std::string(*assigned)) || contains_any(action, {"->", "→"})));
+  });
 }
 
 bool CellLine::has_code() const { return std::ranges::any_of(actions, is_code); }
@@ -196,7 +213,7 @@ CellLine LineReader::read(std::string_view text, std::optional<StateId> from, co
       return true;
     }
     if (table_.states.knows(text) && !line.bulleted && take_target(text, TargetForm::bare, line)) return true;
-    line.mark = table_.marks.read(text);
+    line.mark = table_.marks.read(text, place);
     return line.mark.has_value();
   };
   if (is_all_there_is()) return line;
@@ -214,6 +231,10 @@ CellLine LineReader::read(std::string_view text, std::optional<StateId> from, co
     const auto mark = table_.marks.meaning(action);
     if (mark == Outcome::impossible || mark == Outcome::defer) {
       throw InputError(place, quoted_text(action) + " cannot be combined with actions or a target");
+    }
+    if (contains_any(action, {"->", "[else]"}) || (line.has_target() && bracket_length(action) != 0)) {
+      throw InputError(place, quoted_text(action) + " seems to hold another alternative",
+                       "give each a line of its own; in Markdown, with <br>");
     }
   }
   return line;
@@ -279,13 +300,15 @@ bool LineReader::take_arrow(std::string_view& text, CellLine& line) const {
   const TargetForm form = is_plain ? TargetForm::plain_arrow : TargetForm::arrow;
   const std::string_view before = trim(text.substr(0, arrow.at));
   std::string_view after = trim(text.substr(arrow.end));
-  if (take_target(after, form, line)) {
+  if (take_target(after, form, line) || take_several(after, form, line)) {
     text = before;
     return true;
   }
-  if (const std::size_t slash = after.find('/');
-      before.empty() && slash != npos && take_target(after.substr(0, slash), form, line)) {
-    text = after.substr(slash + 1);
+  if (const std::size_t cut = after.find_first_of("/;(");
+      cut != npos && take_target(after.substr(0, cut), form, line)) {
+    if (after[cut] != '(' && !before.empty())
+      throw InputError(*place_, "there are actions on both sides of the target", "write the target last");
+    text = after[cut] == '(' ? before : after.substr(cut + 1);  // in brackets is a remark
     return true;
   }
   if (after.empty()) throw InputError(*place_, "the arrow has no target after it");
@@ -319,16 +342,26 @@ bool LineReader::take_words(std::string_view& text, CellLine& line) const {
   return false;
 }
 
+// "A/B": either of them.
+bool LineReader::take_several(std::string_view text, TargetForm form, CellLine& line) const {
+  std::vector<StateId> states;
+  for (const std::string_view piece : split(text, '/')) {
+    const auto state = table_.states.find(trim(piece), from_);
+    if (!state) return false;
+    states.push_back(*state);
+  }
+  line.target_form = form;
+  line.target = states.front();
+  line.other_targets.assign(states.begin() + 1, states.end());
+  return true;
+}
+
 bool LineReader::take_slash(std::string_view& text, CellLine& line) const {
   const auto pieces = split(text, '/');
   if (pieces.size() < 2) return false;
-  const auto names_state = [&](std::string_view piece) { return table_.states.find(trim(piece), from_).has_value(); };
-  if (std::ranges::all_of(pieces, names_state)) {
-    for (const std::string_view piece : std::span(pieces).subspan(1)) {
-      line.other_targets.push_back(table_.states.require({std::string(trim(piece)), *place_}, table_.name));
-    }
+  if (take_several(text, TargetForm::bare, line)) {
     text = {};
-    return take_target(pieces.front(), TargetForm::bare, line);
+    return true;
   }
   const std::string_view last = trim(pieces.back());
   const bool is_divisor =

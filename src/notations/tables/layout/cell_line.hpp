@@ -40,6 +40,7 @@ class LineReader {
   bool take_target(std::string_view text, CellLine::TargetForm form, CellLine& line) const;
   bool take_arrow(std::string_view& text, CellLine& line) const;
   bool take_words(std::string_view& text, CellLine& line) const;
+  bool take_several(std::string_view text, CellLine::TargetForm form, CellLine& line) const;
   bool take_slash(std::string_view& text, CellLine& line) const;
 
   MachineTable& table_;
@@ -48,6 +49,8 @@ class LineReader {
   const Place* place_ = nullptr;
 };
 
+// Moves the guards at the start of `text` to `guard`.
+void take_guards(std::string_view& text, GuardText& guard, const Place& place);
 // "【水ありの場合】" is the guard "水あり", and "・ヒーターON" the action "ヒーターON".
 std::string bare_guard(std::string_view text);
 std::string bare_action(std::string_view text);
@@ -65,6 +68,6 @@ bool is_send_shaped(std::string_view action);
 // The name before the sign in "x = 1", "a[i] += 2" or "n++".
 std::optional<std::string_view> assigned_name(std::string_view action);
 // Text that only a cell of a state table would hold.
-bool is_unmistakable_code(std::string_view text);
+bool is_unmistakable_code(std::string_view text, const std::unordered_set<std::string>& variables);
 
 }  // namespace hanrei::tables

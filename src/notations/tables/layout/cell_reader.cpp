@@ -115,7 +115,8 @@ class Grouping {
     if (!line.guard.empty()) return !closed && is_only_guard(line) && (indented || !previous.has_code());
     if (line.mark) return line.mark == Outcome::ignore && line.bulleted;
     if (previous.mark) return continues_mark(previous, line);
-    if (closed) return !line.has_target() && (indented || ((line.bulleted || !line.has_code()) && !next_target(lines)));
+    if (closed)
+      return !line.has_target() && (indented || ((line.bulleted || !line.has_code()) && next_target(lines) == nullptr));
     if (indented || previous.ends_open) return true;
     if (line.target_form == TargetForm::plain_arrow && !line.actions.empty()) return false;
     const bool has_prose = !previous.has_code() || !(line.has_code() || line.has_target());
@@ -226,12 +227,15 @@ CellReader::Lines CellReader::cut(const Text& cell, std::optional<StateId> from)
 }
 
 // Prose that stands where this table writes its targets, and is nearly a state's name, is a slip.
-void CellReader::refuse_slips(const CellLine& line, const Place& place) const {
+void CellReader::refuse_slips(const CellLine& line, bool is_alone, const Place& place) const {
   if (line.has_target() || line.actions.empty() || line.has_code() || context_.phrases.contains(line.actions.back()))
     return;
-  if (bare_targets_ <= marked_targets_ || line.bulleted) return;
+  if (line.bulleted) return;
   for (const std::string_view piece : split(line.actions.back(), '/')) {
-    if (reader_.is_near_a_state(trim(piece))) reader_.unknown_target(piece, place);
+    // Beside a target, or in kanji, an action may well be like a state's name.
+    const bool is_lone_word = is_alone && piece.size() > 3 && piece.size() == display_width(piece);
+    if ((bare_targets_ > marked_targets_ || is_lone_word) && reader_.is_near_a_state(trim(piece)))
+      reader_.unknown_target(piece, place);
   }
 }
 
@@ -239,7 +243,7 @@ void CellReader::refuse_slips(const CellLine& line, const Place& place) const {
 std::vector<CellLine> CellReader::without_confirmations(const Lines& cell) const {
   std::vector<CellLine> lines;
   for (const CellLine& line : cell.lines) {
-    refuse_slips(line, cell.place);
+    refuse_slips(line, cell.lines.size() == 1, cell.place);
     const CellLine* last = lines.empty() ? nullptr : &lines.back();
     const bool is_name = is_only_target(line) && !line.by_id && line.target_form >= TargetForm::words;
     if (last == nullptr || !last->by_id || !last->target || !is_name || !line.target) {

@@ -21,7 +21,7 @@ class CellReader {
   [[nodiscard]] std::vector<AlternativeText> alternatives(const Lines& cell, bool in_sequence = false) const;
 
  private:
-  void refuse_slips(const CellLine& line, const Place& place) const;
+  void refuse_slips(const CellLine& line, bool is_alone, const Place& place) const;
   [[nodiscard]] std::vector<CellLine> without_confirmations(const Lines& cell) const;
 
   MachineTable& table_;

@@ -9,21 +9,29 @@
 namespace hanrei::tables {
 namespace {
 
+// A guard with something after it: labels hold guards too, but only bare ones.
+bool is_guarded(std::string_view text) {
+  const std::string_view first_line = text.substr(0, text.find('\n'));
+  const bool has_more = first_line.size() < text.size() || (text.starts_with('[') && !text.ends_with(']'));
+  return has_more && is_guard_shaped(first_line);
+}
+
 bool is_reaction(std::string_view text) {
   return !is_dash(text) && heading_of(text) == Heading::none &&
-         (usual_mark(text) || has_arrow(text) || is_send_shaped(text) || assigned_name(text));
+         (usual_mark(text) || has_arrow(text) || is_send_shaped(text) || is_guarded(text) ||
+          (assigned_name(text) && !contains(text, "==")));
 }
 
 }  // namespace
 
-CellSurvey::CellSurvey(const Sheet& sheet, const Budget& budget) {
+CellSurvey::CellSurvey(const Sheet& sheet, const LayoutContext& context) : variables_(context.variables) {
   for (int row = 0; row < sheet.rows(); ++row) {
-    budget.check();
+    context.budget->check();
     for (int column = 0; column < sheet.columns(); ++column) {
       const std::string& text = sheet.text(row, column);
       if (text.empty() || text.size() > Sheet::longest_cell) continue;
       const auto [entry, is_new] = looks_.try_emplace(text);
-      if (is_new) entry->second = {is_reaction(text), possible_targets(text)};
+      if (is_new) entry->second = {is_reaction(text) || is_unmistakable_code(text, variables_), possible_targets(text)};
       const bool is_repeated = entry->first.data() != text.data();  // the cells of a merge share their text
       if (entry->second.is_reaction ? is_new : is_repeated)
         mentioned_.insert(entry->second.targets.begin(), entry->second.targets.end());
@@ -45,9 +53,11 @@ bool CellSurvey::starts_body(const Axis& axis) const {
     const int identity = axis.identity(line, at);
     if (identity < 0 || identity == axis.identity(axis.header, at)) continue;
     const Heading heading = heading_of(axis.text(line, at));
-    if (heading == Heading::none) return true;
+    // Header rows may be numbered too, so a number counts only as the innermost label.
+    if (heading == Heading::none) return at == axis.first_body - 1 || !parse_integer(axis.text(line, at));
     if (heading == Heading::action || heading == Heading::next_state) continue;  // under an event's own label
     for (int cell = axis.first_body; cell < axis.length() && heading != Heading::guard; ++cell) {
+      if (axis.is_columns && cell > axis.first_body && axis.sheet->gap_before_row(cell)) break;
       if (of(axis.text(line, cell)).is_reaction) return true;  // an event may be called "input"
     }
     return false;
@@ -58,31 +68,52 @@ bool CellSurvey::starts_body(const Axis& axis) const {
 CellSurvey::Line CellSurvey::read_line(const Axis& axis, int line, const std::vector<int>& across) const {
   Line facts;
   bool repeats_header = true;
+  bool is_note = false;
   for (int at = axis.first_label; at < axis.first_body; ++at) {
     const std::string& label = axis.text(line, at);
     repeats_header = repeats_header && label == axis.text(axis.header, at);
     if (label.empty()) continue;
     facts.label = label;
-    facts.is_aside |= is_annotation(label) || axis.identity(line, at) == axis.identity(line, axis.first_body);
+    is_note |= is_annotation(label);
+    facts.is_aside |= axis.identity(line, at) == axis.identity(line, axis.first_body);
   }
   for (const int at : across) {
     const std::string& text = axis.text(line, at);
     repeats_header = repeats_header && text == axis.text(axis.header, at);
     if (!text.empty() && (facts.cells.empty() || facts.cells.back() != &text)) facts.cells.push_back(&text);
   }
-  const bool is_legend = facts.cells.empty() ? Marks().learn(facts.label)
+  const bool is_legend = facts.cells.empty() ? Marks().learn(facts.label, false)
                                              : facts.cells.size() == 1 && usual_mark(facts.label) &&
                                                    Marks().learn(facts.label, *facts.cells.front());
+  // An event may be called "comment" or "legend".
+  const bool has_cells =
+      2 * std::ranges::count_if(facts.cells, [&](const std::string* text) { return is_plain_cell(*text); }) >
+          std::ssize(facts.cells) &&
+      !std::ranges::all_of(facts.cells, [](const std::string* text) { return is_dash(*text); });
   const bool is_remark = heading_of(facts.label) == Heading::remark && !mentioned_.contains(facts.label);
-  facts.is_aside |= repeats_header || is_remark || is_legend;
+  facts.starts_legend = is_legend_title(facts.label) && !has_cells;
+  // Without a corner to tell by, a line of bare targets can equal the header by chance.
+  repeats_header = repeats_header && (!facts.label.empty() || axis.gap_before(line));
+  facts.is_aside |= repeats_header || ((is_remark || is_note) && !has_cells) || is_legend;
   return facts;
 }
 
+bool CellSurvey::is_plain_cell(const std::string& text) const {
+  return usual_mark(text) || is_unmistakable_code(text, variables_) || text.starts_with("→") || is_guarded(text);
+}
+
+// A remark such as "A -> B is rare" does not count: its arrow points at no other cell's text.
 bool CellSurvey::looks_like_body(const Line& line) const {
   const auto is_cell = [&](const std::string* text) {
-    return of(*text).is_reaction || is_dash(*text) || mentioned_.contains(*text);
+    const auto is_other_text = [&](std::string_view name) {
+      return name != *text && !parse_integer(name) && looks_.contains(name);
+    };
+    return is_plain_cell(*text) || mentioned_.contains(*text) ||
+           std::ranges::any_of(of(*text).targets, is_other_text) || (!line.label.empty() && of(*text).is_reaction);
   };
-  const auto is_target = [&](const std::string& name) { return mentioned_.contains(name) && !parse_integer(name); };
+  const auto is_target = [&](const std::string& name) {
+    return !name.empty() && mentioned_.contains(name) && !parse_integer(name);
+  };
   return std::ranges::any_of(line.cells, is_cell) || std::ranges::any_of(names_in_label(line.label), is_target);
 }
 
@@ -94,9 +125,9 @@ std::vector<int> CellSurvey::lines_of_block(const Axis& axis, int start, int end
   std::vector<int> lines;
   for (int number = start; number < end; ++number) {
     const Line line = read_line(axis, number, across);
-    if (is_legend_title(line.label) || (!is_first && is_start_label(line.label) && line.cells.size() <= 1)) break;
-    const bool follows_row = !axis.is_columns && !lines.empty() && lines.back() + 1 == number;
-    if (line.is_aside || (line.label.empty() && !(follows_row && looks_like_body(line)))) continue;
+    if (line.starts_legend || (!is_first && is_start_label(line.label) && line.cells.size() <= 1)) break;
+    const bool follows_line = !lines.empty() && lines.back() + 1 == number;
+    if (line.is_aside || (line.label.empty() && !(follows_line && looks_like_body(line)))) continue;
     lines.push_back(number);
     belongs = belongs || (!usual_mark(line.label) && looks_like_body(line));
   }

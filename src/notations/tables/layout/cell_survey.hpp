@@ -15,7 +15,7 @@ class CellSurvey {
     std::vector<std::string_view> targets;
   };
 
-  CellSurvey(const Sheet& sheet, const Budget& budget);
+  CellSurvey(const Sheet& sheet, const LayoutContext& context);
 
   [[nodiscard]] const Looks& of(const std::string& text) const;
   // Can the body of a matrix start at this line? It needs a label of its own that is not just a heading.
@@ -27,14 +27,17 @@ class CellSurvey {
   struct Line {
     std::string_view label;  // the innermost
     std::vector<const std::string*> cells;
+    bool starts_legend = false;
     bool is_aside = false;  // a note, a divider, a line of a legend or a repeated header
   };
 
   [[nodiscard]] Line read_line(const Axis& axis, int line, const std::vector<int>& across) const;
   [[nodiscard]] bool looks_like_body(const Line& line) const;
+  [[nodiscard]] bool is_plain_cell(const std::string& text) const;
   [[nodiscard]] std::vector<int> lines_of_block(const Axis& axis, int start, int end,
                                                 const std::vector<int>& across) const;
 
+  const std::unordered_set<std::string>& variables_;
   std::unordered_map<std::string_view, Looks> looks_;
   std::unordered_set<std::string_view> mentioned_;  // as a target, or by more than one cell
 };

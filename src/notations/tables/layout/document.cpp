@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "notations/tables/layout/cell_line.hpp"
+#include "notations/tables/layout/margins.hpp"
 #include "notations/tables/layout/transition_list.hpp"
 #include "notations/tables/layout/vocabulary.hpp"
 #include "support/text.hpp"
@@ -21,35 +22,43 @@ std::vector<std::string> row_texts(const Sheet& sheet, int row) {
   return texts;
 }
 
+bool is_machine_header(const Sheet& sheet, int row) {
+  return list_columns(sheet, row) || std::ranges::any_of(row_texts(sheet, row), [](const std::string& text) {
+           return heading_of(text) == Heading::both;
+         });
+}
+
+// The same header over other events is the same table, in sections.
+bool is_section(const Sheet& sheet, int first_header, int header) {
+  return row_texts(sheet, header) == row_texts(sheet, first_header) && !list_columns(sheet, header) &&
+         header + 1 < sheet.rows() &&
+         row_texts(sheet, header + 1).front() != row_texts(sheet, first_header + 1).front();
+}
+
 // Several tables may stand one under another on a sheet, each with a title above its header.
 std::vector<Sheet> split_stacked_tables(Sheet sheet) {
   std::vector<int> starts;
   std::vector<std::string> titles;
-  int machines = 0;
-  for (int row = 0; row + 1 < sheet.rows(); ++row) {
-    const auto title = row_texts(sheet, row);
-    if (title.size() != 1) continue;
-    const auto header = row_texts(sheet, row + 1);
-    const auto reserved = reserved_by_name(title.front());
-    const bool is_machine = list_columns(sheet, row + 1) || std::ranges::any_of(header, [](const std::string& text) {
-                              return heading_of(text) == Heading::both;
-                            });
-    // The same header over other events is the same table, in sections.
-    const bool is_section = !starts.empty() && header == row_texts(sheet, starts.back() + 1) &&
-                            !list_columns(sheet, row + 1) && row + 2 < sheet.rows() &&
-                            row_texts(sheet, row + 2).front() != row_texts(sheet, starts.back() + 2).front();
-    if ((is_machine && !is_section) || (reserved && is_header_of(*reserved, sheet, row + 1))) {
-      starts.push_back(row);
-      titles.push_back(title.front());
-      machines += is_machine ? 1 : 0;
-    }
+  std::optional<int> last_header;
+  bool has_reserved = false;
+  for (int row = 0; row < sheet.rows(); ++row) {
+    const auto title = row > 0 ? row_texts(sheet, row - 1) : std::vector<std::string>{};
+    const bool is_titled = title.size() == 1;
+    const auto reserved = is_titled ? reserved_by_name(title.front()) : std::nullopt;
+    const bool is_reserved = reserved && is_header_of(*reserved, sheet, row);
+    if (!is_reserved &&
+        !(is_machine_header(sheet, row) && (!last_header || (is_titled && !is_section(sheet, *last_header, row)))))
+      continue;
+    starts.push_back(is_titled ? row - 1 : 0);
+    titles.push_back(is_titled ? single_line(title.front()) : sheet.name());
+    last_header = row;
+    has_reserved |= is_reserved;
   }
-  if (starts.empty() || (starts.size() == 1 && machines == 1)) return {std::move(sheet)};
+  if (starts.size() <= 1 && (!has_reserved || reserved_by_name(sheet.name()))) return {std::move(sheet)};
   std::vector<Sheet> parts;
-  if (starts.front() > 1) parts.push_back(sheet.part(0, starts.front(), sheet.name()));
+  if (starts.front() > 0) parts.push_back(sheet.part(0, starts.front(), sheet.name()));
   starts.push_back(sheet.rows());
-  for (std::size_t i = 0; i < titles.size(); ++i)
-    parts.push_back(sheet.part(starts[i], starts[i + 1], single_line(titles[i])));
+  for (std::size_t i = 0; i < titles.size(); ++i) parts.push_back(sheet.part(starts[i], starts[i + 1], titles[i]));
   return parts;
 }
 
@@ -68,16 +77,10 @@ LayoutContext context_for(const Document& document, const std::string& machine, 
   return context;
 }
 
-void skip(const Sheet& sheet, Diagnostics& diagnostics) {
+void skip(const Sheet& sheet, const LayoutContext& context, Diagnostics& diagnostics) {
   for (int row = 0; row < sheet.rows(); ++row) {
-    for (int column = 0; column < sheet.columns(); ++column) {
-      refuse_stray_code(sheet, row, column);
-      const std::string text = lower_ascii(sheet.text(row, column));
-      if ((text.starts_with("always ") || text.starts_with("never ")) && contains_any(text, {"=", "<", ">"})) {
-        throw InputError(sheet.place(row, column), "this looks like a property, but is not in the Properties table",
-                         "name the table Properties, with the columns name and property");
-      }
-    }
+    for (int column = 0; column < sheet.columns(); ++column)
+      refuse_stray_code({sheet.text(row, column), sheet.place(row, column)}, context.variables);
   }
   if (sheet.rows() == 0) return;
   diagnostics.push_back({sheet.rows() > 1 && sheet.columns() > 1 ? Severity::warning : Severity::note, sheet.place(),
@@ -124,7 +127,7 @@ Document read_document(std::vector<Sheet> sheets, const Budget& budget, Diagnost
       if (!kind) {
         others.push_back(std::move(sheet));
       } else if (*kind == Reserved::legend) {
-        read_margins(sheet, [](int, int) { return false; }, context.marks, true);
+        read_legend(sheet, context.marks);
       } else {
         errors.attempt([&] {
           std::ranges::move(read_records(*kind, sheet, diagnostics), std::back_inserter(document.records[*kind]));
@@ -145,7 +148,7 @@ Document read_document(std::vector<Sheet> sheets, const Budget& budget, Diagnost
       if (table) {
         document.machines.push_back(std::move(*table));
       } else {
-        skip(sheet, diagnostics);
+        skip(sheet, context, diagnostics);
       }
     });
   }

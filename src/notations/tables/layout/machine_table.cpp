@@ -37,32 +37,4 @@ void add_guard(GuardText& guard, std::string_view written) {
   }
 }
 
-void refuse_stray_code(const Sheet& sheet, int row, int column) {
-  const std::string& text = sheet.text(row, column);
-  if (!is_unmistakable_code(text)) return;
-  throw InputError(sheet.place(row, column), quoted_text(text) + " looks like part of a state table, but lies in none",
-                   "give it a row and a column with headers, or start it with ※ if it is a note");
-}
-
-void read_margins(const Sheet& sheet, const std::function<bool(int, int)>& is_inside, Marks& marks, bool is_legend) {
-  for (const std::string& remark : sheet.remarks) marks.learn(remark);
-  bool in_legend = is_legend;
-  for (int row = 0; row < sheet.rows(); ++row) {
-    if (sheet.gap_before_row(row)) in_legend = is_legend;
-    const std::string* previous = nullptr;
-    for (int column = 0; column < sheet.columns(); ++column) {
-      const std::string& text = sheet.text(row, column);
-      if (text.empty() || &text == previous) continue;
-      if (is_inside(row, column)) {
-        previous = nullptr;
-        continue;
-      }
-      in_legend |= is_legend_title(text);
-      const bool explains = (previous != nullptr && marks.learn(*previous, text)) || marks.learn(text);
-      if (!explains && !in_legend) refuse_stray_code(sheet, row, column);
-      previous = &text;
-    }
-  }
-}
-
 }  // namespace hanrei::tables

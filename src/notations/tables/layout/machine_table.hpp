@@ -75,10 +75,4 @@ std::optional<MachineTable> read_matrix(const Sheet& sheet, const LayoutContext&
 std::pair<std::string, std::string> split_event_label(std::string_view label);
 void add_guard(GuardText& guard, std::string_view written);
 
-// A cell that no table took must not be code: dropping it in silence could turn a fault into a proof.
-void refuse_stray_code(const Sheet& sheet, int row, int column);
-// Reads the cells that lie outside a table, for a legend or stray code.
-void read_margins(const Sheet& sheet, const std::function<bool(int, int)>& is_inside, Marks& marks,
-                  bool is_legend = false);
-
 }  // namespace hanrei::tables

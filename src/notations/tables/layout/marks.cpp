@@ -11,13 +11,29 @@
 namespace hanrei::tables {
 namespace {
 
-constexpr std::size_t longest_mark = 40;
+constexpr std::size_t longest_mark = 120;
+
+// "× (cannot happen)", "×1", "TBD: ask"
+std::string_view without_remark(std::string_view text) {
+  std::string_view rest = text;
+  if (contains_any(text, {"->", "→", "=", ";", "\n"}) ||
+      !remove_prefix(rest, {"×", "✕", "✖", "未定", "TBD", "N/A", "/", "―", "—"}))
+    return text;
+  const std::string_view mark = trim(text.substr(0, text.size() - rest.size()));
+  const bool is_cross = is_one_of(mark, {"×", "✕", "✖"});
+  const bool has_remark = rest.starts_with('(') || rest.starts_with(':') || parse_integer(rest) ||
+                          (is_cross && text.substr(mark.size()).starts_with(' '));
+  return has_remark ? mark : text;
+}
 
 // Without brackets or a pointer to a footnote, and with one spelling for all dashes and one for all crosses.
 std::string canonical(std::string_view text) {
-  if (const std::size_t note = text.find("※"); note > 0) text = trim(text.substr(0, note));
+  if (const std::size_t note = std::min(text.find("(※"), text.find("※")); note > 0) text = trim(text.substr(0, note));
   if (text.size() > 2 && text.starts_with('(') && text.ends_with(')')) text = trim(text.substr(1, text.size() - 2));
-  std::string mark = lower_ascii(text);
+  for (const auto& [open, close] : {std::pair{"「", "」"}, {"\"", "\""}, {"'", "'"}}) {
+    if (text.size() > 2 && remove_prefix(text, {open})) remove_suffix(text, {close});
+  }
+  std::string mark = lower_ascii(without_remark(text));
   if (std::string_view rest = mark; is_dash(mark) || (remove_prefix(rest, {"—", "―"}) && rest.size() == 1)) return "-";
   if (is_one_of(mark, {"x", "✕", "✖", "✗", "✘", "╳", "☓", "❌", "⨯"})) return "×";
   if (is_one_of(mark, {"blank", "empty", "blank cell", "空欄", "空白", "空セル"})) return "";
@@ -27,18 +43,27 @@ std::string canonical(std::string_view text) {
   return mark;
 }
 
+bool could_be_mark(std::string_view text) {
+  const std::string mark = canonical(text);
+  const bool is_sign = mark.size() == first_character_length(mark) && (word_character_length(mark) == 0 || mark == "0");
+  return !text.empty() && (mark.empty() || usual_mark(text) || is_sign);
+}
+
 std::optional<Outcome> explained_as(std::string_view explanation) {
   const std::string text = lower_ascii(explanation);
   if (contains_any(text,
                    {"cannot happen", "can't happen", "cannot occur", "never happen", "impossible",   "illegal",
                     "forbidden",     "not allowed",  "prohibited",   "起こらない",   "起こりえない", "起こり得ない",
                     "起きない",      "ありえない",   "あり得ない",   "有り得ない",   "発生しない",   "発生しえない",
-                    "発生し得ない",  "不可",         "禁止",         "不正"})) {
+                    "発生し得ない",  "不可",         "禁止",         "不正",         "must not",     "not be ignored",
+                    "not expected",  "unexpected",   "invalid",      "error",        "できない",     "エラー",
+                    "異常"})) {
     return Outcome::impossible;
   }
-  if (contains_any(text,
-                   {"ignore", "do nothing", "no action", "no change", "no transition", "no effect", "stay", "無視",
-                    "何もしない", "なにもしない", "遷移しない", "遷移なし", "変化なし", "処理なし", "のまま"})) {
+  if (contains_any(text, {"ignore",        "nothing",    "no-op",    "discard",  "no action",  "no change",
+                          "no transition", "no effect",  "stay",     "無視",     "何もしない", "なにもしない",
+                          "遷移しない",    "遷移なし",   "変化なし", "処理なし", "処理しない", "動作しない",
+                          "反応しない",    "変化しない", "維持",     "破棄",     "のまま"})) {
     return Outcome::ignore;
   }
   if (contains_any(text, {"defer", "postpone", "保留", "遅延"})) return Outcome::defer;
@@ -65,8 +90,9 @@ std::optional<Outcome> usual_mark(std::string_view text) {
                        "何もしない", "無視", "無視する", "無効", "遷移なし", "変化なし", "処理なし"})) {
     return Outcome::ignore;
   }
-  if (is_one_of(mark, {"×", "n/a", "n.a.", "ch", "impossible", "cannot happen", "can't happen", "illegal", "不可",
-                       "禁止", "ありえない", "あり得ない", "起こりえない", "起こり得ない", "発生しない"})) {
+  if (is_one_of(mark, {"×", "n/a", "n.a.", "ch", "impossible", "cannot happen", "can't happen", "illegal",
+                       "assert(false)", "assert(0)", "不可", "禁止", "ありえない", "あり得ない", "起こりえない",
+                       "起こり得ない", "発生しない"})) {
     return Outcome::impossible;
   }
   if (is_one_of(mark, {"defer", "deferred", "保留"})) return Outcome::defer;
@@ -74,34 +100,40 @@ std::optional<Outcome> usual_mark(std::string_view text) {
   return std::nullopt;
 }
 
-bool Marks::learn(std::string_view mark, std::string_view explanation) {
-  for (const auto& [open, close] : {std::pair{"「", "」"}, {"\"", "\""}, {"'", "'"}}) {
-    if (remove_prefix(mark, {open})) remove_suffix(mark, {close});
-  }
-  const std::string key = canonical(mark);
-  const bool could_be_mark = key.empty() || usual_mark(mark) || code_points(key).size() <= 2;
-  const auto meaning = explained_as(explanation);
-  if (mark.empty() || !could_be_mark || !meaning) return false;
-  legend_[key] = *meaning;
-  return true;
+bool Marks::learn(std::string_view mark, const std::string& explanation) {
+  const auto meaning = could_be_mark(mark) ? explained_as(explanation) : std::nullopt;
+  if (meaning) legend_[canonical(mark)] = *meaning;
+  return meaning.has_value();
 }
 
-bool Marks::learn(std::string_view line) {
+bool Marks::learn(std::string_view line, bool in_legend) {
   constexpr std::size_t longest_legend = 1000;
   if (line.size() > longest_legend) return false;
-  std::string items(line);
-  for (const char* separator : {"、", ", ", "; ", "。", ". "}) items = replace_all(items, separator, "\n");
+  remove_prefix(line, {"※", "* ", "・", "注:", "Note:"});
+  in_legend |= remove_prefix(line, {"凡例:", "凡例", "Legend:", "legend:"});
+  if (line.starts_with("- ") && !in_legend && !contains_any(line.substr(0, 5), {":", "=", "..."}))
+    line.remove_prefix(2);  // a bullet
+  std::string spaced(line);
+  for (const char* link : {"...", " means ", " is ", ":", "=", "は"}) spaced = replace_all(spaced, link, " = ");
+  for (const char* separator : {"、", ", ", "; ", "。"}) spaced = replace_all(spaced, separator, " ");
+  spaced = single_line(spaced);
+  const auto words = split(spaced, ' ');
+  const auto starts_entry = [&](std::size_t i) {
+    const bool is_linked = i + 1 < words.size() && words[i + 1] == "=";
+    return could_be_mark(words[i]) &&
+           (is_linked || (in_legend && is_one_of(canonical(words[i]), {"-", "/", "×", "n/a", ""})));
+  };
   bool learnt = false;
-  for (std::string_view item : split(items, '\n')) {
-    item = trim(item);
-    remove_prefix(item, {"※", "* ", "・"});
-    remove_prefix(item, {"凡例:", "凡例", "Legend:", "legend:", "注:", "Note:"});
-    for (const std::string_view link : {":", "=", "...", " means ", " is ", "は"}) {
-      const std::size_t at = item.find(link, 1);
-      if (at == std::string_view::npos) continue;
-      std::string_view mark = trim(item.substr(0, at));
-      if (mark.size() > 2) remove_prefix(mark, {"- "});
-      learnt |= learn(mark, item.substr(at + link.size()));
+  for (std::size_t i = 0; i < words.size();) {
+    const std::size_t mark = i++;
+    if (!starts_entry(mark)) continue;
+    std::string explanation;
+    for (; i < words.size() && (words[i] == "=" || !starts_entry(i)); ++i)
+      explanation += words[i] == "=" ? "" : std::string(words[i]) + " ";
+    if (learn(words[mark], explanation)) {
+      learnt = true;
+    } else if (in_legend && is_dash(words[mark])) {
+      leave_unclear(trim(explanation));
     }
   }
   return learnt;
@@ -116,7 +148,13 @@ std::optional<Outcome> Marks::meaning(std::string_view text) const {
   return text == "0" ? Outcome::ignore : usual_mark(text);
 }
 
-std::optional<Outcome> Marks::read(std::string_view text) {
+std::optional<Outcome> Marks::read(std::string_view text, const Place& place) {
+  if (!unclear_dash_.empty() && is_dash(text) && !legend_.contains("-")) {
+    throw InputError(place,
+                     fmt::format("the legend explains {} as {}, which is not understood", quoted_text(text),
+                                 quoted_text(unclear_dash_)),
+                     "say 'ignore' or 'cannot happen' there (無視, 起こりえない)");
+  }
   const auto outcome = meaning(text);
   if (outcome) met_.try_emplace(std::string(text), *outcome);
   return outcome;

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "notations/tables/layout/cell_reader.hpp"
+#include "notations/tables/layout/crossing.hpp"
+#include "notations/tables/layout/margins.hpp"
 #include "notations/tables/layout/matrix_frame.hpp"
 #include "notations/tables/layout/vocabulary.hpp"
 #include "support/text.hpp"
@@ -12,14 +13,24 @@
 namespace hanrei::tables {
 namespace {
 
-// The cells where one state meets one event: usually one, but an event or a state may take up several lines.
-struct Crossing {
+struct Meeting {
   std::size_t state_entry = 0;
   std::size_t event_entry = 0;
-  std::vector<CellReader::Lines> pieces;
-  std::vector<std::string> guards;  // from the labels, for each piece
-  int identity = -1;
+  int identity = -1;  // of its last filled cell
+  Crossing crossing;
 };
+
+// A label that is a corner or a cell shows that the table is not what it seemed.
+void refuse_odd_label(const Text& label, const LayoutContext& context) {
+  if (heading_of(label.text) == Heading::both) {
+    throw InputError(label.place, "another table, or a header that differs from the first, starts here",
+                     "put each table on a sheet of its own, or under the one before with its name above it");
+  }
+  if (is_unmistakable_code(label.text, context.variables)) {
+    throw InputError(label.place, quoted_text(label.text) + " stands where a state or an event is named",
+                     "has the row slipped, or been wrapped?");
+  }
+}
 
 class MatrixReader {
  public:
@@ -55,7 +66,15 @@ class MatrixReader {
  private:
   void add_states() {
     std::vector<std::vector<Text>> paths;
-    for (const AxisEntry& entry : state_entries_) paths.push_back(entry.path);
+    paths.reserve(state_entries_.size());
+    for (const AxisEntry& entry : state_entries_) {
+      const Text& label = paths.emplace_back(entry.path).back();
+      refuse_odd_label(label, context_);
+      if (is_any_state(label.text)) {
+        throw InputError(label.place, quoted_text(label.text) + " would be read as one more state",
+                         "to say something of all states, make them children of one, as in 'All' and 'All.Idle'");
+      }
+    }
     split_nested_names(paths);
     std::set<StateId> seen;
     for (std::size_t i = 0; i < paths.size(); ++i) {
@@ -93,6 +112,7 @@ class MatrixReader {
     for (const AxisEntry& entry : event_entries_) groups[entry.path.back().text].insert(group_of(entry));
     for (AxisEntry& entry : event_entries_) {
       const Text& label = entry.path.back();
+      refuse_odd_label(label, context_);
       const auto [name, guard] = split_event_label(label.text);
       events_.push_back(table_.event({(groups[label.text].size() > 1 ? group_of(entry) : "") + name, label.place}));
       for (std::string& own : entry.guards) {
@@ -102,110 +122,89 @@ class MatrixReader {
   }
 
   void read_around() {
-    std::vector<bool> is_body_row(sheet_.rows());
-    for (const int row : frame_.rows.lines) is_body_row[row] = true;
+    std::vector<bool> is_own_row(sheet_.rows());
+    for (int row = frame_.columns.first_label; row <= frame_.rows.header; ++row) is_own_row[row] = true;
+    for (const int row : frame_.rows.lines) is_own_row[row] = true;
     std::vector<bool> is_own_column(sheet_.columns());
-    std::fill_n(is_own_column.begin(), frame_.rows.first_body, true);
-    for (const int column : frame_.columns.lines) is_own_column[column] = true;
-    int start = -1;
-    const auto is_inside = [&](int row, int column) {
-      const bool is_header = row >= frame_.columns.first_label && row < frame_.columns.first_body;
-      const bool is_remark = heading_of(sheet_.text(frame_.rows.header, column)) == Heading::remark;
-      return ((is_header || is_body_row[row]) && (is_own_column[column] || is_remark)) ||
-             sheet_.identity(row, column) == start;
-    };
-    for (int row = 0; row < sheet_.rows(); ++row) {
-      for (int column = 0; column < sheet_.columns(); ++column) {
-        if (is_inside(row, column) || !is_start_label(sheet_.text(row, column))) continue;
-        const bool beside = column + 1 < sheet_.columns() && !sheet_.text(row, column + 1).empty();
-        if (!beside && row + 1 == sheet_.rows()) continue;
-        if (take_start(sheet_.take(beside ? row : row + 1, beside ? column + 1 : column))) {
-          start = sheet_.identity(beside ? row : row + 1, beside ? column + 1 : column);
-        }
-      }
+    for (int column = 0; column < sheet_.columns(); ++column) {
+      is_own_column[column] =
+          column <= frame_.columns.header || heading_of(sheet_.text(frame_.rows.header, column)) == Heading::remark;
     }
-    read_margins(sheet_, is_inside, table_.marks);
+    for (const int column : frame_.columns.lines) is_own_column[column] = true;
+    read_margins(
+        sheet_, [&](int row, int column) { return is_own_row[row] && is_own_column[column]; }, table_, context_);
   }
 
-  bool take_start(const Text& cell) {
-    const auto alternatives = cells_.alternatives(cells_.cut(cell, std::nullopt), true);
-    if (alternatives.size() != 1 || !alternatives.front().target || !alternatives.front().guard.empty()) return false;
-    table_.start = alternatives.front();
-    return true;
+  // "同上" and "同左" stand for the cell above and the cell to the left.
+  [[nodiscard]] Text resolved(int row, int column) const {
+    Text cell = sheet_.take(row, column);
+    while (is_ditto(cell.text) || cell.text == "同左") {
+      --(cell.text == "同左" ? column : row);
+      if (row <= frame_.rows.header || column <= frame_.columns.header)
+        throw InputError(cell.place, "there is no cell for " + quoted_text(cell.text) + " to repeat");
+      cell.text = sheet_.take(row, column).text;
+    }
+    return cell;
   }
 
-  Crossing cut(std::size_t state_entry, std::size_t event_entry) {
-    Crossing crossing{state_entry, event_entry};
+  Meeting cut(std::size_t state_entry, std::size_t event_entry) {
+    Meeting meeting{state_entry, event_entry};
+    const AxisEntry& state = state_entries_[state_entry];
     const AxisEntry& event = event_entries_[event_entry];
-    std::vector<std::pair<int, std::string>> seen;
-    for (const int state_line : state_entries_[state_entry].lines) {
+    for (std::size_t j = 0; j < state.lines.size(); ++j) {
       for (std::size_t i = 0; i < event.lines.size(); ++i) {
         const auto [row, column] =
-            across_ ? std::pair{event.lines[i], state_line} : std::pair{state_line, event.lines[i]};
-        const std::pair piece{sheet_.identity(row, column), event.guards[i]};
-        const bool is_repeat = piece.first >= 0 && !seen.empty() && seen.back() == piece;
-        seen.push_back(piece);
-        crossing.identity = std::max(crossing.identity, piece.first);
-        crossing.pieces.push_back(is_repeat ? CellReader::Lines{}
-                                            : cells_.cut(sheet_.take(row, column), states_[state_entry]));
-        crossing.guards.push_back(event.guards[i]);
+            across_ ? std::pair{event.lines[i], state.lines[j]} : std::pair{state.lines[j], event.lines[i]};
+        const int identity = sheet_.identity(row, column);
+        const std::string& guard = event.guards[i].empty() ? state.guards[j] : event.guards[i];
+        if (identity >= 0 && identity == meeting.identity && guard == meeting.crossing.pieces.back().guard)
+          continue;  // merged
+        if (identity >= 0) meeting.identity = identity;
+        const Text cell = resolved(row, column);
+        if (across_ && !state.has_label[j] && guard.empty() && !is_guard_shaped(cell.text))
+          refuse_stray_code(cell, context_.variables);
+        meeting.crossing.pieces.push_back({cells_.cut(cell, states_[state_entry]), guard,
+                                           state.has_label[j] && event.has_label[i], is_dash(cell.text)});
       }
     }
-    return crossing;
+    return meeting;
   }
 
   void read_cells() {
-    std::vector<Crossing> crossings;
+    std::vector<Meeting> meetings;
     ErrorCollector errors;
     for (std::size_t event = 0; event < event_entries_.size(); ++event) {
       for (std::size_t state = 0; state < state_entries_.size(); ++state) {
         context_.budget->check();
-        errors.attempt([&] { crossings.push_back(cut(state, event)); });
+        errors.attempt([&] { meetings.push_back(cut(state, event)); });
       }
     }
-    const bool stacked = stacks_actions_and_targets(crossings);
-    const std::vector<StateId> owners = owners_of(crossings);
-    for (std::size_t i = 0; i < crossings.size(); ++i) {
-      errors.attempt([&] { add_cell(crossings[i], owners[i], stacked); });
+    // Guards above and other guards below are one transition only in an event whose other cells are written so.
+    std::set<std::size_t> stacked_events;
+    for (const Meeting& meeting : meetings) {
+      if (meeting.crossing.stacking() == Crossing::Stacking::yes) stacked_events.insert(meeting.event_entry);
+    }
+    const std::vector<StateId> owners = owners_of(meetings);
+    for (std::size_t i = 0; i < meetings.size(); ++i) {
+      const bool stacked =
+          meetings[i].crossing.stacking() != Crossing::Stacking::no && stacked_events.contains(meetings[i].event_entry);
+      errors.attempt([&] { add_cell(meetings[i], owners[i], stacked); });
     }
     errors.throw_if_any();
   }
 
-  static bool has_halves(const Crossing& crossing) {
-    return crossing.pieces.size() == 2 && crossing.guards[0] == crossing.guards[1];
-  }
-
-  // Are two lines the actions and the target of one transition, rather than two alternatives?
-  static bool stacks_actions_and_targets(const std::vector<Crossing>& crossings) {
-    const auto holds_targets = [&](std::size_t half) {
-      bool has_unguarded_target = false;
-      for (const Crossing& crossing : crossings) {
-        if (!has_halves(crossing)) continue;
-        const auto& targets = crossing.pieces[half].lines;
-        const auto& actions = crossing.pieces[1 - half].lines;
-        if (std::ranges::any_of(actions, &CellLine::has_target)) return false;
-        if (std::ranges::any_of(targets, [](const CellLine& line) { return !line.actions.empty(); })) return false;
-        const bool same_guard =
-            !targets.empty() && !actions.empty() && targets[0].guard.holds == actions[0].guard.holds;
-        has_unguarded_target |= !targets.empty() && (targets[0].guard.empty() || same_guard) && targets[0].has_target();
-      }
-      return has_unguarded_target;
-    };
-    return holds_targets(1) || holds_targets(0);
-  }
-
   // An entry or exit action merged across all of a parent's states is the parent's.
-  [[nodiscard]] std::vector<StateId> owners_of(const std::vector<Crossing>& crossings) const {
+  [[nodiscard]] std::vector<StateId> owners_of(const std::vector<Meeting>& meetings) const {
     std::vector<StateId> owners;
     std::map<int, std::set<StateId>> sharers;
-    for (const Crossing& crossing : crossings) {
-      const std::string& event = table_.events[events_[crossing.event_entry]].text;
-      owners.push_back(states_[crossing.state_entry]);
-      if (crossing.identity >= 0 && (is_entry_label(event) || is_exit_label(event)))
-        sharers[crossing.identity].insert(owners.back());
+    for (const Meeting& meeting : meetings) {
+      const std::string& event = table_.events[events_[meeting.event_entry]].text;
+      owners.push_back(states_[meeting.state_entry]);
+      if (meeting.identity >= 0 && (is_entry_label(event) || is_exit_label(event)))
+        sharers[meeting.identity].insert(owners.back());
     }
-    for (std::size_t i = 0; i < crossings.size(); ++i) {
-      const auto shared = sharers.find(crossings[i].identity);
+    for (std::size_t i = 0; i < meetings.size(); ++i) {
+      const auto shared = sharers.find(meetings[i].identity);
       if (shared == sharers.end() || shared->second.size() < 2) continue;
       for (const StateId outer : table_.states.lineage(owners[i])) {
         const auto& state = table_.states[outer];
@@ -217,33 +216,16 @@ class MatrixReader {
     return owners;
   }
 
-  void add_cell(const Crossing& crossing, StateId owner, bool stacked) {
+  void add_cell(const Meeting& meeting, StateId owner, bool stacked) {
     context_.budget->check();
-    const std::size_t event = events_[crossing.event_entry];
+    const std::size_t event = events_[meeting.event_entry];
     const bool in_sequence = is_entry_label(table_.events[event].text) || is_exit_label(table_.events[event].text);
-    const auto [entry, is_new] = table_.cells.try_emplace({owner, event}, CellText{{}, crossing.pieces.front().place});
-    if (crossing.identity >= 0 && !merged_cells_.emplace(owner, crossing.identity, event, crossing.guards).second)
-      return;
-    std::vector<std::vector<AlternativeText>> pieces;
-    for (const CellReader::Lines& piece : crossing.pieces) pieces.push_back(cells_.alternatives(piece, in_sequence));
-    if (stacked && has_halves(crossing)) pieces = {combine(pieces[0], pieces[1])};
-    for (std::size_t i = 0; i < pieces.size(); ++i) {
-      GuardText label;
-      add_guard(label, crossing.guards[i]);
-      if (label.otherwise) {
-        for (const std::string& other : crossing.guards) {
-          if (GuardText sibling; add_guard(sibling, other), !sibling.holds.empty())
-            label.fails.push_back(sibling.holds);
-        }
-      }
-      if (!label.empty()) spell_out_otherwise(pieces[i]);
-      for (AlternativeText& alternative : pieces[i]) {
-        alternative.guard.holds.insert(alternative.guard.holds.begin(), label.holds.begin(), label.holds.end());
-        alternative.guard.fails.insert(alternative.guard.fails.end(), label.fails.begin(), label.fails.end());
-        alternative.guard.otherwise |= label.otherwise && label.fails.empty();
-        entry->second.alternatives.push_back(std::move(alternative));
-      }
-    }
+    const auto [entry, is_new] =
+        table_.cells.try_emplace({owner, event}, CellText{{}, meeting.crossing.pieces.front().cell.place});
+    if (!is_new && owner != states_[meeting.state_entry] && !entry->second.alternatives.empty())
+      return;  // the parent has it already
+    std::ranges::move(meeting.crossing.alternatives(cells_, stacked, in_sequence),
+                      std::back_inserter(entry->second.alternatives));
   }
 
   void read_event_cells() {
@@ -252,7 +234,7 @@ class MatrixReader {
       for (const AxisEntry& next : event_entries_) {
         const Text cell = sheet_.take(state_entries_[i].lines.front(), next.lines.front());
         const StateId target = table_.states.require({single_line(next.path.back().text), cell.place}, table_.name);
-        if (table_.marks.read(cell.text)) continue;
+        if (table_.marks.read(cell.text, cell.place)) continue;
         const bool is_simple = !contains_any(cell.text, {"[", "(", "/"});
         const std::string lines = is_simple ? replace_all(replace_all(cell.text, ",", "\n"), "、", "\n") : cell.text;
         for (const std::string_view line : split(lines, '\n')) add_trigger(trim(line), states_[i], target, cell.place);
@@ -282,7 +264,6 @@ class MatrixReader {
   CellReader cells_;
   std::vector<StateId> states_;      // by entry
   std::vector<std::size_t> events_;  // by entry
-  std::set<std::tuple<StateId, int, std::size_t, std::vector<std::string>>> merged_cells_;
 };
 
 }  // namespace

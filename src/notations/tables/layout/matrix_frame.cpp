@@ -61,7 +61,8 @@ struct Evidence {
 struct Candidate {
   MatrixFrame frame;
   Evidence evidence;
-  int doubt = 0;
+  int odd_labels = 0;     // that look like cells or like a corner
+  int numbered_axes = 0;  // whose names may be the first line of the body
   bool is_machine = false;
 };
 
@@ -80,7 +81,7 @@ Orientation orientation_in(const std::string& corner) {
 class FrameFinder {
  public:
   FrameFinder(const Sheet& sheet, const LayoutContext& context)
-      : sheet_(sheet), context_(context), survey_(sheet, *context.budget) {}
+      : sheet_(sheet), context_(context), survey_(sheet, context) {}
 
   [[nodiscard]] std::optional<MatrixFrame> find() const {
     std::optional<Candidate> best;
@@ -97,27 +98,54 @@ class FrameFinder {
   }
 
  private:
-  // The first frame that makes a machine stands, unless a later one explains more of the sheet.
-  static bool is_better(const Candidate& later, const Candidate& first) {
+  // The first frame that makes a machine stands, unless something is wrong with it that a later one mends.
+  [[nodiscard]] bool is_better(const Candidate& later, const Candidate& first) const {
+    if (later.odd_labels != first.odd_labels) return later.odd_labels < first.odd_labels;
     const Evidence& a = later.evidence;
     const Evidence& b = first.evidence;
-    return a.naming() > b.naming() || a.reactions > b.reactions || later.doubt < first.doubt;
+    // A block of authors and dates above a table can pass for a header, but seldom has as many columns.
+    const bool starts_afresh =
+        sheet_.gap_before_row(later.frame.columns.first_label) ||
+        heading_of(sheet_.text(later.frame.rows.header, later.frame.columns.header)) != Heading::none;
+    const bool is_wider = starts_afresh && later.frame.columns.first_label > first.frame.rows.header &&
+                          later.frame.column_entries.size() > first.frame.column_entries.size();
+    return (later.numbered_axes < first.numbered_axes && a.naming() >= b.naming() - b.numbers) ||
+           (b.naming() == 0 && a.sure > b.sure) || is_wider;
   }
 
   // A body that starts here would leave out lines of the frame. They must not be plainly cells.
   [[nodiscard]] bool may_give_up(const Candidate& best, int first_row, int first_column) const {
     if (best.frame.cells_hold_events) return false;
     const auto& rows = best.frame.rows.lines;
-    if (best.doubt == 0 && std::ranges::lower_bound(rows, first_row) - rows.begin() > most_header_rows) return false;
-    const Evidence lost =
-        weigh(best.frame, [&](int row, int column) { return row < first_row || column < first_column; });
-    return lost.reactions == 0 && !lost.is_mostly_cells();
+    if (best.odd_labels == 0 && std::ranges::lower_bound(rows, first_row) - rows.begin() > most_header_rows)
+      return false;
+    const auto are_labels = [&](const std::function<bool(int, int)>& is_lost) {
+      const Evidence lost = weigh(best.frame, is_lost);
+      return lost.reactions == 0 && (best.odd_labels > 0 || !lost.is_mostly_cells());
+    };
+    return are_labels([&](int row, int) { return row < first_row; }) &&
+           are_labels([&](int, int column) { return column < first_column; });
+  }
+
+  // Text in the corner that is no heading may be a state or an event, and its line part of the body. Then the line
+  // after the header must have a label further out too, if any line has.
+  [[nodiscard]] bool can_start(Axis axis) const {
+    if (!survey_.starts_body(axis)) return false;
+    while (--axis.first_body > axis.first_label) {
+      const std::string& corner = axis.text(axis.header, axis.first_body);
+      if (corner.empty() || heading_of(corner) != Heading::none) continue;
+      bool has_outer_labels = false;
+      for (int line = axis.header + 1; line < axis.line_count(); ++line)
+        has_outer_labels |= !axis.text(line, axis.first_body - 1).empty();
+      if (has_outer_labels && !survey_.starts_body(axis)) return false;
+    }
+    return true;
   }
 
   [[nodiscard]] std::optional<Candidate> candidate_at(int row, int column) const {
     MatrixFrame frame{{&sheet_, false, 0, column, row - 1},
                       {&sheet_, true, top_of_header(row, column), row, column - 1}};
-    if (!survey_.starts_body(frame.rows) || !survey_.starts_body(frame.columns)) return std::nullopt;
+    if (!can_start(frame.rows) || !can_start(frame.columns)) return std::nullopt;
     context_.budget->check();
     std::vector<int> below(sheet_.rows() - row);
     std::iota(below.begin(), below.end(), row);
@@ -131,9 +159,9 @@ class FrameFinder {
     const bool is_named = corner_has(frame, [](const std::string& text) { return heading_of(text) == Heading::both; });
     const bool is_machine =
         context_.orientation || is_named || frame.cells_hold_events || evidence.sure > 0 || evidence.is_mostly_cells();
-    const int doubts =
-        doubt(frame.rows, frame.row_entries, frame.columns) + doubt(frame.columns, frame.column_entries, frame.rows);
-    return Candidate{std::move(frame), evidence, doubts, is_machine};
+    const int odd_labels = count_odd_labels(frame.rows) + count_odd_labels(frame.columns);
+    const int numbered_axes = (is_numbered(frame.row_entries) ? 1 : 0) + (is_numbered(frame.column_entries) ? 1 : 0);
+    return Candidate{std::move(frame), evidence, odd_labels, numbered_axes, is_machine};
   }
 
   // Rows above the last header row are parents or IDs, unless they start in the margin as a title does.
@@ -144,7 +172,7 @@ class FrameFinder {
       for (int at = 0; at < sheet_.columns(); ++at) {
         const std::string& text = sheet_.text(top - 1, at);
         has_label |= at >= column && !text.empty();
-        const bool is_corner = text.empty() || heading_of(text) != Heading::none ||
+        const bool is_corner = text.empty() || parse_integer(text) || heading_of(text) != Heading::none ||
                                sheet_.identity(top - 1, at) == sheet_.identity(top, at);
         if ((at < column && !is_corner && !sheet_.has_no_margin) || survey_.of(text).is_reaction) return top;
       }
@@ -174,10 +202,8 @@ class FrameFinder {
     };
     const bool names_column = names_one_of(column_names);
     const bool names_row = names_one_of(row_names);
-    const auto assigned = assigned_name(text);
-    const bool is_code =
-        (assigned && context_.variables.contains(std::string(*assigned))) || is_unmistakable_code(text);
-    const bool is_led = looks.is_reaction && (is_guard_shaped(text) || text.starts_with("→"));
+    const bool is_code = is_unmistakable_code(text, context_.variables);
+    const bool is_led = has_arrow(text) && (is_guard_shaped(text) || text.starts_with("→"));
     ++evidence.filled;
     evidence.marks += context_.marks.meaning(text) ? 1 : 0;
     evidence.reactions += looks.is_reaction ? 1 : 0;
@@ -189,22 +215,20 @@ class FrameFinder {
         (names_column || names_row) && text.find_first_not_of("0123456789/.-") == std::string::npos ? 1 : 0;
   }
 
-  // Counts against a frame: labels that look like cells, headings among the labels, and a first line of the body that
-  // looks like the names which mere IDs leave missing.
-  [[nodiscard]] int doubt(const Axis& axis, const std::vector<AxisEntry>& entries, const Axis& other) const {
-    const auto count_labels = [&](const auto& test) {
-      return static_cast<int>(
-          std::ranges::count_if(entries, [&](const AxisEntry& entry) { return test(entry.path.back().text); }));
-    };
-    const bool lacks_names =
-        count_labels(is_id) == std::ssize(entries) && std::ranges::none_of(axis.lines, [&](int line) {
-          const std::string& text = axis.text(line, other.lines.front());
-          return survey_.of(text).is_reaction || text.empty() || usual_mark(text) || is_id(text);
-        });
-    return count_labels([&](const std::string& label) {
-             return survey_.of(label).is_reaction || heading_of(label) == Heading::both;
-           }) +
-           (lacks_names ? 1 : 0);
+  [[nodiscard]] int count_odd_labels(const Axis& axis) const {
+    int count = 0;
+    for (const int line : axis.lines) {
+      for (int at = axis.first_label; at < axis.first_body; ++at) {
+        count +=
+            survey_.of(axis.text(line, at)).is_reaction || heading_of(axis.text(line, at)) == Heading::both ? 1 : 0;
+      }
+    }
+    return count;
+  }
+
+  static bool is_numbered(const std::vector<AxisEntry>& entries) {
+    return std::ranges::all_of(
+        entries, [](const AxisEntry& entry) { return parse_integer(entry.path.back().text).has_value(); });
   }
 
   [[nodiscard]] std::optional<Orientation> corner_orientation(const MatrixFrame& frame) const {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "notations/tables/layout/margins.hpp"
 #include "notations/tables/layout/vocabulary.hpp"
 #include "support/suggestion.hpp"
 #include "support/text.hpp"
@@ -28,14 +29,16 @@ const std::vector<Schema>& schemas() {
     return names;
   };
   const auto initial = [] {
-    return Names{"initial", "initial value", "initial state", "init", "default", "初期値", "初期状態", "初期"};
+    return Names{"initial", "initial value", "initial state", "init",   "default",  "default value",
+                 "value",   "デフォルト値",  "既定値",        "初期値", "初期状態", "初期"};
   };
   static const std::vector<Schema> all{
       {Reserved::machines,
        {"Machines", "Machine list", "状態機械", "マシン", "機械", "ステートマシン", "構成"},
        {{"machine", "name", "マシン", "状態機械", "機械", "マシン名", "機械名", "名前", "名称"},
         {"queue", "queue length", "queue size", "キュー", "キュー長", "キューの長さ", "待ち行列"},
-        {"when full", "満杯時", "満杯のとき", "あふれ時", "溢れ時"},
+        {"when full", "on full", "overflow", "満杯時", "満杯時の動作", "キュー満杯時", "満杯のとき", "あふれ時",
+         "溢れ時"},
         initial(),
         {"final", "final states", "final state", "終了状態", "最終状態", "終了", "最終"},
         {"role", "役割"},
@@ -120,14 +123,31 @@ void check_other_columns(const Schema& schema, const Sheet& sheet, int header, D
     if (text.empty() || std::ranges::any_of(columns, is_this) || heading == Heading::remark ||
         heading == Heading::number)
       continue;
-    if (near_miss(text, known)) {
-      throw InputError(sheet.place(header, column), "unknown or repeated column " + quoted_text(text),
-                       did_you_mean(text, known));
+    if (std::ranges::count(known, lower_ascii(text)) > 0)
+      throw InputError(sheet.place(header, column), "the column " + quoted_text(text) + " stands twice");
+    // A setting that went unread would change the meaning.
+    if (near_miss(text, known) || schema.kind == Reserved::machines) {
+      throw InputError(sheet.place(header, column), "unknown column " + quoted_text(text), did_you_mean(text, known));
     }
     diagnostics.push_back({Severity::warning, sheet.place(header, column),
                            fmt::format("the column {} is not read; the columns of {} are {}", quoted_text(text),
                                        schema.titles.front(), listed(known)),
                            "unread"});
+  }
+}
+
+// Nothing above the header or beside the columns is read.
+void refuse_strays(const Sheet& sheet, int header, const std::vector<std::optional<int>>& columns) {
+  for (int column = 0; column < sheet.columns(); ++column) {
+    const bool is_read =
+        std::ranges::count(columns, column) > 0 || heading_of(sheet.text(header, column)) == Heading::remark;
+    for (int row = 0; row < (is_read ? header : sheet.rows()); ++row) {
+      const auto is_merged_in = [&](std::optional<int> own) {
+        return row >= header && own && sheet.identity(row, *own) == sheet.identity(row, column);
+      };
+      if (std::ranges::none_of(columns, is_merged_in))
+        refuse_stray_code({sheet.text(row, column), sheet.place(row, column)}, {});
+    }
   }
 }
 
@@ -186,6 +206,13 @@ bool is_header_of(Reserved kind, const Sheet& sheet, int row) {
 
 std::vector<Record> read_records(Reserved kind, const Sheet& sheet, Diagnostics& diagnostics) {
   const Schema& schema = schema_of(kind);
+  for (const Text& remark : sheet.remarks) {
+    if (kind == Reserved::properties && sheet.rows() == 0 &&
+        contains_any(lower_ascii(remark.text), {"always ", "never ", "reachable ", "eventually ", "leads to"})) {
+      throw InputError(remark.place, "properties are read only from a table",
+                       "write them under the header '| name | property |'");
+    }
+  }
   if (sheet.rows() == 0) return {};
   const auto header = find_header(schema, sheet);
   if (!header) {
@@ -198,6 +225,7 @@ std::vector<Record> read_records(Reserved kind, const Sheet& sheet, Diagnostics&
   }
   check_other_columns(schema, sheet, *header, diagnostics);
   const auto columns = match_header(schema, sheet, *header);
+  refuse_strays(sheet, *header, columns);
   std::vector<Record> records;
   bool in_notes = false;
   for (int row = *header + 1; row < sheet.rows(); ++row) {
@@ -214,8 +242,8 @@ std::vector<Record> read_records(Reserved kind, const Sheet& sheet, Diagnostics&
       record.cells[schema.columns[i].front()] = std::move(cell);
     }
     // A lone cell after a blank row is a remark, except where one cell is all that a row needs.
-    const bool is_lone = filled.size() == 1 && !(kind == Reserved::properties && !record["property"].text.empty() &&
-                                                 record["name"].text.empty());
+    const bool is_lone = filled.size() == 1 && (kind != Reserved::properties || record["property"].text.empty() ||
+                                                !record["name"].text.empty());
     in_notes = is_lone && (in_notes || sheet.gap_before_row(row));
     if (!filled.empty() && !is_note && !in_notes && !is_header_of(kind, sheet, row))
       records.push_back(std::move(record));

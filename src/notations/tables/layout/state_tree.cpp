@@ -16,9 +16,14 @@ namespace {
 
 bool remove_initial_mark(std::string_view& label) {
   std::string_view rest = label;
-  const bool is_marked = remove_suffix(rest, {"(initial)", "(Initial)", "(初期)", "(初期状態)"}) ||
-                         remove_prefix(rest, {"∇", "▽", "▼", "●"});
-  if (!is_marked || rest.empty()) return false;
+  const bool is_marked =
+      remove_suffix(rest, {"(initial)", "(Initial)", "[initial]", "(init)", "(start)", "(Start)", "(default)", "(初期)",
+                           "(初期状態)", "【初期】", "【初期状態】", "(開始)", "※初期状態"}) ||
+      remove_prefix(rest, {"∇", "▽", "▼", "●"});
+  const std::size_t open = label.rfind('(');
+  if (!is_marked && open != std::string_view::npos && near_miss(label.substr(open), {{"(initial)"}}))
+    rest = trim(label.substr(0, open));
+  if (rest == label || rest.empty()) return false;
   label = rest;
   return true;
 }

@@ -1,8 +1,10 @@
 #include "notations/tables/layout/transition_list.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "notations/tables/layout/cell_reader.hpp"
+#include "notations/tables/layout/margins.hpp"
 #include "notations/tables/layout/vocabulary.hpp"
 #include "support/suggestion.hpp"
 #include "support/text.hpp"
@@ -11,14 +13,20 @@
 namespace hanrei::tables {
 namespace {
 
-bool is_any_state(std::string_view text) {
-  return is_one_of(lower_ascii(text),
-                   {"*", "any", "any state", "all", "all states", "全状態", "すべて", "全て", "任意"});
+// In a list these too; in a matrix "All" may be a parent.
+bool names_all_states(std::string_view text) {
+  return is_any_state(text) || is_one_of(lower_ascii(text), {"all", "すべて", "全て", "任意"});
 }
 
 std::string without_digits(std::string text) {
   std::erase_if(text, is_digit);
   return text;
+}
+
+// S4 beside S1 to S3, or C beside A and B, is a state; Redy beside Ready is a slip.
+std::optional<std::string> slip_for(const std::string& name, const std::vector<std::string>& names) {
+  const auto is_sibling = [&](const std::string& other) { return without_digits(other) == without_digits(name); };
+  return name.size() <= 2 || std::ranges::any_of(names, is_sibling) ? std::nullopt : near_miss(name, names);
 }
 
 class ListReader {
@@ -35,11 +43,12 @@ class ListReader {
   MachineTable read() && {
     find_rows();
     if (rows_.empty()) throw InputError(table_.place, "the table " + quoted_text(table_.name) + " has no transitions");
-    read_around();
     add_states();
+    read_around();
     ErrorCollector errors;
     for (const Row& row : rows_) errors.attempt([&] { add_transition(row); });
     errors.throw_if_any();
+    refuse_slips_in_sources();
     return std::move(table_);
   }
 
@@ -73,13 +82,13 @@ class ListReader {
       if (!has_reaction(number) &&
           (row.event.text.empty() || row.event.text == row.state.text || sheet_.gap_before_row(number)))
         continue;
-      if (row.state.text.empty() || is_one_of(row.state.text, {"〃", "同上"})) {
+      if (row.state.text.empty() || is_ditto(row.state.text)) {
         if (rows_.empty()) throw InputError(row.state.place, "the transition has no state");
         row.state.text = rows_.back().state.text;
         if (row.event.text.empty()) row.event.text = rows_.back().event.text;
       }
       const bool same_state = !rows_.empty() && rows_.back().state.text == row.state.text;
-      if (same_state && is_one_of(row.event.text, {"", "〃", "同上"})) row.event.text = rows_.back().event.text;
+      if (same_state && (row.event.text.empty() || is_ditto(row.event.text))) row.event.text = rows_.back().event.text;
       if (row.event.text.empty() || is_dash(row.event.text)) row.event.text = "(no event)";
       rows_.push_back(std::move(row));
     }
@@ -91,7 +100,7 @@ class ListReader {
     const auto is_inside = [&](int row, int column) {
       return is_row[row] && std::ranges::count(columns_.unknown, column) == 0;
     };
-    read_margins(sheet_, is_inside, table_.marks);
+    read_margins(sheet_, is_inside, table_, context_);
     for (const int column : columns_.unknown) {
       const Text heading = sheet_.take(header_, column);
       if (heading.text.empty()) continue;
@@ -109,7 +118,7 @@ class ListReader {
   }
 
   static std::vector<Text> sources_of(const Row& row) {
-    if (is_any_state(row.state.text)) return {};
+    if (names_all_states(row.state.text)) return {};
     std::vector<Text> sources;
     const std::string names = contains(row.state.text, "(") ? row.state.text : replace_all(row.state.text, "、", ",");
     for (const std::string_view name : split(names, contains(names, "(") ? '\0' : ',')) {
@@ -142,7 +151,11 @@ class ListReader {
           table_.states.knows(name) || reader_.find_target(next.text, std::nullopt, next.place)) {
         continue;
       }
-      refuse_slip({name, next.place}, sources);
+      if (const auto meant = slip_for(name, sources); meant && std::ranges::count(context_.final_states, name) == 0) {
+        throw InputError(next.place,
+                         quoted_text(name) + " is not a state that any row of " + table_.name + " starts from",
+                         "did you mean " + quoted_text(*meant) + "? If it is a final state, list it in Machines");
+      }
       if (contains(name, ".")) paths.push_back({{name, next.place}});
       add_paths(contains(name, ".") ? paths : std::vector<std::vector<Text>>{{{name, next.place}}});
     }
@@ -151,17 +164,25 @@ class ListReader {
     table_.states.number_leaves();
   }
 
-  // S4 after S1 to S3, or C after A and B, is a state; Redy beside Ready is a slip.
-  void refuse_slip(const Text& name, const std::vector<std::string>& sources) const {
-    if (name.text.size() <= 2 || std::ranges::count(context_.final_states, name.text) > 0) return;
-    const auto meant = near_miss(name.text, sources);
-    const auto is_sibling = [&](const std::string& source) {
-      return without_digits(source) == without_digits(name.text);
-    };
-    if (!meant || std::ranges::any_of(sources, is_sibling)) return;
-    throw InputError(name.place,
-                     quoted_text(name.text) + " is not a state that any row of " + table_.name + " starts from",
-                     "did you mean " + quoted_text(*meant) + "? If it is a final state, list it in Machines");
+  // A state that nothing leads to, and that is nearly the name of one that something does, is a slip.
+  void refuse_slips_in_sources() const {
+    std::set<StateId> targets{table_.states.default_leaf(std::nullopt)};
+    for (const auto& [key, cell] : table_.cells) {
+      for (const AlternativeText& alternative : cell.alternatives) {
+        if (alternative.target) targets.insert(table_.states.default_leaf(alternative.target));
+      }
+    }
+    std::vector<std::string> names;
+    names.reserve(targets.size());
+    for (const StateId target : targets) names.push_back(table_.states[target].name);
+    for (const StateId leaf : table_.states.leaves()) {
+      context_.budget->check();
+      const StateTree::State& state = table_.states[leaf];
+      if (const auto meant = targets.contains(leaf) ? std::nullopt : slip_for(state.name, names)) {
+        throw InputError(state.place, "no row leads to " + quoted_text(state.name),
+                         "did you mean " + quoted_text(*meant) + "?");
+      }
+    }
   }
 
   void add_transition(const Row& row) {
@@ -174,7 +195,7 @@ class ListReader {
       sources.push_back(
           whole ? *whole : table_.states.require({names_in_label(source.text).front(), source.place}, table_.name));
     }
-    if (is_any_state(row.state.text)) sources = table_.states.leaves();
+    if (names_all_states(row.state.text)) sources = table_.states.leaves();
     for (const StateId source : sources) {
       AlternativeText alternative = reaction(row, source);
       add_guard(alternative.guard, guard);
@@ -194,10 +215,12 @@ class ListReader {
     for (const int column : columns_.actions) {
       const Text cell = sheet_.take(row.number, column);
       if (!cell.text.empty()) alternative.place = cell.place;
-      if (const auto own = cell.text.empty() ? std::nullopt : table_.marks.read(cell.text)) {
+      if (const auto own = cell.text.empty() ? std::nullopt : table_.marks.read(cell.text, cell.place)) {
         mark = own;
       } else {
-        std::ranges::move(split_actions(cell.text), std::back_inserter(alternative.actions));
+        std::string_view actions = cell.text;
+        if (actions.starts_with('[')) take_guards(actions, alternative.guard, cell.place);
+        std::ranges::move(split_actions(actions), std::back_inserter(alternative.actions));
       }
     }
     const Text next = next_state_of(row);
@@ -206,7 +229,7 @@ class ListReader {
     alternative.stays = says_stay(next.text) && (!alternative.target || alternative.target == source);
     if (alternative.stays) alternative.target.reset();
     if (!next.text.empty() && !alternative.target && !alternative.stays) {
-      const auto own = table_.marks.read(next.text);
+      const auto own = table_.marks.read(next.text, next.place);
       if (!own && has_next) reader_.unknown_target(next.text, next.place);
       if (!mark || own == Outcome::impossible || own == Outcome::defer) mark = own.value_or(Outcome::ignore);
     }

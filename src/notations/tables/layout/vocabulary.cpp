@@ -30,7 +30,8 @@ Heading single_heading(std::string_view key) {
   }
   if (is_one_of(key, {"guard", "condition", "guardcondition", "ガード", "ガード条件", "条件", "遷移条件"}))
     return Heading::guard;
-  if (is_one_of(key, {"action", "effect", "output", "アクション", "動作", "処理", "処理内容", "出力"}))
+  if (is_one_of(key, {"action", "effect", "output", "アクション", "動作", "処理", "処理内容", "実施内容", "動作内容",
+                      "出力", "sideeffect"}))
     return Heading::action;
   if (is_one_of(key, {"note", "remark", "comment", "description", "memo", "備考", "メモ", "説明", "コメント", "注記",
                       "補足"})) {
@@ -90,6 +91,13 @@ bool is_nothing(std::string_view text) {
          is_one_of(lower_ascii(text), {"/", "none", "(none)", "なし", "無し", "(なし)"});
 }
 
+bool is_ditto(std::string_view text) { return is_one_of(lower_ascii(text), {"〃", "同上", "ditto"}); }
+
+bool is_any_state(std::string_view text) {
+  return is_one_of(lower_ascii(text), {"*", "any", "(any)", "any state", "all states", "全状態", "全ての状態",
+                                       "すべての状態", "任意の状態", "どの状態でも"});
+}
+
 bool is_otherwise(std::string_view guard) {
   return is_one_of(lower_ascii(guard), {"else", "otherwise", "それ以外", "上記以外", "その他", "以外"});
 }
@@ -133,8 +141,9 @@ std::string table_name(std::string_view title) {
   }
   const std::string lower = lower_ascii(name);
   std::string_view stem = lower;
-  if (remove_suffix(stem, {"の状態遷移表", "状態遷移表", " state transition table", " state-transition table",
-                           " state table", " transition table", ".stm"})) {
+  if (remove_suffix(stem,
+                    {"の状態遷移表", "状態遷移表", " state transition table", " state-transition table", " state table",
+                     " transition table", ".stm", "(continued)", "(cont.)", "(続き)", "(つづき)"})) {
     remove_suffix(stem, {"_", "-", ":"});
     if (!stem.empty()) name = name.substr(0, stem.size());
   }

@@ -18,6 +18,8 @@ bool is_id(std::string_view text);
 bool is_dash(std::string_view text);
 // "none", "なし" or a dash, in a column that may be left empty.
 bool is_nothing(std::string_view text);
+bool is_ditto(std::string_view text);
+bool is_any_state(std::string_view text);
 bool is_otherwise(std::string_view guard);
 bool is_legend_title(std::string_view text);
 // The start of a legend or of notes: not a row of the table.

@@ -108,6 +108,7 @@ class Folder {
     std::vector<std::string> names;
     for (const auto& values : graph.configurations) {
       std::vector<std::string> parts;
+      parts.reserve(values.size());
       for (std::size_t i = 0; i < values.size(); ++i)
         parts.push_back(system_.variables[graph.own[i].variable].domain->show(values[i]));
       names.push_back(fmt::format("{}", fmt::join(parts, "/")));

@@ -69,9 +69,7 @@ class Lowering {
   }
 
   // Temporaries are numbered after the inputs, and need differ only from those around them.
-  [[nodiscard]] Local temporary(std::uint32_t number, Interval range) const {
-    return {first_temporary + number, range};
-  }
+  static Local temporary(std::uint32_t number, Interval range) { return {first_temporary + number, range}; }
 
   Block external_steps(std::size_t leaf) {
     constexpr std::size_t options_per_unit = 32;
@@ -106,9 +104,9 @@ class Lowering {
   }
 
   // True while every event so far in the queue was deferred.
-  [[nodiscard]] Local looking() const { return temporary(0, {0, 1}); }
+  static Local looking() { return temporary(0, {0, 1}); }
 
-  [[nodiscard]] Expr slot(const Machine& machine, const Expr& instance, const Expr& position) const {
+  static Expr slot(const Machine& machine, const Expr& instance, const Expr& position) {
     return (instance * machine.capacity) + position;
   }
 
@@ -268,7 +266,7 @@ class Lowering {
     std::vector<std::pair<InputSet, std::vector<Expr>>> stages;
     for (const Expr& test : std::span(open, tests.end())) {
       if (InputSet fresh = unknown(inputs_of_test(test)); !fresh.empty() || stages.empty())
-        stages.push_back({std::move(fresh), {}});
+        stages.emplace_back(std::move(fresh), std::vector<Expr>{});
       stages.back().second.push_back(test);
     }
     if (stages.size() > deepest_choice)
@@ -331,7 +329,8 @@ guarded::Program lower(const System& system, std::vector<Expr> predicates, const
   std::uint64_t steps = 0;
   for (const Process& process : system.processes) {
     Block block = lowering.steps_of(process);
-    if ((steps += most_effort(block).steps) > 4 * most_combinations) {
+    steps += most_effort(block).steps;
+    if (steps > 4 * most_combinations) {
       throw TooManyCombinations(
           system.machine_of(process).place,
           fmt::format("one state may have more than the limit of {} steps", with_commas(4 * most_combinations)),
