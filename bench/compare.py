@@ -29,6 +29,7 @@ class Case:
     design: Path
     twin: Path
     states: int  # of the twin
+    spin_flags: str
     pan_flags: str
 
 
@@ -39,7 +40,7 @@ def measure(command: list[str], folder: Path) -> Measurement:
     run = subprocess.run(["time", "-f", "%M", "-o", usage, *command], cwd=folder, capture_output=True, text=True)
     seconds = time.perf_counter() - start
     if run.returncode != 0:
-        sys.exit(f"{' '.join(command)} failed:\n{run.stdout}{run.stderr}")
+        sys.exit(f"{' '.join(command)} failed:\n{run.stdout[:2000]}{run.stderr}")
     return Measurement(seconds, int(usage.read_text()) / 1024, run.stdout)
 
 
@@ -54,7 +55,8 @@ def check(design: Path, options: list[str], folder: Path, runs: int = 1) -> Meas
 
 def spin(case: Case, folder: Path) -> Measurement:
     """Generate, compile and search. The table is sized for the model beforehand, which favours SPIN."""
-    script = f'spin -o2 -a "$0" && gcc -O2 -DSAFETY -DNOCLAIM -DBFS -o pan pan.c && ./pan -n {case.pan_flags}'
+    build = "gcc -O2 -DSAFETY -DNOCLAIM -DBFS -o pan pan.c"
+    script = f'spin {case.spin_flags} -a "$0" && {build} && ./pan -n {case.pan_flags}'
     result = measure(["sh", "-c", script, str(case.twin)], folder)
     stored = re.search(r"(\d+) states, stored", result.output)
     if "errors: 0" not in result.output or stored is None or int(stored[1]) != case.states:
@@ -67,14 +69,14 @@ def generated_case(name: str, folder: Path) -> Case:
     design.write_text(DESIGNS[name](), encoding="utf-8")
     measure([str(HANREI), "export", "--to", "promela", "--no-reduction", str(design), "-o", str(twin)], folder)
     states: int = json.loads(check(design, ["--no-reduction"], folder).output)["states"]
-    return Case(name, design, twin, states, f"-w{states.bit_length() + 1}")
+    return Case(name, design, twin, states, "-o2", f"-w{states.bit_length() + 1}")
 
 
 def listed_cases(manifest: Path) -> list[Case]:
     folder = manifest.resolve().parent
     rows = [json.loads(line) for line in manifest.read_text(encoding="utf-8").splitlines() if line.strip()]
     return [
-        Case(row["id"], folder / row["args"][1], folder / row["twin"], row["plain_states"], row["spin_flags"])
+        Case(row["id"], folder / row["args"][1], folder / row["twin"], row["plain_states"], "", row["spin_flags"])
         for row in rows
         if "twin" in row
     ]

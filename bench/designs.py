@@ -37,7 +37,7 @@ def lock_service(clients: int) -> str:
     """Clients that queue for one lock: a long queue of events with a parameter, which are deferred."""
     who = f"who: 0..{clients - 1}"
     return (
-        table("Machines", [["machine", "count", "queue"], ["Client", clients, 1], ["Lock", "", clients]])
+        table("Machines", [["machine", "count", "queue"], ["Client", clients, 1], ["Lock", "", clients + 1]])
         + table("Variables", [["name", "type"], ["holders", "0..2"], ["owner", f"0..{clients - 1}"]])
         + table("Properties", [["name", "property"], ["exclusive", "always holders <= 1"]])
         + table(
@@ -46,7 +46,7 @@ def lock_service(clients: int) -> str:
                 ["event \\ state", "Idle", "Asking", "Holding", "Tired"],
                 ["want", "send Lock.acquire(self) -> Asking", "/", "/", "/"],
                 ["granted", "×", "holders += 1 -> Holding", "×", "×"],
-                ["finish", "/", "/", "holders -= 1 -> Tired", "/"],
+                ["finish", "/", "/", "holders -= 1; send Lock.release -> Tired", "/"],
                 ["rest", "/", "/", "/", "-> Idle"],
             ],
         )
@@ -55,7 +55,7 @@ def lock_service(clients: int) -> str:
             [
                 ["event \\ state", "Free", "Taken"],
                 [f"acquire({who})", "owner = who; send Client[who].granted -> Taken", "defer"],
-                ["poll", "/", "[Client[owner] == Tired or Client[owner] == Idle] -> Free"],
+                ["release", "×", "-> Free"],
             ],
         )
     )

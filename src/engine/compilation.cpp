@@ -10,12 +10,13 @@ Compilation::Compilation(const Model& model, CompilePolicy policy, const Budget&
   while (policy == CompilePolicy::always && due_) compile({});
 }
 
-void Compilation::start_if_due(bool beside) {
+void Compilation::start_if_due(unsigned threads) {
   constexpr std::uint64_t compiler_memory = 48 * mebibyte;
-  if (running_ || !due_ || budget_.elapsed() - start_ < *due_) return;
+  if (running_ || !due_ || (budget_.elapsed() - start_) * threads < *due_) return;
   due_.reset();
   if (budget_.headroom() < compiler_memory) return;
   running_ = true;
+  bool beside = threads > 1;
   try {
     if (beside) thread_ = std::jthread([this](const std::stop_token& stop) { compile(stop); });
   } catch (const std::system_error&) {  // no thread to be had

@@ -14,8 +14,8 @@ class Compilation {
  public:
   Compilation(const Model& model, CompilePolicy policy, const Budget& budget);
 
-  // Called now and then by one thread. With `beside`, the search goes on while another thread compiles.
-  void start_if_due(bool beside);
+  // Called now and then by one thread. With more threads than one, the others search on meanwhile.
+  void start_if_due(unsigned threads);
   [[nodiscard]] bool running() const { return running_; }
   [[nodiscard]] bool compiled() const { return compiled_; }
 

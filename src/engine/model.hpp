@@ -83,7 +83,7 @@ class Model {
   // The world around a system may move for ever; that does not free the system from a deadlock.
   [[nodiscard]] virtual bool is_environment(Label /*label*/) const { return false; }
 
-  // How long a search should have lasted for compile() to pay; nothing if the model cannot be made any faster.
+  // How much work a search should have done for compile() to pay; nothing if the model cannot be made any faster.
   [[nodiscard]] virtual std::optional<Seconds> compile_after() const { return std::nullopt; }
   // One thread at a time. Explorers in use pick up the new code. False if it was cancelled or is not possible.
   virtual bool compile(const std::function<bool()>& /*cancelled*/) const { return false; }

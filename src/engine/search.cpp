@@ -119,7 +119,7 @@ class Search {
   }
 
   void supervise() {
-    compilation_.start_if_due(pool_.size() > 1);
+    compilation_.start_if_due(pool_.size());
     if (core_lent_.load(std::memory_order_relaxed) && !compilation_.running()) {
       core_lent_ = false;
       regroup_ = true;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "engine/state_hash.hpp"
 
@@ -12,8 +13,10 @@ namespace {
 constexpr std::size_t round_size = 1024;
 // Even at its fullest, the table has room for what all threads may add unnoticed.
 constexpr std::size_t least_slots_per_thread = 32 * round_size;
-constexpr double usual_load = 0.6;
+constexpr double usual_load = 0.75;
 constexpr double fullest_load = 0.9;
+// A probe starts at the beginning of a cache line, so that it seldom needs a second one.
+constexpr std::size_t line_slots = 8;
 constexpr std::size_t prefetch_distance = 32;
 constexpr Word top_bit = Word{1} << 63U;
 constexpr Word index_mask = 0xFFFFFFFFU;
@@ -26,7 +29,7 @@ struct Table {
   explicit Table(const Pages& pages) : slots(pages.data()), size(pages.size()) {}
 
   [[nodiscard]] std::size_t home(Word key) const {
-    return static_cast<std::size_t>((static_cast<__uint128_t>(key) * size) >> 64U);
+    return static_cast<std::size_t>((static_cast<__uint128_t>(key) * size) >> 64U) & ~(line_slots - 1);
   }
   [[nodiscard]] std::size_t after(std::size_t position) const { return position + 1 == size ? 0 : position + 1; }
   [[nodiscard]] Word load(std::size_t position) const {
@@ -39,6 +42,38 @@ struct Table {
     return held;
   }
   void prefetch(Word key) const { __builtin_prefetch(slots + home(key)); }
+
+  struct Scan {
+    unsigned matches = 0;  // a bit for each slot
+    std::size_t used = 0;
+  };
+
+  // A line fills from its start, so it can be searched whole, without a branch.
+  [[nodiscard]] Scan scan(std::size_t line, Word key, Word key_mask) const {
+    Scan result;
+#pragma GCC unroll 8
+    for (std::size_t i = 1; i <= line_slots; ++i) {
+      const Word held = load(line + line_slots - i);  // backwards, so that the used slots that are seen have no gap
+      result.matches = (2 * result.matches) + ((held & key_mask) == key ? 1 : 0);
+      result.used += held != 0 ? 1 : 0;
+    }
+    return result;
+  }
+
+  // Adds `make_entry()` unless `is_same(position)` for a slot with this key.
+  [[nodiscard]] bool add(Word key, Word key_mask, const auto& is_same, const auto& make_entry) const {
+    for (std::size_t line = home(key);;) {
+      auto [matches, used] = scan(line, key, key_mask);
+      for (; matches != 0; matches &= matches - 1) {
+        if (is_same(line + std::countr_zero(matches))) return false;
+      }
+      if (used == line_slots) {
+        line = after(line + line_slots - 1);
+      } else if (claim(line + used, make_entry()) == 0) {
+        return true;
+      }
+    }
+  }
 };
 
 std::uint64_t slots_at(double load, std::size_t slots) {
@@ -91,15 +126,8 @@ void StateStore::Inserter::insert_narrow(StateView states) {
   std::size_t added = 0;
   for (std::size_t i = 0; i < count; ++i) {
     if (i + prefetch_distance < count) table.prefetch(keys[i + prefetch_distance]);
-    const Word key = keys[i];
-    for (std::size_t position = table.home(key);; position = table.after(position)) {
-      Word held = table.load(position);
-      if (held == key) break;
-      if (held != 0) continue;
-      held = table.claim(position, key);
-      if (held == 0) out[added++] = out[i];
-      if (held == 0 || held == key) break;
-    }
+    out[added] = out[i];
+    added += table.add(keys[i], ~Word{0}, [](std::size_t) { return true; }, [&] { return keys[i]; }) ? 1 : 0;
   }
   writer_.keep(added);
   added_ += added;
@@ -115,31 +143,31 @@ void StateStore::Inserter::insert_wide(StateView states) {
     tags[i] = std::max(hash_state(states.subspan(i * words, words)) & ~index_mask, index_mask + 1);
     table.prefetch(tags[i]);
   }
+  const auto state_at = [&](std::size_t position) { return log.at(static_cast<std::uint32_t>(table.load(position))); };
   // The second miss of a known state, in the log, is also taken ahead of time.
   for (std::size_t i = 0; i < count; ++i) {
-    std::size_t position = table.home(tags[i]);
-    Word held = table.load(position);
-    while (held != 0 && (held & ~index_mask) != tags[i]) held = table.load(position = table.after(position));
-    if (held != 0) __builtin_prefetch(log.at(static_cast<std::uint32_t>(held)));
+    const std::size_t line = table.home(tags[i]);
+    const auto [matches, used] = table.scan(line, tags[i], ~index_mask);
+    if (matches != 0) {
+      __builtin_prefetch(state_at(line + std::countr_zero(matches)));
+    } else if (used == line_slots) {
+      __builtin_prefetch(table.slots + table.after(line + line_slots - 1));
+    }
   }
   for (std::size_t i = 0; i < count; ++i) {
     const StateView state = states.subspan(i * words, words);
-    for (std::size_t position = table.home(tags[i]);; position = table.after(position)) {
-      Word held = table.load(position);
-      if (held == 0) {
-        // The state is in the log before its slot is published, so no reader ever waits.
-        std::ranges::copy(state, writer_.prepare(1));
-        if (writer_.next_index() > index_mask) throw LimitReached(Limit::states);
-        held = table.claim(position, tags[i] | writer_.next_index());
-      }
-      if (held == 0) {
-        writer_.keep(1);
-        ++added_;
-        break;
-      }
-      if ((held & ~index_mask) != tags[i]) continue;
-      if (std::equal(state.begin(), state.end(), log.at(static_cast<std::uint32_t>(held)))) break;
-    }
+    const auto is_same = [&](std::size_t position) {
+      return std::equal(state.begin(), state.end(), state_at(position));
+    };
+    // The state is in the log before its slot is published, so no reader ever waits.
+    const auto make_entry = [&] {
+      std::ranges::copy(state, writer_.prepare(1));
+      if (writer_.next_index() > index_mask) throw LimitReached(Limit::states);
+      return tags[i] | writer_.next_index();
+    };
+    if (!table.add(tags[i], ~index_mask, is_same, make_entry)) continue;
+    writer_.keep(1);
+    ++added_;
   }
 }
 
@@ -151,8 +179,8 @@ void StateStore::grow(WorkerPool& pool) {
   const std::uint64_t headroom = budget_.headroom() / sizeof(Word);
   const std::uint64_t in_flight = std::min<std::uint64_t>(old_size, 3 * piece * pool.size());
   const std::uint64_t affordable = (headroom - std::min(headroom, in_flight)) / (1 + state_words_);
-  const std::size_t wanted = old_size < 4 * piece ? 3 * old_size : old_size;
-  const std::size_t extra = std::min<std::uint64_t>(wanted, affordable);
+  const std::size_t wanted = old_size < 4 * piece ? 3 * old_size : old_size / 2;
+  const std::size_t extra = std::min<std::uint64_t>(wanted, affordable) / line_slots * line_slots;
   if (extra < old_size / 8) {
     crowded_at_ = slots_at(fullest_load, old_size);
     if (crowded()) throw LimitReached(Limit::memory);
@@ -164,13 +192,17 @@ void StateStore::grow(WorkerPool& pool) {
   const Word key_mask = narrow_ ? ~Word{0} : ~index_mask;
   pool.for_each(old_size > piece, (old_size + piece - 1) / piece, [&](unsigned, std::size_t number) {
     budget_.check();
-    const std::span<const Word> entries(slots_.data() + (number * piece), std::min(piece, old_size - (number * piece)));
-    for (const Word entry : entries) {
-      if (entry == 0) continue;
-      std::size_t position = table.home(entry & key_mask);
-      while (table.claim(position, entry) != 0) position = table.after(position);
+    const std::span slots(slots_.data() + (number * piece), std::min(piece, old_size - (number * piece)));
+    std::size_t used = 0;
+    for (const Word entry : slots) {  // closing the gaps first saves a branch that cannot be predicted
+      slots[used] = entry;
+      used += entry != 0 ? 1 : 0;
     }
-    slots_.release(number * piece, entries.size());
+    for (const Word entry : slots.first(used)) {
+      std::size_t position = table.home(entry & key_mask);
+      while (table.load(position) != 0 || table.claim(position, entry) != 0) position = table.after(position);
+    }
+    slots_.release(number * piece, slots.size());
   });
   slots_ = std::move(larger);
   crowded_at_ = slots_at(usual_load, slots_.size());
