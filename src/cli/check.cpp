@@ -9,7 +9,7 @@ void run_check(const Job& job) {
   report::ProgressLine line(job.console.errors);
   engine::SearchOptions search = job.options.search;
   if (job.console.errors_is_terminal) search.progress = [&](const engine::Statistics& now) { line.update(now); };
-  engine::Result result = verify(*problem.model, problem.goals, search, job.budget);
+  engine::Result result = verify(*problem.models, problem.goals, search, job.budget);
   std::ranges::move(result.diagnostics, std::back_inserter(job.result.diagnostics));
   result.diagnostics = std::move(job.result.diagnostics);
   job.result = std::move(result);

@@ -40,7 +40,8 @@ Seconds parse_seconds(const std::string& text) {
 }
 
 void add_common_options(CLI::App& command, Options& options) {
-  command.add_option("FILE", options.request.paths, "A workbook, a Markdown file, or CSV files or their folder")
+  command
+      .add_option("FILE", options.request.paths, "A Promela model, a workbook, Markdown, or CSV files or their folder")
       ->required()
       ->type_name("");
   command.add_flag("--json", options.json, "Write one JSON object, and nothing else, to standard output");
@@ -50,7 +51,7 @@ void add_common_options(CLI::App& command, Options& options) {
   command
       .add_option("--encoding", options.request.encoding, "The encoding of text input, such as cp932 (default: utf-8)")
       ->type_name("NAME");
-  command.add_option("-D", options.request.definitions, "Set a constant")
+  command.add_option("-D", options.request.definitions, "Set a constant or macro")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
   command
@@ -77,8 +78,7 @@ void add_model_options(CLI::App& command, Options& options) {
 void add_search_options(CLI::App& command, Options& options) {
   using engine::CompilePolicy;
   command.add_flag("--keep-going", options.search.keep_going, "Search on past a violation, and list the distinct ones");
-  command.add_flag("--fair")->description(
-      "Assume weak fairness between processes; safety and reachability do not depend on it");
+  command.add_flag("--fair", options.search.fair, "Count only runs that are weakly fair to every process");
   command.add_option("--threads", options.search.threads, "(default: every usable core)")
       ->type_name("N")
       ->check(CLI::Range(1U, most_threads));
@@ -125,7 +125,9 @@ std::variant<Options, Help> parse_options(std::span<const std::string> arguments
   add_command(Command::lint, "lint", "Read a design and report static findings, without a search");
   CLI::App& translate = add_command(Command::translate, "export", "Translate a design");
   add_model_options(translate, options);
-  translate.add_option("--to", options.target, "promela or dot")->type_name("FORMAT")->required();
+  translate.add_option("--to", options.target, "promela or dot for tables, hoa for Promela")
+      ->type_name("FORMAT")
+      ->required();
   translate.add_option("-o,--output", options.output, "Where to write it (default: standard output)")
       ->type_name("PATH");
 

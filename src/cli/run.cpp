@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "cli/commands.hpp"
+#include "notations/promela/promela.hpp"
 #include "notations/tables/tables.hpp"
 #include "report/json.hpp"
 #include "report/terminal.hpp"
@@ -15,7 +16,7 @@ namespace hanrei::cli {
 namespace {
 
 const engine::Notation& notation_for(const Options& options) {
-  const std::array notations{&tables::notation()};
+  const std::array notations{&tables::notation(), &promela::notation()};
   const auto& paths = options.request.paths;
   for (const auto& path : paths) {
     if (std::error_code error; !std::filesystem::exists(path, error)) {

@@ -4,7 +4,7 @@
 
 namespace hanrei::engine {
 
-Compilation::Compilation(const Model& model, CompilePolicy policy, const Budget& budget)
+Compilation::Compilation(const StateSpace& model, CompilePolicy policy, const Budget& budget)
     : model_(model), budget_(budget), start_(budget.elapsed()) {
   if (policy != CompilePolicy::never) due_ = model.compile_after();
   while (policy == CompilePolicy::always && due_) compile({});

@@ -12,7 +12,7 @@ enum class CompilePolicy : std::uint8_t { automatic, never, always };
 // Decides when a search has lasted long enough to compile its model, and does so on one of the search's cores.
 class Compilation {
  public:
-  Compilation(const Model& model, CompilePolicy policy, const Budget& budget);
+  Compilation(const StateSpace& model, CompilePolicy policy, const Budget& budget);
 
   // Called now and then by one thread. With more threads than one, the others search on meanwhile.
   void start_if_due(unsigned threads);
@@ -22,7 +22,7 @@ class Compilation {
  private:
   void compile(const std::stop_token& stop);
 
-  const Model& model_;
+  const StateSpace& model_;
   const Budget& budget_;
   Seconds start_;
   std::optional<Seconds> due_;  // belongs to the compiling thread while it runs

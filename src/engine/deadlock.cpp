@@ -5,7 +5,7 @@
 
 namespace hanrei::engine {
 
-DeadlockTest::DeadlockTest(const Model& model, Speed speed, std::function<void()> check_limits)
+DeadlockTest::DeadlockTest(const StateSpace& model, Speed speed, std::function<void()> check_limits)
     : model_(model),
       check_limits_(std::move(check_limits)),
       explorer_(model.explorer(speed)),

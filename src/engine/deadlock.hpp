@@ -11,7 +11,7 @@ namespace hanrei::engine {
 // its environment.
 class DeadlockTest {
  public:
-  DeadlockTest(const Model& model, Speed speed, std::function<void()> check_limits);
+  DeadlockTest(const StateSpace& model, Speed speed, std::function<void()> check_limits);
 
   // A quick first look, at steps that the caller has anyway.
   [[nodiscard]] bool system_moves(const Successors& steps, std::size_t source) const;
@@ -20,7 +20,7 @@ class DeadlockTest {
  private:
   bool environment_can_wake(StateView state);
 
-  const Model& model_;
+  const StateSpace& model_;
   std::function<void()> check_limits_;
   std::unique_ptr<Explorer> explorer_;
   Successors steps_;

@@ -8,9 +8,18 @@
 namespace hanrei::engine {
 
 // What a search can find in a state. The order is the order of preference among findings at one depth: a step that
-// fails comes last, because its counterexample is one step longer.
+// fails comes late, because its counterexample is one step longer.
 struct Cause {
-  enum class Form : std::uint8_t { falsified, satisfied, undefined, deadlock, failed_step };
+  enum class Form : std::uint8_t {
+    falsified,
+    satisfied,
+    undefined,
+    deadlock,
+    failed_step,
+    beyond_model,  // a step whose fault says so
+    lasso,         // a cycle starts here
+    trap           // the goal's predicate cannot be reached from here
+  };
 
   std::size_t goal = 0;
   Form form = Form::falsified;
@@ -20,9 +29,16 @@ struct Cause {
   friend auto operator<=>(const Cause&, const Cause&) = default;
 };
 
+struct Edge {
+  Label label{};
+  State target;
+};
+
 struct Finding {
   Cause cause;
-  std::vector<State> path;  // a shortest one, from an initial state to where the cause shows
+  std::vector<State> path;  // from an initial state to where the cause shows
+  std::vector<Edge> loop;   // of a lasso, back to the end of the path
+  bool is_shortest = true;
 };
 
 // For each cause, the least state that shows it. Taking the least makes the answer independent of scheduling.

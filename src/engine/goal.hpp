@@ -2,18 +2,29 @@
 
 #include <string>
 
-#include "engine/successors.hpp"
+#include "engine/result.hpp"
+#include "engine/temporal/automaton.hpp"
+#include "engine/temporal/formula.hpp"
 #include "support/diagnostic.hpp"
 
 namespace hanrei::engine {
 
+// The left side of an implication. If it never holds, the goal holds for no good reason.
+struct Premise {
+  Formula formula;
+  std::string text;
+};
+
 // A question to a model.
 struct Goal {
   enum class Form : std::uint8_t {
-    safety,      // no step fails and there is no deadlock
-    always,      // the predicate holds in every reachable state
-    reachable,   // the predicate holds in some reachable state
-    unsupported  // it cannot be checked, for the given reason
+    safety,            // no step fails and there is no deadlock
+    always,            // the predicate holds in every reachable state
+    reachable,         // the predicate holds in some reachable state
+    always_reachable,  // from every reachable state, one can be reached where the predicate holds
+    temporal,          // every run satisfies the formula
+    claim,             // the automaton accepts no run
+    unsupported        // it cannot be checked, for the given reason
   };
 
   Form form = Form::safety;
@@ -22,6 +33,12 @@ struct Goal {
   Place place;
   PredicateId predicate{};
   std::string reason;
+  Formula formula;
+  std::shared_ptr<const Automaton> claim;
+  std::vector<Premise> premises;
+  Kind kind = Kind::invariant;  // of its violation
+  bool extends_runs = true;     // a run that ends repeats its last state; otherwise only endless runs count
+  bool is_probe = false;        // it is only noted if a search comes across it
 };
 
 }  // namespace hanrei::engine

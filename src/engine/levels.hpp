@@ -3,26 +3,24 @@
 #include <deque>
 #include <vector>
 
-#include "engine/successors.hpp"
+#include "engine/packing.hpp"
 
 namespace hanrei::engine {
 
-// The states at each distance from the start, as runs of the StateLog.
+// Cuts runs into shares of work, and says whether there is enough to be worth waking other threads.
+bool divide(std::span<const Keys> runs, std::vector<Keys>& shares);
+
+// The states at each distance from the start, as runs of the logs.
 class Levels {
  public:
-  explicit Levels(std::size_t state_words) : state_words_(state_words) {}
-
-  void add(const std::vector<StateView>& runs);
+  void add(const std::vector<Keys>& runs);
   [[nodiscard]] std::size_t size() const { return ends_.size(); }
-
-  // Cuts a level into shares of work, and says whether it is large enough to be worth waking other threads.
-  bool divide(std::size_t depth, std::vector<StateView>& shares) const;
+  [[nodiscard]] std::vector<Keys> operator[](std::size_t depth) const;
 
  private:
-  std::size_t state_words_;
   // Deques, because a very deep search must not double its memory in one go.
-  std::deque<StateView> runs_;
-  std::deque<std::size_t> ends_;
+  std::deque<Keys> runs_;
+  std::deque<std::ptrdiff_t> ends_;
 };
 
 }  // namespace hanrei::engine

@@ -22,6 +22,8 @@ class Explorer {
 
   // Replaces `out` by the steps from the first of `states`, and from as many more as suit one batch.
   virtual void expand(StateView states, Successors& out) = 0;
+  // The same, but with only an ample set of a state's steps where there is one.
+  virtual void expand_ample(StateView states, Successors& out) { expand(states, out); }
   virtual void evaluate(PredicateId predicate, StateView states, std::span<Truth> out) = 0;
   // Non-zero for each thing that the model watches for and this explorer has met, such as a line that was run.
   [[nodiscard]] virtual std::span<const std::uint8_t> marks() const = 0;
@@ -42,41 +44,37 @@ struct Step {
   State target;  // empty if the step fails
   std::optional<FaultId> fault;
   std::int64_t faulty_value = 0;
+  std::vector<Step> parts;  // of a step that is several in one, such as an atomic sequence
 
   friend bool operator==(const Step&, const Step&) = default;
 };
+
+inline std::span<const Step> parts_of(const Step& step) {
+  return step.parts.empty() ? std::span(&step, 1) : std::span(step.parts);
+}
 
 struct Run {
   State start;
   std::vector<Step> steps;
 };
 
-// The bits of the state that steps with one label may read and write.
-struct Footprint {
-  State reads;
-  State writes;
-};
-
 struct FaultDescription {
   Kind kind;
   std::string message;
+  std::optional<Place> place;  // if it is not that of the step
 };
 
 enum class Speed : std::uint8_t { reference, fastest };
 
-// The seam between notations and searches. Every member may be called from any thread.
-class Model {
+// What a search needs of a model. Every member may be called from any thread.
+class StateSpace {
  public:
-  virtual ~Model() = default;
+  virtual ~StateSpace() = default;
 
   [[nodiscard]] virtual std::size_t state_bits() const = 0;
   [[nodiscard]] std::size_t state_words() const { return std::max<std::size_t>(1, (state_bits() + 63) / 64); }
   [[nodiscard]] virtual std::vector<State> initial_states() const = 0;
   [[nodiscard]] virtual std::unique_ptr<Explorer> explorer(Speed speed) const = 0;
-  // By the reference semantics, in a fixed order.
-  virtual void for_each_step(StateView state, const std::function<void(const Step&)>& visit) const = 0;
-  // Indexed by label.
-  [[nodiscard]] virtual std::vector<Footprint> footprints() const = 0;
 
   // Holds where having no step is an orderly end, not a deadlock.
   [[nodiscard]] virtual PredicateId at_rest() const = 0;
@@ -87,20 +85,68 @@ class Model {
   [[nodiscard]] virtual std::optional<Seconds> compile_after() const { return std::nullopt; }
   // One thread at a time. Explorers in use pick up the new code. False if it was cancelled or is not possible.
   virtual bool compile(const std::function<bool()>& /*cancelled*/) const { return false; }
+};
+
+// The seam between notations and the engine.
+class Model : public StateSpace {
+ public:
+  // By the reference semantics, in a fixed order.
+  virtual void for_each_step(StateView state, const std::function<void(const Step&)>& visit) const = 0;
+  [[nodiscard]] virtual bool has_step(StateView state, const Step& step) const {
+    bool found = false;
+    for_each_step(state, [&](const Step& possible) { found |= possible == step; });
+    return found;
+  }
+
+  // Fairness is between processes. The first of a label's takes the step; any others only join in.
+  [[nodiscard]] virtual std::size_t process_count() const { return 1; }
+  [[nodiscard]] virtual std::span<const std::uint32_t> processes_of(Label /*label*/) const {
+    static constexpr std::uint32_t only = 0;
+    return {&only, 1};
+  }
+  // Under Demands::fair: did the process join in any part of the step that led to this state?
+  [[nodiscard]] virtual bool has_joined_in(StateView /*state*/, std::uint32_t /*process*/) const { return false; }
 
   // A reduced model names the model it stands for, with the same predicates, and turns its runs into runs of that.
   [[nodiscard]] virtual const Model& plain() const { return *this; }
   [[nodiscard]] virtual Run plain_run(Run run) const { return run; }
+  // Whether it leaves out states that Demands::every_step would keep.
+  [[nodiscard]] virtual bool skips_states() const { return false; }
 
-  // For people. Every state has the same names, in the same order.
+  // For people. Every state has the same names, in the same order; what does not exist in a state has an empty value.
   [[nodiscard]] virtual std::vector<NamedValue> describe_state(StateView state) const = 0;
-  [[nodiscard]] virtual StepDescription describe_step(const Step& step) const = 0;
+  // The source may be empty, if only the place is wanted.
+  [[nodiscard]] virtual StepDescription describe_step(const Step& step, StateView source) const = 0;
   [[nodiscard]] virtual FaultDescription describe_fault(const Step& step) const = 0;
   [[nodiscard]] virtual std::string describe_deadlock(StateView state) const = 0;
   // What a search's marks tell. Only after a `complete` search does an absent mark mean "never".
   [[nodiscard]] virtual Diagnostics describe_marks(std::span<const std::uint8_t> /*marks*/, bool /*complete*/) const {
     return {};
   }
+};
+
+// What a reduced model must keep of the plain one, besides its faults and deadlocks.
+struct Demands {
+  std::vector<PredicateId> watched;
+  bool cycles = false;      // its infinite runs, up to stuttering
+  bool fair = false;        // and which of them are fair
+  bool every_step = false;  // no step may be merged or put off
+};
+
+// The steps that ended a search by failing with an outgrowth.
+struct Outgrown {
+  std::vector<Step> steps;
+  std::uint64_t states_searched = 0;
+};
+
+// Makes the smallest model that will answer a question.
+class ModelSource {
+ public:
+  virtual ~ModelSource() = default;
+
+  virtual std::shared_ptr<const Model> model_for(const Demands& demands) = 0;
+  // Later models have room for these steps.
+  virtual void enlarge(const Outgrown& /*outgrown*/) {}
 };
 
 }  // namespace hanrei::engine

@@ -17,12 +17,12 @@ struct Request {
 };
 
 struct Problem {
-  std::shared_ptr<const Model> model;
+  std::unique_ptr<ModelSource> models;
   std::vector<Goal> goals;
 };
 
 // A front end, as the commands see it. Bad input is thrown as InputError; warnings and notes go to `diagnostics`.
-// The budget must outlive a model that load() returns.
+// The budget must outlive the problem that load() returns.
 class Notation {
  public:
   virtual ~Notation() = default;

@@ -10,19 +10,20 @@
 namespace hanrei::engine {
 
 Pages::Pages(std::size_t words) : size_(words) {
-  constexpr std::size_t alignment = huge_page_words * sizeof(Word);
   const auto page = static_cast<std::size_t>(getpagesize());
+  const std::size_t alignment = words < huge_page_words ? page : huge_page_words * sizeof(Word);
   const std::size_t bytes = ((words * sizeof(Word)) + page - 1) / page * page;
-  std::size_t space = bytes + alignment;
+  const std::size_t mapped = bytes + alignment - page;
+  std::size_t space = mapped;
   void* const mapping = mmap(nullptr, space, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping == MAP_FAILED) throw LimitReached(Limit::memory);
 
   // Huge pages need an aligned address, so more was mapped than is kept.
   void* start = mapping;
   std::align(alignment, bytes, start, space);
-  if (start != mapping) munmap(mapping, bytes + alignment - space);
-  munmap(static_cast<char*>(start) + bytes, space - bytes);
-  madvise(start, bytes, MADV_HUGEPAGE);
+  if (start != mapping) munmap(mapping, mapped - space);
+  if (space > bytes) munmap(static_cast<char*>(start) + bytes, space - bytes);
+  if (alignment > page) madvise(start, bytes, MADV_HUGEPAGE);
   words_ = static_cast<Word*>(start);
 }
 

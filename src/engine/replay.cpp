@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "engine/deadlock.hpp"
+#include "engine/temporal/product.hpp"
 
 namespace hanrei::engine {
 namespace {
@@ -21,19 +22,60 @@ Step first_step(const Model& model, StateView source, const std::function<bool(c
   return std::move(found.front());
 }
 
-Run run_along(const Model& model, const Finding& finding, const Budget& budget) {
+Replayed plain_run_along(const Model& model, const Finding& finding, const Budget& budget) {
   Run run{finding.path.front(), {}};
-  for (std::size_t i = 1; i < finding.path.size(); ++i) {
+  const auto take = [&](const std::function<bool(const Step&)>& matches) {
     budget.check_memory();
-    run.steps.push_back(
-        first_step(model, finding.path[i - 1], [&](const Step& step) { return step.target == finding.path[i]; }));
+    run.steps.push_back(first_step(model, last_state(run), matches));
+  };
+  for (const State& state : std::span(finding.path).subspan(1))
+    take([&](const Step& step) { return step.target == state; });
+  if (finding.cause.form == Cause::Form::failed_step) run.steps.push_back(failing_step(model, finding));
+  if (finding.cause.form != Cause::Form::lasso) return {model.plain_run(std::move(run)), {}};
+
+  const std::size_t loop_start = model.plain_run(run).steps.size();
+  for (const Edge& edge : finding.loop)
+    take([&](const Step& step) { return step.label == edge.label && step.target == edge.target; });
+  confirm(last_state(run) == finding.path.back(), "its loop does not close");
+  return {model.plain_run(std::move(run)), loop_start};
+}
+
+const State& state_before(const Run& run, std::size_t step) {
+  return step == 0 ? run.start : run.steps[step - 1].target;
+}
+
+std::vector<bool> enabled_processes(const Model& model, StateView state) {
+  std::vector<bool> enabled(model.process_count());
+  model.for_each_step(state, [&](const Step& step) { enabled[model.processes_of(parts_of(step)[0].label)[0]] = true; });
+  return enabled;
+}
+
+bool is_fair(const Model& model, const Run& run, std::size_t loop_start) {
+  std::vector<bool> starves = enabled_processes(model, last_state(run));
+  for (std::size_t i = loop_start; i < run.steps.size(); ++i) {
+    const std::vector<bool> enabled = enabled_processes(model, state_before(run, i));
+    std::transform(starves.begin(), starves.end(), enabled.begin(), starves.begin(), std::logical_and{});
+    for (const Step& part : parts_of(run.steps[i])) {
+      for (const std::uint32_t process : model.processes_of(part.label)) starves[process] = false;
+    }
   }
-  if (const Cause& cause = finding.cause; cause.form == Cause::Form::failed_step) {
-    run.steps.push_back(first_step(model, finding.path.back(), [&](const Step& step) {
-      return step.label == cause.label && step.fault == cause.fault;
-    }));
-  }
-  return run;
+  return std::ranges::count(starves, true) == 0;
+}
+
+// A run without a loop violates the goal however it goes on, so it must also if it stays where it is.
+bool violates(const Model& model, const Goal& goal, const Cause& cause, const Replayed& replayed, bool fair) {
+  const auto& [run, loop_start] = replayed;
+  const bool loops = loop_start && *loop_start < run.steps.size();
+  const std::size_t length = run.steps.size() + (loops ? 0 : 1);
+  State states;
+  for (std::size_t i = 0; i < length; ++i) std::ranges::copy(state_before(run, i), std::back_inserter(states));
+  LassoWord word{std::vector<Letter>(length), loop_start.value_or(run.steps.size())};
+  std::vector<Letter> undefined(length);
+  read_letters(*model.explorer(Speed::reference), goal.claim ? goal.claim->atoms : atoms_of(goal.formula), states,
+               word.letters, undefined);
+  if (cause.form == Cause::Form::undefined) return undefined.back() != 0;
+  if (loop_start && (fair || !loops)) confirm(is_fair(model, run, *loop_start), "a process that can move does not");
+  return goal.claim ? accepts(*goal.claim, word) : !satisfies(word, goal.formula);
 }
 
 bool shows(const Model& model, const Goal& goal, const Cause& cause, const Run& run, const Budget& budget) {
@@ -49,39 +91,57 @@ bool shows(const Model& model, const Goal& goal, const Cause& cause, const Run& 
 
 }  // namespace
 
-Run replay(const Model& model, const Goal& goal, const Finding& finding, const Budget& budget) {
+Step failing_step(const Model& model, const Finding& finding) {
+  return first_step(model, finding.path.back(), [&](const Step& step) {
+    return step.label == finding.cause.label && step.fault == finding.cause.fault;
+  });
+}
+
+Replayed replay(const Model& model, const Goal& goal, const Finding& finding, bool fair, const Budget& budget) {
   const Model& plain = model.plain();
-  Run run = model.plain_run(run_along(model, finding, budget));
+  Replayed replayed = plain_run_along(model, finding, budget);
+  const Run& run = replayed.run;
   confirm(std::ranges::count(plain.initial_states(), run.start) > 0, "it does not start in an initial state");
-  StateView source = run.start;
-  for (const Step& step : run.steps) {
-    confirm(!source.empty(), "it goes on after a failure");
-    first_step(plain, source, [&](const Step& possible) { return possible == step; });
-    source = step.target;
+  for (std::size_t i = 0; i < run.steps.size(); ++i) {
+    confirm(!state_before(run, i).empty(), "it goes on after a failure");
+    confirm(plain.has_step(state_before(run, i), run.steps[i]), "a step is not one of the plain model");
   }
-  confirm(shows(plain, goal, finding.cause, run, budget), "its end does not show the fault");
-  return run;
+  const bool is_about_runs = goal.form == Goal::Form::temporal || goal.form == Goal::Form::claim;
+  confirm(is_about_runs ? violates(plain, goal, finding.cause, replayed, fair)
+                        : shows(plain, goal, finding.cause, run, budget),
+          "it does not show the fault");
+  return replayed;
 }
 
 const State& last_state(const Run& run) {
-  const std::size_t arrivals = run.steps.size() - (!run.steps.empty() && run.steps.back().fault ? 1 : 0);
-  return arrivals == 0 ? run.start : run.steps[arrivals - 1].target;
+  return state_before(run, run.steps.size() - (!run.steps.empty() && run.steps.back().fault ? 1 : 0));
 }
 
-Trace describe_run(const Model& model, const Run& run, const Budget& budget) {
+Trace describe_run(const Model& model, const Replayed& replayed, const Budget& budget) {
+  const auto& [run, loop_start] = replayed;
   Trace trace;
   trace.last = trace.initial = model.describe_state(run.start);
   trace.steps.reserve(run.steps.size());
-  for (const Step& step : run.steps) {
-    budget.check_memory();
-    TraceStep& shown = trace.steps.emplace_back(TraceStep{model.describe_step(step), {}, step.fault.has_value()});
-    if (step.fault) break;
-    std::vector<NamedValue> values = model.describe_state(step.target);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      if (values[i] != trace.last[i]) shown.changes.push_back({values[i].name, trace.last[i].value, values[i].value});
+  StateView source = run.start;
+  for (std::size_t number = 0; number <= run.steps.size(); ++number) {
+    if (number == loop_start) trace.loop_start = trace.steps.size();
+    if (number == run.steps.size()) break;
+    for (const Step& step : parts_of(run.steps[number])) {
+      budget.check_memory();
+      TraceStep& shown =
+          trace.steps.emplace_back(TraceStep{model.describe_step(step, source), {}, step.fault.has_value()});
+      if (step.fault) break;
+      std::vector<NamedValue> values = model.describe_state(source = step.target);
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        // What comes into being or ceases to be is told by the step itself.
+        if (values[i] != trace.last[i] && !values[i].value.empty() && !trace.last[i].value.empty())
+          shown.changes.push_back({values[i].name, trace.last[i].value, values[i].value});
+      }
+      trace.last = std::move(values);
     }
-    trace.last = std::move(values);
   }
+  for (auto* values : {&trace.initial, &trace.last})
+    std::erase_if(*values, [](const NamedValue& named) { return named.value.empty(); });
   return trace;
 }
 

@@ -6,13 +6,21 @@
 
 namespace hanrei::engine {
 
+struct Replayed {
+  Run run;
+  std::optional<std::size_t> loop_start;  // the steps from here on repeat; if there are none, the last state does
+};
+
 // Turns a finding into a run of the unreduced model, and confirms by the reference semantics that each step exists
-// and that the end shows the cause. Throws std::logic_error if not: that is a fault of ours, never of the model.
-Run replay(const Model& model, const Goal& goal, const Finding& finding, const Budget& budget);
+// and that the run shows the cause. Throws std::logic_error if not: that is a fault of ours, never of the model.
+Replayed replay(const Model& model, const Goal& goal, const Finding& finding, bool fair, const Budget& budget);
+
+// The step from the end of the finding's path that fails with its fault.
+Step failing_step(const Model& model, const Finding& finding);
 
 // The last state of a run; a step that fails leaves it where it was.
 const State& last_state(const Run& run);
 
-Trace describe_run(const Model& model, const Run& run, const Budget& budget);
+Trace describe_run(const Model& model, const Replayed& replayed, const Budget& budget);
 
 }  // namespace hanrei::engine

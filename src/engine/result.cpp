@@ -16,7 +16,10 @@ std::string_view name_of(Verdict verdict) {
 
 std::string_view name_of(Kind kind) {
   switch (kind) {
+    case Kind::assertion: return "assertion";
     case Kind::deadlock: return "deadlock";
+    case Kind::livelock: return "livelock";
+    case Kind::ltl: return "ltl";
     case Kind::invariant: return "invariant";
     case Kind::reachability: return "reachability";
     case Kind::runtime_error: return "runtime-error";

@@ -15,8 +15,11 @@ namespace hanrei::engine {
 enum class Verdict : std::uint8_t { holds = 0, violated = 1, error = 2, inconclusive = 3 };
 
 enum class Kind : std::uint8_t {
+  assertion,
   deadlock,
+  livelock,
   invariant,
+  ltl,
   reachability,
   runtime_error,
   impossible_event,
@@ -58,6 +61,8 @@ struct Trace {
   std::vector<NamedValue> initial;
   std::vector<TraceStep> steps;
   std::vector<NamedValue> last;
+  std::optional<std::size_t> loop_start;  // the steps from here on repeat; if there are none, the last state does
+  bool is_shortest = true;
 };
 
 struct Violation {
@@ -75,6 +80,7 @@ struct Check {
   std::string reason;                 // why it is inconclusive
   std::vector<Violation> violations;  // shortest first
   std::optional<Trace> witness;
+  bool is_vacuous = false;
 };
 
 struct Statistics {

@@ -1,12 +1,10 @@
 #include "engine/search.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <set>
 
-#include "engine/levels.hpp"
-#include "engine/search_worker.hpp"
-#include "engine/share_queue.hpp"
+#include "engine/breadth_first.hpp"
+#include "engine/scout.hpp"
 #include "engine/way_back.hpp"
 
 namespace hanrei::engine {
@@ -14,42 +12,41 @@ namespace {
 
 // After a violation, a search this small goes on, because answering the other goals costs next to nothing.
 constexpr std::uint64_t states_worth_finishing = 100'000;
+// The scout and the question come round ever more seldom, so that they take a bounded share of the time.
+constexpr std::uint64_t states_before_scouting = std::uint64_t{1} << 18U;
+constexpr std::uint64_t states_per_scouted_state = 512;
+constexpr std::uint64_t least_scouting_effort = 2048;
+constexpr std::uint64_t states_before_asking = 1024;
 
 class Search {
  public:
-  Search(const Model& model, std::span<const Goal> goals, const SearchOptions& options, const Budget& budget)
-      : model_(model),
+  Search(const StateSpace& space, std::span<const Goal> goals, const GraphQuestion* question,
+         const SearchOptions& options, const Budget& budget)
+      : question_(question),
         options_(options),
         budget_(budget),
-        compilation_(model, options.compile, budget),
-        pool_(options.threads),
-        store_(model.state_bits(), model.state_words(), options.threads, budget),
-        levels_(model.state_words()),
-        queue_(options.threads) {
-    agenda_.goals = goals;
-    for (std::size_t i = 0; i < goals.size(); ++i) {
-      if (goals[i].form == Goal::Form::safety) {
-        agenda_.failure_goal = agenda_.deadlock_goal = i;
-      } else if (goals[i].form != Goal::Form::unsupported) {
-        agenda_.predicate_goals.push_back(i);
-      }
-    }
-    while (workers_.size() < options.threads) workers_.emplace_back(model, store_, agenda_, budget);
-  }
+        compilation_(space, options.compile, budget),
+        workshop_(space, options.threads, budget),
+        agenda_(goals),
+        walk_(std::make_unique<BreadthFirst>(
+            workshop_, agenda_, budget,
+            BreadthFirst::Options{question != nullptr, question != nullptr, [this] { return supervise(); }})) {}
 
   SearchOutcome run() {
     within_limits([&] { explore(); });
     collect_sightings();
-    for (const SearchWorker& worker : workers_) {
-      outcome_.steps_failed |= worker.steps_failed;
-      const auto marks = worker.explorer->marks();
+    for (const SearchWorker& worker : walk_->workers()) {
+      outcome_.runs_were_cut |= worker.examiner.runs_were_cut;
+      const auto marks = worker.expander.explorer->marks();
       outcome_.marks.resize(marks.size());
       std::ranges::transform(marks, outcome_.marks, outcome_.marks.begin(), std::bit_or<std::uint8_t>{});
     }
-    store_.drop_table();
-    within_limits([&] { trace_findings(); });
-    count();
+    outcome_.statistics = walk_->statistics();
     outcome_.statistics.compiled = compilation_.compiled();
+    walk_->drop_table();
+    candidates_ = {};
+    if (outcome_.limit == Limit::memory) within_limits([&] { send_scout(); });
+    if (outcome_.obstacles.empty()) within_limits([&] { trace_findings(); });
     return std::move(outcome_);
   }
 
@@ -65,143 +62,143 @@ class Search {
     }
   }
 
+  [[nodiscard]] std::uint64_t states() const { return outcome_.statistics.states; }
+  [[nodiscard]] bool is_question_open() const { return question_ != nullptr && !violated_; }
+
   void explore() {
-    for (const State& state : model_.initial_states()) {
-      while (!workers_.front().inserter.insert(state).empty()) store_.grow(pool_);
-    }
-    while (open_level()) {
-      if (agenda_.empty()) return;
-      if (violated_ && !options_.keep_going && outcome_.statistics.states > states_worth_finishing) return;
-      expand_level();
+    std::uint64_t next_scouting = states_before_scouting;
+    std::uint64_t next_asking = states_before_asking;
+    while (walk_->open_level()) {
+      outcome_.statistics = walk_->statistics();
+      if (is_done()) return;
+      walk_->expand_level();
       collect_sightings();
+      if (is_question_open() && question_->can_be_asked_early() && states() >= next_asking) {
+        ask_question();
+        next_asking = states() * (states() < states_before_scouting / 4 ? 4 : 8);
+      }
+      if (states() >= next_scouting) {
+        send_scout();
+        next_scouting = 4 * states();
+      }
     }
+    if (!outcome_.obstacles.empty()) return;
+    walk_->drop_table();
+    if (is_question_open()) ask_question();
     outcome_.complete = true;
   }
 
-  bool open_level() {
-    shares_.clear();
-    for (SearchWorker& worker : workers_) worker.inserter.hand_over(shares_);
-    if (shares_.empty()) return false;
-    levels_.add(shares_);
-    count();
-    return true;
+  [[nodiscard]] bool is_done() const {
+    if (!outcome_.obstacles.empty()) return true;
+    if (question_ != nullptr) return violated_ || scouted_;
+    if (agenda_.empty()) return true;
+    // A shorter way to what the scout found may be near.
+    if (scouted_ && !options_.keep_going && states() > 4 * scouted_at_) return true;
+    return violated_ && !options_.keep_going && states() > states_worth_finishing;
   }
 
-  // Threads stop in the middle of a level when the table must grow, or when one can rejoin after compiling.
-  void expand_level() {
-    const bool together = levels_.divide(levels_.size() - 1, shares_);
-    queue_.reset(shares_.size(), together ? pool_.size() : 1);
-    do {
-      if (store_.crowded()) store_.grow(pool_);
-      regroup_ = false;
-      pool_.run(together, [this](unsigned number) { work(number); });
-    } while (!queue_.empty() || std::ranges::any_of(workers_, &SearchWorker::busy));
-  }
-
-  void work(unsigned number) {
-    SearchWorker& worker = workers_[number];
-    const bool lends_its_core = number > 0 && number + 1 == pool_.size();
-    while (!pool_.failing()) {
-      if (!worker.busy()) {
-        if (regroup_.load(std::memory_order_relaxed)) return;
-        if (lends_its_core && compilation_.running()) {
-          core_lent_ = true;
-          return;
-        }
-        const auto share = queue_.take(number);
-        if (!share) return;
-        worker.take(shares_[*share]);
-      }
-      budget_.check();
-      if (number == 0) supervise();
-      if (!worker.advance()) return;
-    }
-  }
-
-  void supervise() {
-    compilation_.start_if_due(pool_.size());
-    if (core_lent_.load(std::memory_order_relaxed) && !compilation_.running()) {
-      core_lent_ = false;
-      regroup_ = true;
-    }
+  bool supervise() {
+    compilation_.start_if_due(workshop_.pool.size());
     if (options_.progress) {
       Statistics now = outcome_.statistics;
-      now.states = std::max(now.states, store_.approximate_size());
+      now.states = std::max(now.states, walk_->approximate_size());
       now.time = budget_.elapsed();
       options_.progress(now);
     }
+    return compilation_.running();
   }
 
   void collect_sightings() {
     Sightings sightings;
-    for (SearchWorker& worker : workers_) sightings.absorb(worker.sightings);
+    for (SearchWorker& worker : walk_->workers()) sightings.absorb(worker.examiner.sightings);
     for (const auto& [cause, state] : sightings.all()) {
-      if (cause.form == Cause::Form::failed_step ? !agenda_.failure_goal : !is_open(cause.goal)) continue;
-      if (!causes_.insert(cause).second) continue;
-      found_.push_back(cause);
-      destinations_.push_back({state, levels_.size() - 1});
-      violated_ |= cause.form != Cause::Form::satisfied;
-      close(cause);
+      if (cause.form == Cause::Form::beyond_model) {
+        outcome_.obstacles.push_back({cause, {state}});
+      } else if (agenda_.asks_for(cause) && causes_.insert(cause).second) {
+        agenda_.close(cause, options_.keep_going);
+        note({cause}, {state, walk_->levels().size() - 1});
+      }
     }
   }
 
-  [[nodiscard]] bool is_open(std::size_t goal) const {
-    return agenda_.deadlock_goal == goal || std::ranges::count(agenda_.predicate_goals, goal) > 0;
+  void note(Finding finding, Destination destination) {
+    if (agenda_.goals[finding.cause.goal].is_probe) {
+      outcome_.findings.push_back(std::move(finding));
+      return;
+    }
+    violated_ |= finding.cause.form != Cause::Form::satisfied;
+    if (scouted_ && scouted_->cause.goal == finding.cause.goal) scouted_.reset();
+    untraced_.push_back(std::move(finding));
+    destinations_.push_back(std::move(destination));
   }
 
-  void close(const Cause& cause) {
-    if (agenda_.goals[cause.goal].form != Goal::Form::safety) {
-      std::erase(agenda_.predicate_goals, cause.goal);
-    } else if (!options_.keep_going) {
-      agenda_.failure_goal = agenda_.deadlock_goal = std::nullopt;
-    } else if (cause.form == Cause::Form::deadlock) {
-      agenda_.deadlock_goal.reset();
+  void ask_question() {
+    if (!outcome_.obstacles.empty()) return;
+    const Levels& levels = walk_->levels();
+    while (candidates_.level_ends.size() < levels.size())
+      question_->gather(workshop_, levels[candidates_.level_ends.size()], candidates_);
+    auto answer = question_->ask(workshop_, candidates_);
+    if (!answer) return;
+    note({{0, answer->form}, {}, std::move(answer->loop)},
+         {workshop_.expanders.front().state_of(candidates_.keys[answer->candidate]),
+          candidates_.depth_of(answer->candidate)});
+  }
+
+  void send_scout() {
+    if (violated_ || scouted_ || !outcome_.obstacles.empty()) return;
+    scouted_at_ = states();
+    auto finding =
+        scout(workshop_, agenda_, question_, std::max(least_scouting_effort, states() / states_per_scouted_state));
+    if (finding && finding->cause.form == Cause::Form::beyond_model) {
+      outcome_.obstacles.push_back({finding->cause, {finding->path.back()}});
+    } else {
+      scouted_ = std::move(finding);
     }
   }
 
   void trace_findings() {
     // Should a limit strike here, what was found is lost, and the search must not pass for one that found nothing.
     const bool complete = std::exchange(outcome_.complete, false);
-    auto paths = find_paths(model_, levels_, destinations_, pool_, budget_);
-    for (std::size_t i = 0; i < found_.size(); ++i) outcome_.findings.push_back({found_[i], std::move(paths[i])});
+    std::size_t deepest = 0;
+    for (const Destination& destination : destinations_) deepest = std::max(deepest, destination.depth);
+    const Budget unhurried(Limits{.memory = budget_.limits().memory});
+    const Agenda nothing({});
+    if (deepest > 0 && !walk_->has_kept(deepest - 1)) {
+      walk_.reset();
+      walk_ = std::make_unique<BreadthFirst>(workshop_, nothing, unhurried, BreadthFirst::Options{true});
+      while (walk_->open_level() && walk_->levels().size() < deepest) walk_->expand_level();
+      walk_->drop_table();
+    }
+    auto paths = find_paths(workshop_, walk_->levels(), destinations_);
+    walk_.reset();
+    for (std::size_t i = 0; i < untraced_.size(); ++i)
+      outcome_.findings.emplace_back(std::move(untraced_[i])).path = std::move(paths[i]);
+    if (scouted_) outcome_.findings.push_back(std::move(*scouted_));
     outcome_.complete = complete;
   }
 
-  void count() {
-    Statistics& statistics = outcome_.statistics;
-    statistics.states = statistics.transitions = 0;
-    for (const SearchWorker& worker : workers_) {
-      statistics.states += worker.inserter.added();
-      statistics.transitions += worker.transitions;
-    }
-    statistics.depth = std::max<std::size_t>(levels_.size(), 1) - 1;
-  }
-
-  const Model& model_;
+  const GraphQuestion* question_;
   const SearchOptions& options_;
   const Budget& budget_;
   Compilation compilation_;
-  WorkerPool pool_;
-  StateStore store_;
-  Levels levels_;
-  ShareQueue queue_;
+  Workshop workshop_;
   Agenda agenda_;
-  std::deque<SearchWorker> workers_;
-  std::vector<StateView> shares_;
-  std::atomic<bool> regroup_ = false;
-  std::atomic<bool> core_lent_ = false;
+  std::unique_ptr<BreadthFirst> walk_;
+  Candidates candidates_;
   std::set<Cause> causes_;
-  std::vector<Cause> found_;
+  std::vector<Finding> untraced_;
   std::vector<Destination> destinations_;
+  std::optional<Finding> scouted_;
+  std::uint64_t scouted_at_ = 0;
   bool violated_ = false;
   SearchOutcome outcome_;
 };
 
 }  // namespace
 
-SearchOutcome search(const Model& model, std::span<const Goal> goals, const SearchOptions& options,
-                     const Budget& budget) {
-  return Search(model, goals, options, budget).run();
+SearchOutcome search(const StateSpace& space, std::span<const Goal> goals, const GraphQuestion* question,
+                     const SearchOptions& options, const Budget& budget) {
+  return Search(space, goals, question, options, budget).run();
 }
 
 }  // namespace hanrei::engine

@@ -1,32 +1,34 @@
 #pragma once
 
 #include "engine/compilation.hpp"
-#include "engine/finding.hpp"
 #include "engine/goal.hpp"
-#include "engine/model.hpp"
+#include "engine/graph_question.hpp"
 
 namespace hanrei::engine {
 
 struct SearchOptions {
   unsigned threads = 1;
   bool keep_going = false;
+  bool fair = false;
   CompilePolicy compile = CompilePolicy::automatic;
   // Called often, on the thread that started the search.
   std::function<void(const Statistics&)> progress;
 };
 
 struct SearchOutcome {
-  std::vector<Finding> findings;  // nearest first
-  bool complete = false;          // every reachable state was expanded
-  bool steps_failed = false;      // so some runs were cut short
+  std::vector<Finding> findings;  // nearest first; those of probes have no path
+  // Steps that the model cannot take, each with only its source as a path. They end the search.
+  std::vector<Finding> obstacles;
+  bool complete = false;       // every reachable state was expanded
+  bool runs_were_cut = false;  // by steps that failed
   std::optional<Limit> limit;
   Statistics statistics;
   std::vector<std::uint8_t> marks;
 };
 
-// Breadth-first search on all threads, a level at a time. Unless a limit stops it, the outcome is the same for any
-// number of threads: a level is always finished, and ties are broken by comparing states.
-SearchOutcome search(const Model& model, std::span<const Goal> goals, const SearchOptions& options,
-                     const Budget& budget);
+// Searches breadth-first, and now and then sends a scout ahead. Unless a limit stops it, the outcome is the same for
+// any number of threads: all is decided between levels, and ties are broken by comparing states.
+SearchOutcome search(const StateSpace& space, std::span<const Goal> goals, const GraphQuestion* question,
+                     const SearchOptions& options, const Budget& budget);
 
 }  // namespace hanrei::engine

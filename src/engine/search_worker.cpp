@@ -2,57 +2,37 @@
 
 namespace hanrei::engine {
 
-SearchWorker::SearchWorker(const Model& model, StateStore& store, const Agenda& agenda, const Budget& budget)
-    : explorer(model.explorer(Speed::fastest)),
-      inserter(store),
-      agenda_(agenda),
-      words_(model.state_words()),
-      deadlock_(model, Speed::fastest, [&budget] { budget.check(); }),
-      steps_(words_) {}
+SearchWorker::SearchWorker(Workshop& workshop, unsigned number, StateStore& store, const Agenda& agenda)
+    : expander(workshop.expanders[number]), examiner(workshop.space, agenda, workshop.budget), inserter(store) {}
 
-void SearchWorker::take(StateView share) {
-  unexpanded_ = share;
-  truths_.resize(share.size() / words_);
-  for (const std::size_t number : agenda_.predicate_goals) {
-    const Goal& goal = agenda_.goals[number];
-    const bool is_invariant = goal.form == Goal::Form::always;
-    const Truth unremarkable = is_invariant ? Truth::yes : Truth::no;
-    const Cause::Form decisive = is_invariant ? Cause::Form::falsified : Cause::Form::satisfied;
-    explorer->evaluate(goal.predicate, share, truths_);
-    for (std::size_t i = 0; i < truths_.size(); ++i) {
-      if (truths_[i] == unremarkable) continue;
-      sightings.record({number, truths_[i] == Truth::undefined ? Cause::Form::undefined : decisive}, source(i));
-    }
-  }
-}
-
-bool SearchWorker::advance() {
-  if (unstored_.empty()) {
-    explorer->expand(unexpanded_, steps_);
-    examine_steps();
-    transitions += steps_.size();
-    unexpanded_ = unexpanded_.subspan(steps_.sources() * words_);
-    unstored_ = steps_.states();
-  }
+bool SearchWorker::advance(bool ample) {
+  if (unstored_.empty()) expand(ample);
   unstored_ = inserter.insert(unstored_);
   return unstored_.empty();
 }
 
-void SearchWorker::examine_steps() {
-  for (const FailedStep& failure : steps_.failures()) {
-    steps_failed = true;
-    if (!agenda_.failure_goal) break;
-    sightings.record({*agenda_.failure_goal, Cause::Form::failed_step, failure.label, failure.fault},
-                     source(failure.source));
+void SearchWorker::expand(bool ample) {
+  if (unexpanded_.empty()) {
+    unexpanded_ = expander.packer.unpack(packed_);
+    batch_ = packed_;
+    expanded_ = 0;
+    packed_ = packed_.subspan(unexpanded_.size() / expander.words);
+    examiner.examine_states(*expander.explorer, unexpanded_);
   }
-  if (!agenda_.deadlock_goal) return;
-  const Cause deadlock{*agenda_.deadlock_goal, Cause::Form::deadlock};
-  for (std::size_t i = 0; i < steps_.sources(); ++i) {
-    if (!deadlock_.system_moves(steps_, i) && sightings.improved_by(deadlock, source(i)) &&
-        deadlock_.is_deadlock(source(i))) {
-      sightings.record(deadlock, source(i));
-    }
+  Successors& steps = expander.steps;
+  if (ample) {
+    expander.explorer->expand_ample(unexpanded_, steps);
+  } else {
+    expander.explorer->expand(unexpanded_, steps);
   }
+  examiner.examine_steps(unexpanded_, steps);
+  unstored_ = expander.packer.pack(steps, expanded_);
+  for (const std::uint32_t source : steps.doubtful())
+    doubts.push_back({batch_[expanded_ + source], unstored_[steps.begin_of(source)]});
+  transitions += steps.size();
+  reduced_states += steps.reduced();
+  expanded_ += steps.sources();
+  unexpanded_ = unexpanded_.subspan(steps.sources() * expander.words);
 }
 
 }  // namespace hanrei::engine

@@ -1,49 +1,42 @@
 #pragma once
 
-#include "engine/deadlock.hpp"
-#include "engine/finding.hpp"
-#include "engine/goal.hpp"
+#include "engine/examiner.hpp"
 #include "engine/state_store.hpp"
+#include "engine/workshop.hpp"
 
 namespace hanrei::engine {
 
-// What a search still looks for. It changes only between levels.
-struct Agenda {
-  std::span<const Goal> goals;
-  std::vector<std::size_t> predicate_goals;
-  std::optional<std::size_t> failure_goal;
-  std::optional<std::size_t> deadlock_goal;
-
-  [[nodiscard]] bool empty() const { return predicate_goals.empty() && !failure_goal && !deadlock_goal; }
+// A state whose ample set will do only if this successor lies in the next level.
+struct Doubt {
+  Key source;
+  Key successor;
 };
 
-// One thread of a search: it examines states, expands them and stores their successors.
+// One thread of a breadth-first search: it examines states, expands them and stores their successors.
 struct alignas(64) SearchWorker {
-  SearchWorker(const Model& model, StateStore& store, const Agenda& agenda, const Budget& budget);
+  SearchWorker(Workshop& workshop, unsigned number, StateStore& store, const Agenda& agenda);
 
   // Starts on a share of the level.
-  void take(StateView share);
+  void take(Keys share) { packed_ = share; }
   // Does one batch of the share. False if the table must grow first; the work can be taken up again afterwards.
-  bool advance();
-  [[nodiscard]] bool busy() const { return !unexpanded_.empty() || !unstored_.empty(); }
+  bool advance(bool ample);
+  [[nodiscard]] bool busy() const { return !packed_.empty() || !unexpanded_.empty() || !unstored_.empty(); }
 
-  std::unique_ptr<Explorer> explorer;
+  Expander& expander;
+  Examiner examiner;
   StateStore::Inserter inserter;
-  Sightings sightings;
+  std::vector<Doubt> doubts;
   std::uint64_t transitions = 0;
-  bool steps_failed = false;
+  std::uint64_t reduced_states = 0;
 
  private:
-  void examine_steps();
-  [[nodiscard]] StateView source(std::size_t number) const { return unexpanded_.subspan(number * words_, words_); }
+  void expand(bool ample);
 
-  const Agenda& agenda_;
-  std::size_t words_;
-  DeadlockTest deadlock_;
-  Successors steps_;
-  std::vector<Truth> truths_;
+  Keys packed_;
+  Keys batch_;
+  std::size_t expanded_ = 0;  // of the batch
   StateView unexpanded_;
-  StateView unstored_;
+  Keys unstored_;
 };
 
 }  // namespace hanrei::engine

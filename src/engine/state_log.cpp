@@ -1,41 +1,45 @@
 #include "engine/state_log.hpp"
 
-#include <bit>
+#include <algorithm>
 
 namespace hanrei::engine {
 namespace {
-constexpr std::size_t most_blocks = std::size_t{1} << 22U;
+constexpr std::size_t block_size = std::size_t{1} << 16U;
 }
 
-StateLog::StateLog(std::size_t state_words, const Budget& budget)
-    : state_words_(state_words),
-      block_bits_(std::bit_width((Pages::huge_page_words - 1) / state_words)),
-      budget_(budget),
-      directory_(std::min(most_blocks, std::size_t{1} << (32 - block_bits_))) {}
-
-void StateLog::Writer::take_block() {
+void StateLog::take_block() {
   close_run();
-  const std::size_t block_states = std::size_t{1} << log_->block_bits_;
-  const std::size_t words = block_states * log_->state_words_;
-  const std::scoped_lock lock(log_->mutex_);
-  log_->budget_.require(words * sizeof(Word));
-  const std::size_t number = log_->blocks_.size();
-  if (number == most_blocks) throw LimitReached(Limit::states);
-  run_start_ = next_ = log_->blocks_.emplace_back(words).data();
-  if (number < log_->directory_.size()) reinterpret_cast<Word**>(log_->directory_.data())[number] = next_;
-  room_ = block_states;
-  next_index_ = number * block_states;
+  if (spare_.empty()) {
+    budget_.check_memory();
+    spare_.emplace_back(block_size);
+  }
+  run_start_ = next_ = blocks_.emplace_back(std::move(spare_.back())).data();
+  spare_.pop_back();
+  room_ = block_size;
 }
 
-void StateLog::Writer::close_run() {
+void StateLog::close_run() {
   if (next_ != run_start_) runs_.emplace_back(run_start_, next_);
   run_start_ = next_;
 }
 
-void StateLog::Writer::hand_over(std::vector<StateView>& runs) {
+void StateLog::hand_over(std::vector<Keys>& runs) {
   close_run();
   runs.insert(runs.end(), runs_.begin(), runs_.end());
   runs_.clear();
+}
+
+void StateLog::preserve() {
+  std::ranges::move(blocks_, std::back_inserter(preserved_));
+  blocks_.clear();
+}
+
+void StateLog::recycle() {
+  for (; recyclable_ > 0; --recyclable_) {
+    spare_.push_back(std::move(blocks_.front()));
+    blocks_.pop_front();
+  }
+  recyclable_ = std::max<std::size_t>(blocks_.size(), 1) - 1;  // the last is still being written
 }
 
 }  // namespace hanrei::engine

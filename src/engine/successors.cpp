@@ -4,12 +4,12 @@
 
 namespace hanrei::engine {
 
-void Successors::reallocate(std::size_t capacity) {
+void Successors::reallocate(std::size_t capacity, std::size_t written) {
   capacity_ = std::max(capacity, 2 * capacity_);
   auto words = std::make_unique_for_overwrite<Word[]>(capacity_ * state_words_);  // NOLINT(modernize-avoid-c-arrays)
   auto labels = std::make_unique_for_overwrite<Label[]>(capacity_);               // NOLINT(modernize-avoid-c-arrays)
-  std::copy_n(words_.get(), size_ * state_words_, words.get());
-  std::copy_n(labels_.get(), size_, labels.get());
+  std::copy_n(words_.get(), written * state_words_, words.get());
+  std::copy_n(labels_.get(), written, labels.get());
   words_ = std::move(words);
   labels_ = std::move(labels);
 }

@@ -1,86 +1,237 @@
 #include "engine/verify.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
 
 #include "engine/replay.hpp"
+#include "engine/temporal/lasso.hpp"
+#include "engine/temporal/translation.hpp"
+#include "engine/temporal/trap.hpp"
+#include "engine/verdicts.hpp"
 #include "support/host.hpp"
+#include "support/unicode.hpp"
 
 namespace hanrei::engine {
 namespace {
 
-Violation violation_at_end(const Model& model, const Goal& goal, const Cause& cause, const Run& run) {
-  switch (cause.form) {
-    case Cause::Form::failed_step: {
-      auto [kind, message] = model.describe_fault(run.steps.back());
-      return {kind, std::move(message), model.describe_step(run.steps.back()).place, {}};
+using Form = Goal::Form;
+
+// Goals that share a search.
+struct Inquiry {
+  std::vector<std::size_t> numbers;
+  std::vector<Goal> goals;               // those, and then a probe for each premise that is about one state
+  std::vector<const Premise*> premises;  // of the probes
+  Demands demands;
+  std::shared_ptr<const Automaton> automaton;  // of the bad runs of the only goal
+};
+
+struct Attempt {
+  std::shared_ptr<const Model> model;
+  SearchOutcome outcome;
+};
+
+bool is_about_one_state(const Formula& formula) { return formula->form == Formula::Form::atom; }
+
+class Verification {
+ public:
+  Verification(ModelSource& models, std::span<const Goal> goals, const SearchOptions& options, const Budget& budget)
+      : models_(models), goals_(goals), options_(options), budget_(budget) {
+    for (const Goal& goal : goals) result_.checks.push_back({goal.name, goal.statement, goal.place});
+  }
+
+  Result run() && {
+    std::vector<std::vector<std::size_t>> groups(1);
+    for (std::size_t i = 0; i < goals_.size(); ++i) {
+      const Form form = goals_[i].form;
+      if (form == Form::unsupported) {
+        result_.checks[i].reason = goals_[i].reason;
+      } else if (form == Form::safety || form == Form::always || form == Form::reachable) {
+        groups.front().push_back(i);
+      } else {
+        groups.push_back({i});
+      }
     }
-    case Cause::Form::deadlock: return {Kind::deadlock, model.describe_deadlock(last_state(run)), {}, {}};
-    case Cause::Form::undefined:
-      return {Kind::runtime_error,
-              "the property has no value in this state: an index is out of range, or arithmetic fails",
-              goal.place,
-              {}};
-    default: return {Kind::invariant, "this does not hold: " + goal.statement, goal.place, {}};
+    for (const auto& group : groups) {
+      if (!group.empty()) answer_within_limits(group);
+    }
+    statistics_.time = budget_.elapsed();
+    statistics_.memory = peak_resident_memory();
+    result_.statistics = statistics_;
+    return std::move(result_);
   }
-}
 
-void add_finding(const Model& model, const Goal& goal, const Finding& finding, const Budget& budget, Check& check) {
-  const Run run = replay(model, goal, finding, budget);
-  if (finding.cause.form == Cause::Form::satisfied) {
-    check.witness = describe_run(model.plain(), run, budget);
-    check.verdict = Verdict::holds;
-    return;
+ private:
+  void answer_within_limits(const std::vector<std::size_t>& group) {
+    try {
+      budget_.check();
+      answer(group);
+    } catch (const LimitReached& reached) {
+      result_.limit = reached.limit();
+      give_up(group, reached.what());
+    }
   }
-  Violation violation = violation_at_end(model.plain(), goal, finding.cause, run);
-  const auto same = [&](const Violation& old) {
-    return old.place == violation.place && old.message == violation.message;
-  };
-  if (std::ranges::any_of(check.violations, same)) return;
-  violation.trace = describe_run(model.plain(), run, budget);
-  check.violations.push_back(std::move(violation));
-  check.verdict = Verdict::violated;
-}
 
-// The verdict on a goal for which nothing was found.
-void conclude(const Goal& goal, const SearchOutcome& outcome, Check& check) {
-  if (goal.form == Goal::Form::unsupported) {
-    check.reason = goal.reason;
-  } else if (outcome.limit) {
-    check.reason = describe(*outcome.limit);
-  } else if (!outcome.complete) {
-    check.reason = "the search stopped at a violation; --keep-going finishes it";
-  } else if (outcome.steps_failed) {
-    check.reason = "some runs end at a fault that 'safety' reports, so what would follow it is unknown";
-  } else if (goal.form == Goal::Form::reachable) {
-    check.verdict = Verdict::violated;
-    check.violations.push_back({Kind::reachability, "no run gets there: " + goal.statement, goal.place, {}});
-  } else {
-    check.verdict = Verdict::holds;
+  void give_up(const std::vector<std::size_t>& group, const std::string& reason) {
+    for (const std::size_t number : group) {
+      if (result_.checks[number].verdict == Verdict::inconclusive) result_.checks[number].reason = reason;
+    }
   }
-}
+
+  // Nothing if a formula is too large.
+  [[nodiscard]] std::optional<Inquiry> prepare(std::vector<Goal> goals) const {
+    Inquiry inquiry{.goals = std::move(goals)};
+    Demands& demands = inquiry.demands;
+    const Goal& first = inquiry.goals.front();
+    if (first.form == Form::temporal || first.form == Form::claim) {
+      auto automaton = first.claim ? simplified(*first.claim, budget_) : translate(!first.formula, budget_);
+      if (!automaton) return std::nullopt;
+      // A claim may count steps, and nothing in it says so.
+      demands = {automaton->atoms, true, options_.fair, first.claim || counts_steps(first.formula)};
+      inquiry.automaton = std::make_shared<const Automaton>(std::move(*automaton));
+      return inquiry;
+    }
+    demands.every_step = demands.cycles = first.form == Form::always_reachable;
+    for (const Goal& goal : inquiry.goals) {
+      if (goal.form != Form::safety) demands.watched.push_back(goal.predicate);
+    }
+    return inquiry;
+  }
+
+  void answer(const std::vector<std::size_t>& group) {
+    std::vector<Goal> goals;
+    goals.reserve(group.size());
+    for (const std::size_t number : group) goals.push_back(goals_[number]);
+    auto inquiry = prepare(std::move(goals));
+    if (!inquiry) {
+      give_up(group, "the formula is past the limits of the translator: split it, or name its parts in the model");
+      return;
+    }
+    inquiry->numbers = group;
+    for (const std::size_t number : group) {
+      for (const Premise& premise : goals_[number].premises) {
+        if (!is_about_one_state(premise.formula)) continue;
+        inquiry->goals.push_back({.form = Form::reachable, .predicate = premise.formula->atom, .is_probe = true});
+        inquiry->premises.push_back(&premise);
+        inquiry->demands.watched.push_back(premise.formula->atom);
+      }
+    }
+    Attempt done = attempt(*inquiry);
+    // A fault in a merged step hides the states just before it.
+    if (done.outcome.runs_were_cut && done.outcome.complete && done.model->skips_states() &&
+        leaves_open(*inquiry, done.outcome)) {
+      inquiry->demands.every_step = true;
+      done = attempt(*inquiry);
+    }
+    record(*inquiry, done);
+  }
+
+  [[nodiscard]] bool leaves_open(const Inquiry& inquiry, const SearchOutcome& outcome) const {
+    for (std::size_t i = 0; i < inquiry.numbers.size(); ++i) {
+      if (!is_found(outcome, i)) return true;
+    }
+    return options_.keep_going && inquiry.goals.front().form == Form::safety;
+  }
+
+  static bool is_found(const SearchOutcome& outcome, std::size_t goal) {
+    return std::ranges::any_of(outcome.findings, [&](const Finding& finding) { return finding.cause.goal == goal; });
+  }
+
+  // Searches until the model has room for all that it meets.
+  Attempt attempt(const Inquiry& inquiry) {
+    for (;;) {
+      Attempt done{models_.model_for(inquiry.demands), {}};
+      done.outcome = search_in(*done.model, inquiry);
+      Outgrown outgrown;
+      for (const Finding& obstacle : done.outcome.obstacles) {
+        if (is_outgrowth(obstacle.cause.fault)) outgrown.steps.push_back(failing_step(*done.model, obstacle));
+      }
+      if (outgrown.steps.empty() || done.outcome.limit) return done;
+      outgrown.states_searched = done.outcome.statistics.states;
+      models_.enlarge(outgrown);
+    }
+  }
+
+  [[nodiscard]] SearchOutcome search_in(const Model& model, const Inquiry& inquiry) const {
+    const Goal& first = inquiry.goals.front();
+    if (first.form == Form::always_reachable) {
+      const TrapQuestion question(first.predicate);
+      return search(model, inquiry.goals, &question, options_, budget_);
+    }
+    if (!inquiry.automaton) return search(model, inquiry.goals, nullptr, options_, budget_);
+    const Product product(model, *inquiry.automaton, first.extends_runs, budget_);
+    const LassoQuestion question(product, options_.fair);
+    std::vector<Goal> goals = inquiry.goals;
+    goals.front() = {.form = Form::always, .predicate = Product::has_hope};
+    SearchOutcome outcome = search(product, goals, &question, options_, budget_);
+    for (auto* findings : {&outcome.findings, &outcome.obstacles}) {
+      for (Finding& finding : *findings) finding = product.project(finding);
+    }
+    return outcome;
+  }
+
+  void record(const Inquiry& inquiry, const Attempt& done) {
+    const auto& [model, outcome] = done;
+    statistics_.states += outcome.statistics.states;
+    statistics_.transitions += outcome.statistics.transitions;
+    statistics_.depth = std::max(statistics_.depth, outcome.statistics.depth);
+    statistics_.compiled |= outcome.statistics.compiled;
+    if (outcome.limit) result_.limit = outcome.limit;
+    for (const Finding& finding : outcome.findings) {
+      if (finding.cause.goal >= inquiry.numbers.size()) continue;
+      const std::size_t number = inquiry.numbers[finding.cause.goal];
+      add_finding(*model, goals_[number], finding, options_.fair, budget_, result_.checks[number]);
+    }
+    if (!outcome.obstacles.empty() && !outcome.limit) {
+      const Step step{.label = outcome.obstacles.front().cause.label, .fault = outcome.obstacles.front().cause.fault};
+      const auto [kind, message, place] = model->plain().describe_fault(step);
+      result_.diagnostics.push_back(
+          {Severity::warning, place.value_or(model->plain().describe_step(step, {}).place), message, "unfinished"});
+      give_up(inquiry.numbers, message);
+      return;
+    }
+    for (const std::size_t number : inquiry.numbers) {
+      Check& check = result_.checks[number];
+      if (check.verdict == Verdict::inconclusive) conclude(goals_[number], outcome, check);
+      if (check.verdict == Verdict::holds) look_for_vacuity(inquiry, outcome, number);
+    }
+    if (inquiry.demands.cycles) return;
+    std::ranges::move(model->describe_marks(outcome.marks, outcome.complete && !outcome.runs_were_cut),
+                      std::back_inserter(result_.diagnostics));
+  }
+
+  void look_for_vacuity(const Inquiry& inquiry, const SearchOutcome& outcome, std::size_t number) {
+    for (const Premise& premise : goals_[number].premises) {
+      const auto probe = std::ranges::find(inquiry.premises, &premise);
+      const bool occurs = probe == inquiry.premises.end()
+                              ? may_occur(premise.formula)
+                              : is_found(outcome, inquiry.numbers.size() + (probe - inquiry.premises.begin()));
+      if (occurs) continue;
+      result_.checks[number].is_vacuous = true;
+      result_.diagnostics.push_back({Severity::warning, goals_[number].place,
+                                     fmt::format("{} holds vacuously: its premise {} never occurs",
+                                                 quoted_text(goals_[number].name), quoted_text(premise.text)),
+                                     "vacuous"});
+    }
+  }
+
+  bool may_occur(const Formula& formula) {
+    const auto inquiry = prepare({{.form = Form::temporal, .formula = always(!formula)}});
+    if (!inquiry) return true;
+    const SearchOutcome outcome = attempt(*inquiry).outcome;
+    return !outcome.complete || outcome.runs_were_cut || !outcome.findings.empty();
+  }
+
+  ModelSource& models_;
+  std::span<const Goal> goals_;
+  const SearchOptions& options_;
+  const Budget& budget_;
+  Statistics statistics_;
+  Result result_;
+};
 
 }  // namespace
 
-Result verify(const Model& model, std::span<const Goal> goals, const SearchOptions& options, const Budget& budget) {
-  Result result;
-  for (const Goal& goal : goals) result.checks.push_back({goal.name, goal.statement, goal.place});
-  SearchOutcome outcome = search(model, goals, options, budget);
-  try {
-    for (const Finding& finding : outcome.findings) {
-      add_finding(model, goals[finding.cause.goal], finding, budget, result.checks[finding.cause.goal]);
-    }
-  } catch (const LimitReached& reached) {
-    outcome.limit = reached.limit();
-  }
-  for (std::size_t i = 0; i < goals.size(); ++i) {
-    if (result.checks[i].verdict == Verdict::inconclusive) conclude(goals[i], outcome, result.checks[i]);
-  }
-  result.diagnostics = model.describe_marks(outcome.marks, outcome.complete && !outcome.steps_failed);
-  result.limit = outcome.limit;
-  outcome.statistics.time = budget.elapsed();
-  outcome.statistics.memory = peak_resident_memory();
-  result.statistics = outcome.statistics;
-  return result;
+Result verify(ModelSource& models, std::span<const Goal> goals, const SearchOptions& options, const Budget& budget) {
+  return Verification(models, goals, options, budget).run();
 }
 
 }  // namespace hanrei::engine

@@ -53,48 +53,37 @@ class Wanted {
   std::mutex mutex_;
 };
 
-struct alignas(64) Scanner {
-  std::unique_ptr<Explorer> explorer;
-  Successors steps;
-
-  void scan(StateView sources, std::size_t words, Wanted& wanted) {
-    for (; !sources.empty(); sources = sources.subspan(steps.sources() * words)) {
-      explorer->expand(sources, steps);
-      for (std::size_t source = 0; source < steps.sources(); ++source) {
-        for (std::size_t step = steps.begin_of(source); step < steps.end_of(source); ++step) {
-          wanted.offer(sources.subspan(source * words, words), steps.state(step));
-        }
-      }
+void scan(Expander& expander, Keys keys, Wanted& wanted) {
+  const Successors& steps = expander.steps;
+  expander.expand(keys, [&](std::size_t /*first*/, StateView sources) {
+    for (std::size_t source = 0; source < steps.sources(); ++source) {
+      for (std::size_t step = steps.begin_of(source); step < steps.end_of(source); ++step)
+        wanted.offer(sources.subspan(source * expander.words, expander.words), steps.state(step));
     }
-  }
-};
+  });
+}
 
 }  // namespace
 
-std::vector<std::vector<State>> find_paths(const Model& model, const Levels& levels,
-                                           std::span<const Destination> destinations, WorkerPool& pool,
-                                           const Budget& budget) {
+std::vector<std::vector<State>> find_paths(Workshop& workshop, const Levels& levels,
+                                           std::span<const Destination> destinations) {
   std::vector<std::vector<State>> paths;
   std::size_t deepest = 0;
   for (const Destination& destination : destinations) {
     paths.push_back({destination.state});
     deepest = std::max(deepest, destination.depth);
   }
-  std::vector<Scanner> scanners;
-  while (deepest > 0 && scanners.size() < pool.size()) {
-    scanners.push_back({model.explorer(Speed::fastest), Successors(model.state_words())});
-  }
   Wanted wanted;
-  std::vector<StateView> shares;
+  std::vector<Keys> shares;
   for (std::size_t depth = deepest; depth > 0; --depth) {
-    budget.check_memory();
+    workshop.budget.check_memory();
     wanted.clear();
     for (std::size_t i = 0; i < paths.size(); ++i) {
       if (destinations[i].depth >= depth) wanted.add(paths[i].back());
     }
-    const bool together = levels.divide(depth - 1, shares);
-    pool.for_each(together, shares.size(), [&](unsigned worker, std::size_t share) {
-      scanners[worker].scan(shares[share], model.state_words(), wanted);
+    const bool together = divide(levels[depth - 1], shares);
+    workshop.pool.for_each(together, shares.size(), [&](unsigned worker, std::size_t share) {
+      scan(workshop.expanders[worker], shares[share], wanted);
     });
     for (std::size_t i = 0; i < paths.size(); ++i) {
       if (destinations[i].depth >= depth) paths[i].push_back(wanted.predecessor_of(paths[i].back()));

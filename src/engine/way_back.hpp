@@ -1,8 +1,7 @@
 #pragma once
 
 #include "engine/levels.hpp"
-#include "engine/model.hpp"
-#include "engine/worker_pool.hpp"
+#include "engine/workshop.hpp"
 
 namespace hanrei::engine {
 
@@ -13,8 +12,7 @@ struct Destination {
 
 // A shortest path to each destination. No parents are stored: each level is expanded once more, and the least
 // predecessor is taken. So a search that finds nothing pays nothing, and paths do not depend on the thread count.
-std::vector<std::vector<State>> find_paths(const Model& model, const Levels& levels,
-                                           std::span<const Destination> destinations, WorkerPool& pool,
-                                           const Budget& budget);
+std::vector<std::vector<State>> find_paths(Workshop& workshop, const Levels& levels,
+                                           std::span<const Destination> destinations);
 
 }  // namespace hanrei::engine

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "engine/model.hpp"
-#include "guarded/layout.hpp"
 #include "guarded/program.hpp"
 
 namespace hanrei::guarded {
@@ -13,8 +11,22 @@ struct Effort {
 };
 
 Effort most_effort(const Block& block);
+Effort larger(Effort a, Effort b);
 
-// For each label, what its steps may read, in their conditions too, and write.
-std::vector<engine::Footprint> footprints_of(const Program& program, const Layout& layout);
+// For each label, the process whose steps have it, and then those that they meet.
+std::vector<std::vector<std::uint32_t>> processes_by_label(const Program& program);
+
+// Finds the process whose location an expression is.
+class Controls {
+ public:
+  explicit Controls(const Program& program);
+
+  [[nodiscard]] bool is_control(std::uint32_t variable) const { return !processes_[variable].empty(); }
+  [[nodiscard]] std::optional<std::uint32_t> process_at(std::uint32_t variable, std::optional<Integer> element) const;
+  [[nodiscard]] std::optional<std::uint32_t> process_of(const Expr& expression) const;
+
+ private:
+  std::vector<std::vector<std::optional<std::uint32_t>>> processes_;
+};
 
 }  // namespace hanrei::guarded

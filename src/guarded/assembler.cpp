@@ -20,10 +20,13 @@ class Assembler {
  public:
   Assembler(const Layout& layout, const Budget& budget) : layout_(layout), budget_(budget) {}
 
-  Bytecode assemble(const Program& program) && {
+  Bytecode assemble(const Program& program, const Composition& composition) && {
     out_.marks = program.marks;
     out_.state_words = layout_.words();
-    out_.steps = routine([&] { block(program.steps); });
+    out_.steps = routine_for(composition.steps);
+    if (!composition.last_resort.empty()) out_.last_resort = routine_for(composition.last_resort);
+    if (!composition.ample.empty()) out_.ample = routine_for(composition.ample);
+    for (const Block& steps : composition.resume) out_.resume.push_back(routine_for(steps));
     for (const Expr& predicate : program.predicates) out_.predicates.push_back(routine([&] { test(predicate); }));
     for (const Block& stage : program.start_up) out_.start_up.push_back(routine([&] { block(stage); }));
     return std::move(out_);
@@ -76,7 +79,9 @@ class Assembler {
     const Register counter = fresh();
     const Target again = code_.new_target();
     value_into(counter, statement.local.range.min);
+    const Register end = statement.end ? value(*statement.end) : Register{};
     code_.bind(again);
+    if (statement.end) code_.add({.code = Code::if_greater_equal, .b = counter, .c = end}, end_of_statement_);
     with_local(statement.local, counter, statement.body);
     code_.add({.code = Code::add, .a = counter, .b = counter, .c = constant(1)});
     code_.add({.code = Code::if_less_equal, .b = counter, .c = constant(statement.local.range.max)}, again);
@@ -103,24 +108,59 @@ class Assembler {
       value_into(*taken_, 1);
     }
     end_of_step_ = end_of_statement_;
+    step_label_ = label_;
     code_.add({.code = Code::begin});
     block(statement.body);
-    code_.add({.code = Code::emit, .target = site(std::nullopt)});
+    emit(statement.holder);
     end_of_step_.reset();
   }
 
+  void operator()(const Waiting& statement) { block(statement.body); }
+
+  void operator()(const Flow& statement) {
+    assert(stages_.empty());
+    while (stages_.size() < statement.stages.size()) stages_.push_back(code_.new_target());
+    stages_.push_back(end_of_statement_);
+    first_choice_ = locals_.size();
+    for (std::size_t i = 0; i < statement.stages.size(); ++i) {
+      code_.bind(stages_[i]);
+      block(statement.stages[i]);
+      code_.jump(stages_.back());
+    }
+    first_choice_ = 0;
+    stages_.clear();
+  }
+
+  void operator()(const Goto& statement) { code_.jump(statement.stage ? stages_[*statement.stage] : stages_.back()); }
+
+  void operator()(const Suspend& statement) {
+    emit(statement.holder);
+    code_.jump(end_of_step_.value_or(end_of_statement_));
+  }
+
+  void operator()(const Passed& /*statement*/) {
+    code_.add({.code = Code::pass, .target = site(label_, std::nullopt)});
+  }
+
   void operator()(const Assign& statement) {
-    assert(end_of_step_ && statement.variable.range.contains(statement.value->range));
+    const Variable& variable = statement.variable;
+    assert(end_of_step_ && (variable.is_tentative || variable.range.contains(statement.value->range)));
     assert((Interval{0, Integer{statement.variable.length} - 1}.contains(statement.index->range)));
     Instruction store = locate(statement.variable.id, statement.index);
     store.code = Code::store;
-    store.a = value(statement.value - statement.variable.range.min);
+    store.a = value(within(statement.value, variable.range, engine::outgrowth(variable.id)) - variable.range.min);
     if (store.bits > 0) code_.add(store);
   }
 
-  void operator()(const Fail& statement) { code_.jump(failure(statement.fault, value(statement.value))); }
+  void operator()(const Fail& statement) {
+    const Register culprit = value(statement.value);
+    code_.jump(statement.is_fatal ? failure(statement.fault, culprit)
+                                  : code_.failure(site(label_, statement.fault, false), culprit, end_of_statement_));
+  }
 
-  void operator()(const Mark& statement) { code_.add({.code = Code::mark, .target = statement.id}); }
+  void operator()(const Mark& statement) {
+    code_.add({.code = Code::mark, .bits = statement.value, .target = statement.id});
+  }
 
   void operator()(const Unit& statement) {
     assert(!end_of_step_ && !taken_);
@@ -141,6 +181,16 @@ class Assembler {
     body();
     out_.routines.push_back(std::exchange(code_, std::move(outer)).finish());
     return static_cast<std::uint32_t>(out_.routines.size() - 1);
+  }
+
+  std::uint32_t routine_for(const Block& steps) {
+    out_.effort = larger(out_.effort, most_effort(steps));
+    return routine([&] { block(steps); });
+  }
+
+  void emit(std::optional<std::uint32_t> holder) {
+    assert(without_holder(step_label_) == step_label_ && holder.value_or(0) < most_holders);
+    code_.add({.code = Code::emit, .target = site(with_holder(step_label_, holder), std::nullopt)});
   }
 
   template <typename Body>
@@ -186,14 +236,16 @@ class Assembler {
     return entry->second;
   }
 
-  std::uint32_t site(std::optional<FaultId> fault) {
-    budget_.check();
-    out_.sites.push_back({label_, fault, locals_});
+  std::uint32_t site(Label label, std::optional<FaultId> fault, bool is_fatal = true) {
+    if (out_.sites.size() % 64 == 0) budget_.check();
+    Site& site = out_.sites.emplace_back(Site{label, fault, is_fatal});
+    std::ranges::copy_if(std::span(locals_).subspan(first_choice_), std::back_inserter(site.locals),
+                         [](const Binding& local) { return local.first < first_temporary; });
     return static_cast<std::uint32_t>(out_.sites.size() - 1);
   }
 
   Target failure(FaultId fault, Register culprit) {
-    return code_.failure(site(fault), culprit, end_of_step_.value_or(end_of_statement_));
+    return code_.failure(site(label_, fault), culprit, end_of_step_.value_or(end_of_statement_));
   }
 
   // Jumps to the target if the condition's truth is `sense`.
@@ -243,7 +295,7 @@ class Assembler {
       case Form::conditional: either_into(result, operands[0], operands[1], operands[2]); break;
       case Form::idle:
         code_.add({.code = Code::test_mark, .a = result, .target = busy_mark});
-        code_.add({.code = Code::bit_xor, .a = result, .b = result, .c = constant(1)});
+        code_.add({.code = Code::shift_right, .a = result, .b = constant(1), .c = result});
         break;
       default:
         if (expression->form == Form::binary && !is_comparison(expression->op)) {
@@ -308,6 +360,11 @@ class Assembler {
   // The word, shift and width of an element.
   Instruction locate(std::uint32_t variable, const Expr& index) {
     const Layout::Field& field = layout_.field(variable);
+    if (const auto known = index.constant()) {
+      return {.bits = static_cast<std::uint8_t>(field.bits),
+              .b = constant((*known / field.per_word) + field.word),
+              .c = constant((*known % field.per_word * field.bits) + field.shift)};
+    }
     // The index is needed twice but worked out once.
     const Local once{std::numeric_limits<std::uint32_t>::max(), index->range};
     locals_.emplace_back(once.id, value(index));
@@ -328,6 +385,9 @@ class Assembler {
   std::vector<Binding> locals_;
   Register top_ = 0;
   Label label_{};
+  Label step_label_{};
+  std::vector<Target> stages_;    // of the Flow, and then its end
+  std::size_t first_choice_ = 0;  // among the locals: each fused step has its own
   Target end_of_statement_{};
   std::optional<Target> end_of_step_;
   std::optional<Register> taken_;  // within First
@@ -335,8 +395,8 @@ class Assembler {
 
 }  // namespace
 
-Bytecode assemble(const Program& program, const Layout& layout, const Budget& budget) {
-  return Assembler(layout, budget).assemble(program);
+Bytecode assemble(const Program& program, const Composition& composition, const Layout& layout, const Budget& budget) {
+  return Assembler(layout, budget).assemble(program, composition);
 }
 
 }  // namespace hanrei::guarded

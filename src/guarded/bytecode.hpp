@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "guarded/program.hpp"
+#include "guarded/analysis.hpp"
 
 namespace hanrei::guarded {
 
@@ -39,9 +39,10 @@ enum class Code : std::uint8_t {
   store,        // the reverse, in the successor
   begin,        // the successor starts as a copy of the source
   emit,         // the successor is finished, by site `target`
+  pass,         // a part of a fused step is finished, by site `target`
   fail,         // site `target` has met its fault, with the value a
   accept,       // a predicate is true
-  mark,         // set mark `target`
+  mark,         // set mark `target` to `bits`
   test_mark,    // a = mark `target`
   call,         // run routine `target`
   stop
@@ -67,10 +68,23 @@ struct Routine {
   std::vector<std::vector<std::uint32_t>> jump_tables;
 };
 
+// A step's holder, if it has one, leaves the code in the high bits of its label.
+inline constexpr unsigned label_bits = 22;
+inline constexpr std::size_t most_holders = (std::size_t{1} << (32 - label_bits)) - 1;
+inline Label with_holder(Label label, std::optional<std::uint32_t> holder) {
+  return Label{static_cast<std::uint32_t>(label) | (holder ? (*holder + 1) << label_bits : 0)};
+}
+inline Label without_holder(Label label) { return Label{static_cast<std::uint32_t>(label) & ((1U << label_bits) - 1)}; }
+inline std::optional<std::uint32_t> holder_of(Label label) {
+  const std::uint32_t code = static_cast<std::uint32_t>(label) >> label_bits;
+  return code == 0 ? std::nullopt : std::optional(code - 1);
+}
+
 // A place where a step ends or fails.
 struct Site {
   Label label{};
   std::optional<FaultId> fault;
+  bool is_fatal = true;
   std::vector<std::pair<std::uint32_t, Register>> locals;
 };
 
@@ -83,7 +97,13 @@ struct Bytecode {
   std::uint32_t marks = 0;
   std::size_t state_words = 0;
 
+  Effort effort;  // of any one routine
+
+  // The routines of a Composition, and of the Program.
   std::uint32_t steps = 0;
+  std::optional<std::uint32_t> last_resort;
+  std::optional<std::uint32_t> ample;
+  std::vector<std::uint32_t> resume;
   std::vector<std::uint32_t> predicates;
   std::vector<std::uint32_t> start_up;
 };
@@ -91,13 +111,15 @@ struct Bytecode {
 // The sites that have failed for the state at hand, each once.
 class FailureList {
  public:
-  explicit FailureList(std::size_t sites) : seen_(sites) { sites_.reserve(sites); }
+  explicit FailureList(std::span<const Site> sites) : all_(sites), seen_(sites.size()) { sites_.reserve(sites.size()); }
 
   // It never allocates, since an exception could not pass through compiled code.
   static void add(FailureList* list, std::uint32_t site) noexcept {
     if (!list->seen_[site]) list->sites_.push_back(site);
     list->seen_[site] = true;
+    list->fatal_reports_ += list->all_[site].is_fatal ? 1 : 0;
   }
+  [[nodiscard]] std::uint64_t fatal_reports() const { return fatal_reports_; }
   [[nodiscard]] std::span<const std::uint32_t> sites() const { return sites_; }
   void clear() {
     for (const std::uint32_t site : sites_) seen_[site] = false;
@@ -105,6 +127,8 @@ class FailureList {
   }
 
  private:
+  std::span<const Site> all_;
+  std::uint64_t fatal_reports_ = 0;
   std::vector<bool> seen_;
   std::vector<std::uint32_t> sites_;
 };

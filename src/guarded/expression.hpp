@@ -15,14 +15,19 @@ using engine::FaultId;
 // The language's own faults. A notation numbers its faults from `first_free_fault`.
 inline constexpr FaultId division_by_zero{0};
 inline constexpr FaultId integer_overflow{1};
-inline constexpr std::uint32_t first_free_fault = 2;
+inline constexpr FaultId endless_step{2};  // a process would hold control for ever
+inline constexpr std::uint32_t first_free_fault = 3;
 
 // A part of the state: `length` integers within `range`.
 struct Variable {
   std::uint32_t id = 0;
   Interval range;
   std::uint32_t length = 1;
+  bool is_tentative = false;  // any value may be assigned, and one outside the range is an outgrowth of this id
 };
+
+// Locals from this id up are not among the choices of a step.
+inline constexpr std::uint32_t first_temporary = 1U << 30U;
 
 // A value that lives only while a step is worked out.
 struct Local {

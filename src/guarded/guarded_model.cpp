@@ -3,108 +3,47 @@
 #include <set>
 
 #include "guarded/assembler.hpp"
-#include "guarded/interpreter.hpp"
+#include "guarded/explorer.hpp"
+#include "guarded/reference.hpp"
 
 namespace hanrei::guarded {
-namespace {
 
 using engine::State;
 using engine::StateView;
-using engine::Truth;
-using engine::Word;
-
-class alignas(64) GuardedExplorer final : public engine::Explorer {
- public:
-  GuardedExplorer(const Bytecode& bytecode, Effort effort, const std::atomic<const NativeCode*>* native)
-      : bytecode_(bytecode),
-        most_steps_(effort.steps),
-        most_sources_(1 + (statements_per_batch / (effort.statements + 1))),
-        native_(native),
-        interpreter_(bytecode),
-        failures_(bytecode.sites.size()),
-        padded_marks_(bytecode.marks + (2 * padding)) {}
-
-  void expand(StateView states, engine::Successors& out) override {
-    const NativeRoutine compiled = native(bytecode_.steps);
-    states = states.first(std::min(states.size(), most_sources_ * bytecode_.state_words));
-    out.clear();
-    // One more than can be finished, for a step that is begun and fails.
-    out.make_room(engine::Successors::batch_size + most_steps_ + 1);
-    for (std::size_t at = 0; at < states.size() && !out.full(); at += bytecode_.state_words) {
-      padded_marks_[padding + busy_mark] = 0;
-      const std::size_t count = run(compiled, bytecode_.steps, &states[at], out.words(), out.labels(), out.size());
-      for (const std::uint32_t number : failures_.sites()) {
-        const Site& site = bytecode_.sites[number];
-        if (site.fault) out.add_failure(site.label, *site.fault);
-      }
-      failures_.clear();
-      out.end_source(count);
-    }
-  }
-
-  void evaluate(engine::PredicateId predicate, StateView states, std::span<Truth> out) override {
-    const std::uint32_t routine = bytecode_.predicates[static_cast<std::size_t>(predicate)];
-    const NativeRoutine compiled = native(routine);
-    for (std::size_t i = 0; i < out.size(); ++i) {
-      const bool holds = run(compiled, routine, &states[i * bytecode_.state_words], nullptr, nullptr, 0) != 0;
-      out[i] = !failures_.sites().empty() ? Truth::undefined : holds ? Truth::yes : Truth::no;
-      failures_.clear();
-    }
-  }
-
-  [[nodiscard]] std::span<const std::uint8_t> marks() const override {
-    return std::span(padded_marks_).subspan(padding, bytecode_.marks);
-  }
-
- private:
-  // Marks are written all the time, and must not share a cache line with another thread's data.
-  static constexpr std::size_t padding = 64;
-  // Limits are checked between batches, so a batch must end soon even if it yields few steps.
-  static constexpr std::size_t statements_per_batch = 1U << 20U;
-
-  [[nodiscard]] NativeRoutine native(std::uint32_t routine) const {
-    const NativeCode* code = native_ == nullptr ? nullptr : native_->load(std::memory_order_acquire);
-    return code == nullptr ? nullptr : code->routines[routine];
-  }
-
-  std::size_t run(NativeRoutine compiled, std::uint32_t routine, const Word* source, Word* words, Label* labels,
-                  std::size_t count) {
-    std::uint8_t* marks = &padded_marks_[padding];
-    return compiled != nullptr ? compiled(source, words, labels, count, marks, &failures_)
-                               : interpreter_.run(routine, source, words, labels, count, marks, failures_);
-  }
-
-  const Bytecode& bytecode_;
-  std::size_t most_steps_;
-  std::size_t most_sources_;
-  const std::atomic<const NativeCode*>* native_;
-  Interpreter interpreter_;
-  FailureList failures_;
-  std::vector<std::uint8_t> padded_marks_;
-};
-
-}  // namespace
 
 GuardedModel::GuardedModel(Program program, const Budget& budget)
     : program_(std::move(program)),
       layout_(program_.variables),
-      bytecode_(assemble(program_, layout_, budget)),
-      effort_(most_effort(program_.steps)) {}
+      bytecode_(assemble(program_, interleave(program_), layout_, budget)),
+      processes_(processes_by_label(program_)) {}
+
+GuardedModel::GuardedModel(Program program, const Composition& composition, const Budget& budget)
+    : program_(std::move(program)),
+      layout_(program_.variables),
+      bytecode_(assemble(program_, composition, layout_, budget)) {}
+
+State GuardedModel::state_with(std::span<const Integer> values) const {
+  State state(layout_.words());
+  auto value = values.begin();
+  for (const Variable& variable : program_.variables) {
+    for (std::size_t index = 0; index < variable.length; ++index) layout_.write(state, variable, index, *value++);
+  }
+  return state;
+}
 
 std::vector<State> GuardedModel::initial_states() const {
-  State start(layout_.words());
-  auto value = program_.start.begin();
-  for (const Variable& variable : program_.variables) {
-    for (std::size_t index = 0; index < variable.length; ++index) layout_.write(start, variable, index, *value++);
-  }
-  std::set<State> states{start};
+  std::set<State> states{state_with(program_.start)};
+  Interpreter interpreter(bytecode_);
   for (const std::uint32_t stage : bytecode_.start_up) {
     std::set<State> after;
     for (const State& state : states) {
-      Interpreter(bytecode_).for_each_step(stage, state, [&](const engine::Step& step) {
-        if (step.fault) throw InputError(describe_step(step).place, "at start-up, " + describe_fault(step).message);
+      for (const auto& [step, holder, is_fatal] : interpreter.pieces(stage, state)) {
+        if (step.fault) {
+          const auto [kind, message, place] = describe_fault(step);
+          throw InputError(place ? *place : describe_step(step, {}).place, "at start-up, " + message);
+        }
         after.insert(step.target);
-      });
+      }
     }
     states = std::move(after);
   }
@@ -112,14 +51,21 @@ std::vector<State> GuardedModel::initial_states() const {
 }
 
 std::unique_ptr<engine::Explorer> GuardedModel::explorer(engine::Speed speed) const {
-  return std::make_unique<GuardedExplorer>(bytecode_, effort_, speed == engine::Speed::fastest ? &native_ : nullptr);
+  return make_explorer(bytecode_, speed == engine::Speed::fastest ? &native_ : nullptr);
 }
 
 void GuardedModel::for_each_step(StateView state, const std::function<void(const engine::Step&)>& visit) const {
-  Interpreter(bytecode_).for_each_step(bytecode_.steps, state, visit);
+  Reference(bytecode_).for_each_step(state, visit);
 }
 
-std::vector<engine::Footprint> GuardedModel::footprints() const { return footprints_of(program_, layout_); }
+bool GuardedModel::has_step(StateView state, const engine::Step& step) const {
+  if (step.parts.empty()) return Model::has_step(state, step);
+  return Reference(bytecode_).follow(state, step.parts) == std::vector{step};
+}
+
+std::span<const std::uint32_t> GuardedModel::processes_of(Label label) const {
+  return processes_[static_cast<std::size_t>(label)];
+}
 
 std::optional<Seconds> GuardedModel::compile_after() const {
   if (tiers_.size() > static_cast<std::size_t>(Tier::optimized)) return std::nullopt;

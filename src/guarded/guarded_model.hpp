@@ -3,9 +3,8 @@
 #include <atomic>
 
 #include "engine/model.hpp"
-#include "guarded/analysis.hpp"
-#include "guarded/bytecode.hpp"
 #include "guarded/compiler.hpp"
+#include "guarded/composition.hpp"
 #include "guarded/layout.hpp"
 
 namespace hanrei::guarded {
@@ -19,18 +18,28 @@ class GuardedModel : public engine::Model {
   [[nodiscard]] std::vector<engine::State> initial_states() const override;
   [[nodiscard]] std::unique_ptr<engine::Explorer> explorer(engine::Speed speed) const override;
   void for_each_step(engine::StateView state, const std::function<void(const engine::Step&)>& visit) const override;
-  [[nodiscard]] std::vector<engine::Footprint> footprints() const override;
+  [[nodiscard]] bool has_step(engine::StateView state, const engine::Step& step) const override;
+  [[nodiscard]] std::size_t process_count() const override { return program_.processes.size(); }
+  [[nodiscard]] std::span<const std::uint32_t> processes_of(Label label) const override;
   [[nodiscard]] std::optional<Seconds> compile_after() const override;
   bool compile(const std::function<bool()>& cancelled) const override;
 
+  [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] const Layout& layout() const { return layout_; }
-  [[nodiscard]] const Effort& effort() const { return effort_; }
+  [[nodiscard]] const Bytecode& bytecode() const { return bytecode_; }
+  [[nodiscard]] const Effort& effort() const { return bytecode_.effort; }
+
+ protected:
+  GuardedModel(Program program, const Composition& composition, const Budget& budget);
+
+  // With a value for each element of each variable.
+  [[nodiscard]] engine::State state_with(std::span<const Integer> values) const;
 
  private:
   Program program_;
   Layout layout_;
   Bytecode bytecode_;
-  Effort effort_;
+  std::vector<std::vector<std::uint32_t>> processes_;       // by label
   mutable std::vector<std::unique_ptr<NativeCode>> tiers_;  // older code may still be running
   mutable std::atomic<const NativeCode*> native_ = nullptr;
 };

@@ -1,6 +1,7 @@
 #include "guarded/interpreter.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace hanrei::guarded {
 namespace {
@@ -22,27 +23,38 @@ struct BatchOutput {
     FailureList::add(failures, number);
   }
   void accept() { ++count; }
+  void begin() const {}
+  void pass(const Site& /*site*/, const Integer* /*registers*/) const {}
 };
 
 struct DetailedOutput {
   Word* next;
   std::size_t state_words;
-  const std::function<void(const engine::Step&)>* visit;
+  std::vector<Interpreter::Piece> pieces;
+  std::vector<engine::Step> passed;
 
   static engine::Step step_at(const Site& site, const Integer* registers) {
-    engine::Step step{.label = site.label, .fault = site.fault};
+    engine::Step step{.label = without_holder(site.label), .fault = site.fault};
     for (const auto& [local, home] : site.locals) step.choices.push_back({local, registers[home]});
     return step;
   }
-  void emit(const Site& site, const Integer* registers) const {
+  void begin() { passed.clear(); }
+  void pass(const Site& site, const Integer* registers) { passed.push_back(step_at(site, registers)); }
+  void emit(const Site& site, const Integer* registers) {
     engine::Step step = step_at(site, registers);
     step.target.assign(next, next + state_words);
-    (*visit)(step);
+    step.parts = std::exchange(passed, {});
+    pieces.push_back({std::move(step), holder_of(site.label)});
   }
-  void fail(std::uint32_t /*number*/, const Site& site, const Integer* registers, Integer value) const {
+  void fail(std::uint32_t /*number*/, const Site& site, const Integer* registers, Integer value) {
     engine::Step step = step_at(site, registers);
     step.faulty_value = value;
-    (*visit)(step);
+    if (!passed.empty()) {
+      std::vector<engine::Step> parts = site.is_fatal ? std::exchange(passed, {}) : passed;
+      parts.push_back(step);
+      step.parts = std::move(parts);
+    }
+    pieces.push_back({std::move(step), std::nullopt, site.is_fatal});
   }
   void accept() const {}
 };
@@ -64,12 +76,12 @@ std::size_t Interpreter::run(std::uint32_t routine, const Word* source, Word* wo
   return output.count;
 }
 
-void Interpreter::for_each_step(std::uint32_t routine, engine::StateView source,
-                                const std::function<void(const engine::Step&)>& visit) {
+std::vector<Interpreter::Piece> Interpreter::pieces(std::uint32_t routine, engine::StateView source) {
   engine::State next(bytecode_.state_words);
   std::vector<std::uint8_t> marks(bytecode_.marks);
-  DetailedOutput output{next.data(), next.size(), &visit};
+  DetailedOutput output{next.data(), next.size()};
   execute(bytecode_.routines[routine], source.data(), marks.data(), output);
+  return std::move(output.pieces);
 }
 
 template <typename Output>
@@ -121,14 +133,16 @@ void Interpreter::execute(const Routine& routine, const Word* source, std::uint8
         word = (word & ~(mask_of(i) << r[i.c])) | static_cast<Word>(r[i.a]) << r[i.c];
         break;
       }
+      case Code::pass: output.pass(bytecode_.sites[i.target], r); break;
       case Code::begin:
+        output.begin();
         output.next[0] = source[0];
         if (output.state_words > 1) std::copy(source + 1, source + output.state_words, output.next + 1);
         break;
       case Code::emit: output.emit(bytecode_.sites[i.target], r); break;
       case Code::fail: output.fail(i.target, bytecode_.sites[i.target], r, r[i.a]); break;
       case Code::accept: output.accept(); break;
-      case Code::mark: marks[i.target] = 1; break;
+      case Code::mark: marks[i.target] = i.bits; break;
       case Code::test_mark: r[i.a] = marks[i.target]; break;
       case Code::call: execute(bytecode_.routines[i.target], source, marks, output); break;
       case Code::stop: return;

@@ -14,8 +14,14 @@ class Interpreter {
   std::size_t run(std::uint32_t routine, const engine::Word* source, engine::Word* words, Label* labels,
                   std::size_t count, std::uint8_t* marks, FailureList& failures);
 
-  void for_each_step(std::uint32_t routine, engine::StateView source,
-                     const std::function<void(const engine::Step&)>& visit);
+  // A step as far as one routine takes it.
+  struct Piece {
+    engine::Step step;
+    std::optional<std::uint32_t> holder;
+    bool is_fatal = false;
+  };
+
+  std::vector<Piece> pieces(std::uint32_t routine, engine::StateView source);
 
  private:
   template <typename Output>

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cassert>
-#include <map>
 
 namespace hanrei::guarded {
 namespace {
@@ -16,33 +15,41 @@ std::pair<std::size_t, std::size_t> word_and_shift(const Layout::Field& field, s
 
 }  // namespace
 
+// A wide state is stored as a tree over its words, which is smallest if they are about equally full and even in number.
 Layout::Layout(std::span<const Variable> variables) {
-  std::multimap<std::uint32_t, std::uint32_t> words_by_room{{word_bits, 0}};
+  constexpr std::size_t most_words_to_balance = 8;
+  fill(variables, word_bits);
+  if (bits_ < word_bits || words_ > most_words_to_balance) return;
+  const std::size_t wanted = words_ + (words_ % 2);
+  for (std::uint32_t width = word_bits / 2; width <= word_bits; ++width) {
+    fill(variables, width);
+    if (words_ <= wanted) return;
+  }
+}
+
+// In order, so that what is declared together, and so changes together, lies together.
+void Layout::fill(std::span<const Variable> variables, std::uint32_t width) {
+  fields_.clear();
+  std::uint32_t word = 0;
+  std::uint32_t used = 0;
   for (const Variable& variable : variables) {
     assert(variable.id == fields_.size());
     Field& field = fields_.emplace_back(Field{
         .bits = static_cast<std::uint32_t>(std::bit_width(variable.range.size() - 1)), .per_word = variable.length});
     assert(field.bits <= 32);
-    const std::uint32_t needed = field.bits * variable.length;
-    if (needed == 0) continue;
-    std::uint32_t last_word = 0;
-    std::uint32_t used = 0;
-    if (const auto fit = words_by_room.lower_bound(needed); fit != words_by_room.end()) {
-      last_word = field.word = fit->second;
-      field.shift = word_bits - fit->first;
-      used = field.shift + needed;
-      words_by_room.erase(fit);
-    } else {
-      if (bits_ == 0) words_by_room.clear();
-      field.word = bits_ == 0 ? 0 : static_cast<std::uint32_t>(words_);
-      field.per_word = std::min(variable.length, word_bits / field.bits);
-      last_word = field.word + ((variable.length - 1) / field.per_word);
-      used = ((variable.length - 1) % field.per_word + 1) * field.bits;
-      words_ = last_word + 1;
+    if (field.bits == 0) continue;
+    if (used > 0 && used + (std::uint64_t{field.bits} * variable.length) > width) {
+      ++word;
+      used = 0;
     }
-    words_by_room.emplace(word_bits - used, last_word);
-    bits_ = std::max(bits_, (std::size_t{last_word} * word_bits) + used);
+    field.word = word;
+    field.shift = used;
+    field.per_word = std::min(variable.length, width / field.bits);
+    word += (variable.length - 1) / field.per_word;
+    used += ((variable.length - 1) % field.per_word + 1) * field.bits;
   }
+  words_ = word + 1;
+  bits_ = (std::size_t{word} * word_bits) + used;
 }
 
 Integer Layout::read(engine::StateView state, const Variable& variable, std::size_t index) const {
@@ -57,13 +64,6 @@ void Layout::write(engine::State& state, const Variable& variable, std::size_t i
   const auto [word, shift] = word_and_shift(field, index);
   state[word] = (state[word] & ~(field.mask() << shift)) | static_cast<engine::Word>(value - variable.range.min)
                                                                << shift;
-}
-
-void Layout::cover(engine::State& state, std::uint32_t variable, Interval indices) const {
-  for (Integer index = indices.min; index <= indices.max; ++index) {
-    const auto [word, shift] = word_and_shift(fields_[variable], index);
-    state[word] |= fields_[variable].mask() << shift;
-  }
 }
 
 }  // namespace hanrei::guarded

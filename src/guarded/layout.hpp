@@ -25,10 +25,10 @@ class Layout {
 
   [[nodiscard]] Integer read(engine::StateView state, const Variable& variable, std::size_t index) const;
   void write(engine::State& state, const Variable& variable, std::size_t index, Integer value) const;
-  // Sets all the bits of these elements.
-  void cover(engine::State& state, std::uint32_t variable, Interval indices) const;
 
  private:
+  void fill(std::span<const Variable> variables, std::uint32_t width);
+
   std::vector<Field> fields_;
   std::size_t bits_ = 0;
   std::size_t words_ = 1;

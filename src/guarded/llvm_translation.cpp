@@ -101,11 +101,12 @@ class Translation {
         set(i.a, ir_.CreateAnd(ir_.CreateLShr(word(i.code == Code::load_next, get(i.b)), get(i.c)), mask(i)));
         break;
       case Code::store: store(i); break;
+      case Code::pass: break;
       case Code::begin: begin(); break;
       case Code::emit: emit(bytecode_.sites[i.target].label); break;
       case Code::fail: fail(i.target); break;
       case Code::accept: count_one(); break;
-      case Code::mark: ir_.CreateStore(ir_.getInt8(1), mark(i.target)); break;
+      case Code::mark: ir_.CreateStore(ir_.getInt8(i.bits), mark(i.target)); break;
       case Code::test_mark: set(i.a, ir_.CreateZExt(ir_.CreateLoad(ir_.getInt8Ty(), mark(i.target)), integer_)); break;
       case Code::call: call(i.target); break;
       case Code::stop: ir_.CreateRet(read(count_)); break;

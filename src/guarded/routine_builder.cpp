@@ -8,6 +8,13 @@ RoutineBuilder::Target RoutineBuilder::new_target() {
 }
 
 void RoutineBuilder::bind(Target target) {
+  // A jump to the very next instruction is dropped, unless something else leads past it.
+  if (size() > last_bound_ && routine_.code.back().code == Code::jump &&
+      routine_.code.back().target == static_cast<std::uint32_t>(target)) {
+    routine_.code.pop_back();
+    jumps_.pop_back();
+  }
+  last_bound_ = size();
   addresses_[static_cast<std::uint32_t>(target)] = static_cast<std::uint32_t>(size());
 }
 

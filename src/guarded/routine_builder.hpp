@@ -35,6 +35,7 @@ class RoutineBuilder {
   std::vector<std::uint32_t> addresses_;
   std::vector<std::size_t> jumps_;
   std::vector<Failure> failures_;
+  std::size_t last_bound_ = 0;
 };
 
 }  // namespace hanrei::guarded

@@ -70,6 +70,7 @@ class Writer {
   void write(const engine::Check& check) {
     Json head{{"name", check.name}, {"verdict", name_of(check.verdict)}};
     if (!check.reason.empty()) head["reason"] = check.reason;
+    if (check.is_vacuous) head["vacuous"] = true;
     if (check.violations.empty()) {
       open(head);
       if (check.witness) write(*check.witness);
@@ -95,6 +96,8 @@ class Writer {
 
   void write(const engine::Trace& trace) {
     out_ << R"(,"initial":)" << text_of(object_of(trace.initial)) << R"(,"last":)" << text_of(object_of(trace.last));
+    if (trace.loop_start) out_ << R"(,"loop":)" << *trace.loop_start;
+    if (!trace.is_shortest) out_ << R"(,"shortest":false)";
     array("trace", trace.steps, [&](const engine::TraceStep& step) { out_ << text_of(object_of(step)); });
   }
 

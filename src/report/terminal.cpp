@@ -54,6 +54,10 @@ void write_wrapped(std::string_view head, const std::vector<std::string>& items,
 
 class TraceTable {
  public:
+  explicit TraceTable(bool has_cells)
+      : rows_{has_cells ? Row{"step", "machine", "event", "cell", "changes"}
+                        : Row{"step", "process", "statement", "line", "changes"}} {}
+
   void add(std::size_t number, const engine::TraceStep& step) {
     const engine::StepDescription& description = step.description;
     std::vector<std::string> effects;
@@ -65,10 +69,12 @@ class TraceTable {
     if (effects.empty()) effects.emplace_back();
     const Place& place = description.place;
     rows_.push_back({std::to_string(number), description.actor, description.event,
-                     place.cell.empty() ? file_position(place) : place.cell, effects.front()});
+                     place.cell.empty() ? short_position(place) : place.cell, effects.front()});
     for (const std::string& effect : std::span(effects).subspan(1)) rows_.push_back({"", "", "", "", effect});
     fails_ = step.fails;
   }
+
+  void add_loop_start() { rows_.push_back({"", "", "", "", std::string(loop_notice)}); }
 
   void add_gap(std::size_t steps) {
     rows_.push_back({"...", "", "", "", fmt::format("({} left out; --verbose shows them)", counted(steps, "step"))});
@@ -83,6 +89,10 @@ class TraceTable {
         widths[i] = std::clamp(display_width(row[i]), widths[i], widest_column);
     }
     for (const Row& row : rows_) {
+      if (row.back() == loop_notice) {
+        out << "  " << inked(loop_notice, Ink::yellow, style) << '\n';
+        continue;
+      }
       std::string line = fmt::format("  {:>{}}", row[0], widths[0]);
       for (std::size_t i = 1; i < widths.size(); ++i) line += "  " + padded(row[i], widths[i]);
       line += "  " + (fails_ && &row == &rows_.back() ? inked(row.back(), Ink::red, style) : row.back());
@@ -94,28 +104,47 @@ class TraceTable {
  private:
   using Row = std::array<std::string, 5>;
 
-  std::vector<Row> rows_{{"step", "machine", "event", "cell", "changes"}};
+  static constexpr std::string_view loop_notice = "---- the steps from here on repeat for ever ----";
+
+  static std::string short_position(const Place& place) {
+    return fmt::format("{}:{}", place.file.substr(place.file.rfind('/') + 1), place.line);
+  }
+
+  std::vector<Row> rows_;
   bool fails_ = false;
 };
 
-void write_trace(const engine::Trace& trace, const TerminalStyle& style, std::ostream& out) {
+void write_steps(const engine::Trace& trace, const TerminalStyle& style, std::ostream& out) {
   constexpr std::size_t shown_first = 30;
   constexpr std::size_t shown_last = 70;
+  TraceTable table(!trace.steps.front().description.place.cell.empty());
+  const auto add_stretch = [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      if (!style.everything && i == begin + shown_first && end - begin > 2 * (shown_first + shown_last)) {
+        i = end - shown_last;
+        table.add_gap(i - begin - shown_first);
+      }
+      table.add(i + 1, trace.steps[i]);
+    }
+  };
+  const std::size_t loop_start = trace.loop_start.value_or(trace.steps.size());
+  add_stretch(0, loop_start);
+  if (loop_start < trace.steps.size()) table.add_loop_start();
+  add_stretch(loop_start, trace.steps.size());
+  table.write(style, out);
+}
+
+void write_trace(const engine::Trace& trace, const TerminalStyle& style, std::ostream& out) {
   out << '\n';
   write_wrapped("  start:", equations(trace.initial), out);
-  if (trace.steps.empty()) return;
-  TraceTable table;
-  for (std::size_t i = 0; i < trace.steps.size(); ++i) {
-    if (!style.everything && i == shown_first && trace.steps.size() > 2 * (shown_first + shown_last)) {
-      i = trace.steps.size() - shown_last;
-      table.add_gap(i - shown_first);
-    }
-    table.add(i + 1, trace.steps[i]);
+  if (!trace.steps.empty()) {
+    out << '\n';
+    write_steps(trace, style, out);
+    out << '\n';
+    write_wrapped("  end:  ", equations(trace.last), out);
   }
-  out << '\n';
-  table.write(style, out);
-  out << '\n';
-  write_wrapped("  end:  ", equations(trace.last), out);
+  if (trace.loop_start == trace.steps.size()) out << "  Nothing can move any more, so this state lasts for ever.\n";
+  if (!trace.is_shortest) out << "  This run was found depth-first, and a shorter one may exist.\n";
 }
 
 std::string where(const Place& place) {
@@ -124,6 +153,7 @@ std::string where(const Place& place) {
 }
 
 std::string remark_on(const engine::Check& check) {
+  if (check.is_vacuous) return "vacuously";
   if (check.witness) return "reached in " + counted(check.witness->steps.size(), "step");
   if (check.violations.size() > 1) return counted(check.violations.size(), "violation");
   return check.violations.empty() ? check.reason : std::string(name_of(check.violations.front().kind));

@@ -45,6 +45,7 @@ class Budget {
 
   // The bytes that may still be taken. It is measured, so what libraries and other processes take counts too.
   [[nodiscard]] std::uint64_t headroom() const;
+  [[nodiscard]] const Limits& limits() const { return limits_; }
   [[nodiscard]] Seconds elapsed() const { return std::chrono::steady_clock::now() - start_; }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "guarded/reduction/reduced_model.hpp"
 #include "notations/tables/containers/containers.hpp"
 #include "notations/tables/design/build.hpp"
 #include "notations/tables/export/dot.hpp"
@@ -34,31 +35,45 @@ System load_system(const Request& request, const Budget& budget, Diagnostics& di
   return flatten(std::make_shared<const Design>(std::move(design)), budget);
 }
 
-// With the numbers that their predicates have in a TableModel.
-std::vector<Property> selected_properties(const Design& design, const Request& request) {
-  std::vector<Goal> goals;
-  goals.reserve(design.properties.size());
-  for (const Property& property : design.properties) goals.push_back(property.goal);
-  std::vector<Property> selected;
-  for (const std::size_t number : select_goals(goals, request.properties)) {
-    selected.push_back(design.properties[number]);
-    selected.back().goal.predicate = static_cast<engine::PredicateId>(selected.size());
-  }
+std::vector<Goal> selected_goals(const Design& design, const Request& request) {
+  std::vector<Goal> selected;
+  for (const std::size_t number : select_goals(design.properties.goals, request.properties))
+    selected.push_back(design.properties.goals[number]);
   return selected;
 }
 
-std::shared_ptr<const TableModel> model_of(System system, std::span<const Property> properties,
-                                           std::optional<FoldScope> scope, const Budget& budget) {
+std::shared_ptr<const TableModel> folded(std::shared_ptr<const TableModel> plain,
+                                         std::span<const engine::PredicateId> watched, FoldScope scope,
+                                         const Budget& budget) {
   std::vector<Expr> conditions;
-  for (const Property& property : properties) conditions.push_back(property.condition);
-  auto plain = std::make_shared<const TableModel>(std::move(system), conditions, budget);
+  for (const engine::PredicateId predicate : watched)
+    conditions.push_back(plain->system().design->properties.condition(predicate));
   try {
-    auto folding = scope ? fold(*plain, conditions, *scope, budget) : std::nullopt;
-    if (folding) return std::make_shared<const FoldedModel>(plain, std::move(*folding), conditions, budget);
+    if (auto folding = fold(*plain, conditions, scope, budget))
+      return std::make_shared<const FoldedModel>(plain, std::move(*folding), budget);
   } catch (const TooManyCombinations&) {  // NOLINT(bugprone-empty-catch): the plain model has the same verdicts
   }
   return plain;
 }
+
+class Models final : public engine::ModelSource {
+ public:
+  Models(System system, bool reduces, const Budget& budget)
+      : plain_(std::make_shared<const TableModel>(std::move(system), budget)), reduces_(reduces), budget_(budget) {}
+
+  std::shared_ptr<const engine::Model> model_for(const engine::Demands& demands) override {
+    if (!reduces_) return plain_;
+    // Folding takes away the cycles on which only the environment moves.
+    const auto base = demands.cycles ? plain_ : folded(plain_, demands.watched, FoldScope::all, budget_);
+    // With one machine there is no order to choose, and merging its steps would only make traces longer.
+    return guarded::reduce(base, base->program(), demands, {.of_interleaving = base->process_count() > 1}, budget_);
+  }
+
+ private:
+  std::shared_ptr<const TableModel> plain_;
+  bool reduces_;
+  const Budget& budget_;
+};
 
 void lint_system(const System& system, const Budget& budget, Diagnostics& diagnostics) {
   lint_flow(system, budget, diagnostics);
@@ -83,12 +98,8 @@ class Tables final : public engine::Notation {
   engine::Problem load(const Request& request, const Budget& budget, Diagnostics& diagnostics) const override {
     System system = load_system(request, budget, diagnostics);
     lint_system(system, budget, diagnostics);
-    const std::vector<Property> properties = selected_properties(*system.design, request);
-    engine::Problem problem{
-        model_of(std::move(system), properties, request.reduce ? std::optional(FoldScope::all) : std::nullopt, budget),
-        {}};
-    for (const Property& property : properties) problem.goals.push_back(property.goal);
-    return problem;
+    std::vector<Goal> goals = selected_goals(*system.design, request);
+    return {std::make_unique<Models>(std::move(system), request.reduce, budget), std::move(goals)};
   }
 
   void lint(const Request& request, const Budget& budget, Diagnostics& diagnostics) const override {
@@ -104,9 +115,14 @@ class Tables final : public engine::Notation {
     if (target != "promela")
       throw InputError({}, "tables cannot be exported to " + std::string(target), "use --to promela or --to dot");
     System system = load_system(request, budget, diagnostics);
-    const std::vector<Property> properties = selected_properties(*system.design, request);
-    const auto scope = request.reduce ? std::optional(FoldScope::memoryless) : std::nullopt;
-    return to_promela(*model_of(std::move(system), properties, scope, budget), properties, budget, diagnostics);
+    const std::vector<Goal> goals = selected_goals(*system.design, request);
+    std::vector<engine::PredicateId> watched;
+    for (const Goal& goal : goals) {
+      if (goal.form == Goal::Form::always || goal.form == Goal::Form::reachable) watched.push_back(goal.predicate);
+    }
+    auto model = std::make_shared<const TableModel>(std::move(system), budget);
+    if (request.reduce) model = folded(model, watched, FoldScope::memoryless, budget);
+    return to_promela(*model, goals, budget, diagnostics);
   }
 };
 

@@ -114,9 +114,13 @@ struct Machine {
   [[nodiscard]] std::size_t event_of(Integer message) const;
 };
 
-struct Property {
-  engine::Goal goal;
-  Expr condition;
+struct Properties {
+  std::vector<engine::Goal> goals;
+  std::vector<Expr> conditions;  // predicate 0 is "at rest", and these follow it
+
+  [[nodiscard]] const Expr& condition(engine::PredicateId predicate) const {
+    return conditions[static_cast<std::size_t>(predicate) - 1];
+  }
 };
 
 // A design with every name resolved and every type checked.
@@ -124,7 +128,7 @@ struct Design {
   std::vector<Variable> variables;
   std::vector<Input> inputs;
   std::vector<Machine> machines;
-  std::vector<Property> properties;
+  Properties properties;
   std::size_t alternatives = 0;
   std::size_t elements = 0;  // of all variables
 

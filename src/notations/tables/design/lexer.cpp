@@ -68,6 +68,7 @@ std::size_t Lexer::word_length(std::string_view text) const {
 }
 
 std::vector<Token> Lexer::tokens(std::string_view text) const {
+  const std::string_view whole = text;
   std::vector<Token> result;
   while (!(text = trim(text)).empty()) {
     const auto starts = [&](const Spelling& spelling) { return text.starts_with(spelling.first); };
@@ -87,9 +88,10 @@ std::vector<Token> Lexer::tokens(std::string_view text) const {
       length = first_character_length(text);
       result.push_back({Token::Kind::symbol, std::string(text.substr(0, length))});
     }
+    result.back().offset = text.data() - whole.data();
     text.remove_prefix(length);
   }
-  result.emplace_back();
+  result.emplace_back().offset = whole.size();
   return result;
 }
 

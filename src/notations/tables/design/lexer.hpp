@@ -14,6 +14,8 @@ struct Token {
   Kind kind = Kind::end;
   std::string text;  // a symbol has its ASCII spelling, and "and", "or" and "not" are symbols
 
+  std::size_t offset = 0;  // in the text
+
   [[nodiscard]] bool is(std::string_view symbol) const { return kind == Kind::symbol && text == symbol; }
 };
 

@@ -6,6 +6,6 @@
 namespace hanrei::tables {
 
 // The built-in `safety`, then the rows of Properties and of Conflicts.
-std::vector<Property> read_properties(const Document& document, const Scope& scope);
+Properties read_properties(const Document& document, const Scope& scope);
 
 }  // namespace hanrei::tables

@@ -31,7 +31,7 @@ class PromelaWriter {
     needs_init_ = initial_.size() > 1 || !queued_at_start(initial_.front()).empty();
   }
 
-  std::string write(std::span<const Property> properties) && {
+  std::string write(std::span<const engine::Goal> goals) && {
     out_ =
         "/* Written by hanrei. To check it: spin -o2 -run -m1000000 FILE\n"
         "   A step that reads the environment has a branch for each value, so the environment is no part of the "
@@ -40,7 +40,7 @@ class PromelaWriter {
         terms_.definitions() + "\n";
     write_variables();
     write_processes();
-    write_monitor(properties);
+    write_monitor(goals);
     if (needs_init_) write_init();
     return std::move(out_);
   }
@@ -96,12 +96,14 @@ class PromelaWriter {
   }
 
   // It never moves while all is well, so it adds no states.
-  void write_monitor(std::span<const Property> properties) {
+  void write_monitor(std::span<const engine::Goal> goals) {
     std::string branches;
     const auto add = [&](const std::string& test, const std::string& remark) {
       branches += fmt::format("  :: d_step {{ {} -> assert(false) }} {}\n", test, promela_comment(remark));
     };
-    for (const auto& [goal, condition] : properties) {
+    for (const engine::Goal& goal : goals) {
+      const bool is_about_states = goal.form == Form::always || goal.form == Form::reachable;
+      const Expr condition = is_about_states ? design_.properties.condition(goal.predicate) : Expr();
       const Expr defined = is_defined(condition);
       if (goal.form == Form::always) {
         add(terms_.expression(negation(guarded::all_of({defined, condition}))), goal.name + ": " + goal.statement);
@@ -111,8 +113,8 @@ class PromelaWriter {
         add(terms_.expression(guarded::all_of({defined, condition})),
             fmt::format("with spin -D{}, an error here shows: {}", macro, goal.statement));
         branches += "#endif\n";
-      } else if (goal.form == Form::unsupported) {
-        warn(goal.place, quoted_text(goal.name) + " is not exported: " + goal.reason);
+      } else if (goal.form != Form::safety) {
+        warn(goal.place, quoted_text(goal.name) + " is not exported: only always, never and reachable are");
       }
     }
     const Expr rest = at_rest(design_);
@@ -180,9 +182,9 @@ class PromelaWriter {
 
 }  // namespace
 
-std::string to_promela(const TableModel& model, std::span<const Property> properties, const Budget& budget,
+std::string to_promela(const TableModel& model, std::span<const engine::Goal> goals, const Budget& budget,
                        Diagnostics& diagnostics) {
-  return PromelaWriter(model, budget, diagnostics).write(properties);
+  return PromelaWriter(model, budget, diagnostics).write(goals);
 }
 
 }  // namespace hanrei::tables

@@ -30,7 +30,7 @@ std::vector<bool> reachable(const Edges& edges, std::size_t start) {
 class Exploration {
  public:
   Exploration(const TableModel& plain, const Process& process, EnvironmentGraph& graph, const Budget& budget)
-      : alone_(alone(plain.system(), process), {}, budget), graph_(graph), budget_(budget), edges_(graph.contexts) {
+      : alone_(alone(plain.system(), process), budget), graph_(graph), budget_(budget), edges_(graph.contexts) {
     for (const engine::State& state : plain.initial_states()) number_of(state_ = state);
   }
 

@@ -11,9 +11,8 @@ namespace hanrei::tables {
 using engine::State;
 using engine::Step;
 
-FoldedModel::FoldedModel(std::shared_ptr<const TableModel> plain, Folding folding, const std::vector<Expr>& conditions,
-                         const Budget& budget)
-    : TableModel(std::move(folding.system), conditions, budget),
+FoldedModel::FoldedModel(std::shared_ptr<const TableModel> plain, Folding folding, const Budget& budget)
+    : TableModel(std::move(folding.system), budget),
       plain_(std::move(plain)),
       folded_(std::move(folding.folded)),
       budget_(budget) {}

@@ -7,8 +7,7 @@ namespace hanrei::tables {
 // A model with its environment folded. Its runs turn into runs of the plain model, with the environment's moves.
 class FoldedModel final : public TableModel {
  public:
-  FoldedModel(std::shared_ptr<const TableModel> plain, Folding folding, const std::vector<Expr>& conditions,
-              const Budget& budget);
+  FoldedModel(std::shared_ptr<const TableModel> plain, Folding folding, const Budget& budget);
 
   [[nodiscard]] std::vector<engine::State> initial_states() const override;
   [[nodiscard]] const Model& plain() const override { return *plain_; }

@@ -18,25 +18,20 @@ using guarded::block_of;
 using guarded::Local;
 using guarded::Operator;
 
-void append(Block& block, Block more) { std::ranges::move(more, std::back_inserter(block)); }
-
-Block when(const Expr& condition, Block body) {
-  return condition.is(1) ? std::move(body) : block_of(guarded::If{condition, std::move(body), {}});
-}
-
 class Lowering {
  public:
   Lowering(const System& system, const Budget& budget) : system_(system), design_(*system.design), budget_(budget) {}
 
-  Block steps_of(const Process& process) {
+  guarded::Process steps_of(const Process& process) {
     enter(process);
-    guarded::Switch by_state{read(machine_->control, process.instance), {}};
+    guarded::Process result{system_.variables[machine_->control].storage, process.instance};
+    result.is_environment = machine_->is_environment;
     for (std::size_t leaf = 0; leaf < process.options.size(); ++leaf) {
       Block body = queued_steps(leaf);
       append(body, external_steps(leaf));
-      by_state.cases.push_back(body.empty() ? Block{} : block_of(guarded::Unit{std::move(body)}));
+      result.locations.push_back({std::move(body)});
     }
-    return block_of(guarded::Unit{block_of(std::move(by_state))});
+    return result;
   }
 
   Block start_up_of(const Process& process) {
@@ -69,7 +64,7 @@ class Lowering {
   }
 
   // Temporaries are numbered after the inputs, and need differ only from those around them.
-  static Local temporary(std::uint32_t number, Interval range) { return {first_temporary + number, range}; }
+  static Local temporary(std::uint32_t number, Interval range) { return {guarded::first_temporary + number, range}; }
 
   Block external_steps(std::size_t leaf) {
     constexpr std::size_t options_per_unit = 32;
@@ -304,7 +299,6 @@ class Lowering {
                               "keep only the values that the guards tell apart");
   }
 
-  static constexpr std::uint32_t first_temporary = 1U << 30U;
   static constexpr std::size_t deepest_choice = 200;
 
   const System& system_;
@@ -319,7 +313,7 @@ class Lowering {
 
 guarded::Program lower(const System& system, std::vector<Expr> predicates, const Budget& budget) {
   guarded::Program program{.predicates = std::move(predicates),
-                           .labels = system.labels,
+
                            .marks = taken_mark(*system.design, system.design->alternatives)};
   for (const Variable& variable : system.variables) {
     program.variables.push_back(variable.storage);
@@ -328,15 +322,17 @@ guarded::Program lower(const System& system, std::vector<Expr> predicates, const
   Lowering lowering(system, budget);
   std::uint64_t steps = 0;
   for (const Process& process : system.processes) {
-    Block block = lowering.steps_of(process);
-    steps += most_effort(block).steps;
+    guarded::Effort most;
+    for (const guarded::Location& location : program.processes.emplace_back(lowering.steps_of(process)).locations)
+      most = larger(most, most_effort(location.steps));
+    steps += most.steps;
     if (steps > 4 * most_combinations) {
       throw TooManyCombinations(
           system.machine_of(process).place,
           fmt::format("one state may have more than the limit of {} steps", with_commas(4 * most_combinations)),
           "give the Environment variables and the parameters fewer values");
     }
-    append(program.steps, std::move(block));
+
     if (!process.start_up.empty()) program.start_up.push_back(lowering.start_up_of(process));
   }
   if (!system.settling.empty()) append(program.steps, lowering.settling());

@@ -17,7 +17,8 @@ using engine::Kind;
 using engine::StateView;
 using engine::Step;
 
-std::vector<Expr> predicates_of(const System& system, const std::vector<Expr>& conditions) {
+std::vector<Expr> predicates_of(const System& system) {
+  const std::vector<Expr>& conditions = system.design->properties.conditions;
   std::vector<Expr> predicates{at_rest(*system.design)};
   predicates.insert(predicates.end(), conditions.begin(), conditions.end());
   return predicates;
@@ -25,8 +26,8 @@ std::vector<Expr> predicates_of(const System& system, const std::vector<Expr>& c
 
 }  // namespace
 
-TableModel::TableModel(System system, const std::vector<Expr>& conditions, const Budget& budget)
-    : GuardedModel(lower(system, predicates_of(system, conditions), budget), budget),
+TableModel::TableModel(System system, const Budget& budget)
+    : GuardedModel(lower(system, predicates_of(system), budget), budget),
       system_(std::move(system)),
       design_(*system_.design),
       origins_(system_.labels),
@@ -84,7 +85,7 @@ std::vector<engine::NamedValue> TableModel::describe_state(StateView state) cons
   return values;
 }
 
-engine::StepDescription TableModel::describe_step(const Step& step) const {
+engine::StepDescription TableModel::describe_step(const Step& step, StateView /*source*/) const {
   const auto& [process, option, is_start_up] = origin_of(step.label);
   const Machine& machine = system_.machine_of(*process);
   engine::StepDescription description{
@@ -139,7 +140,7 @@ engine::FaultDescription TableModel::describe_fault(const Step& step) const {
     return {Kind::runtime_error, describe_runtime_error(step)};
 
   const Origin& origin = origin_of(step.label);
-  const engine::StepDescription description = describe_step(step);
+  const engine::StepDescription description = describe_step(step, {});
   const std::string& state =
       system_.variables[system_.machine_of(*origin.process).control].domain->names[origin.option->leaf];
   const std::string meeting =

@@ -5,16 +5,17 @@
 
 namespace hanrei::tables {
 
-// A System as a Model, in the words of its tables. Predicate 0 is "at rest"; the conditions follow it.
+// A System as a Model, in the words of its tables.
 class TableModel : public guarded::GuardedModel {
  public:
-  TableModel(System system, const std::vector<Expr>& conditions, const Budget& budget);
+  TableModel(System system, const Budget& budget);
 
   [[nodiscard]] engine::PredicateId at_rest() const override { return {}; }
   [[nodiscard]] bool is_environment(engine::Label label) const override;
 
   [[nodiscard]] std::vector<engine::NamedValue> describe_state(engine::StateView state) const override;
-  [[nodiscard]] engine::StepDescription describe_step(const engine::Step& step) const override;
+  [[nodiscard]] engine::StepDescription describe_step(const engine::Step& step,
+                                                      engine::StateView source) const override;
   [[nodiscard]] engine::FaultDescription describe_fault(const engine::Step& step) const override;
   [[nodiscard]] std::string describe_deadlock(engine::StateView state) const override;
   [[nodiscard]] Diagnostics describe_marks(std::span<const std::uint8_t> marks, bool complete) const override;

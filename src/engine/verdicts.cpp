@@ -1,0 +1,69 @@
+#include "engine/verdicts.hpp"
+
+#include "engine/replay.hpp"
+
+namespace hanrei::engine {
+namespace {
+
+Violation violation_at_end(const Model& model, const Goal& goal, const Cause& cause, const Run& run) {
+  switch (cause.form) {
+    case Cause::Form::failed_step: {
+      const Step& step = parts_of(run.steps.back()).back();
+      auto [kind, message, place] = model.describe_fault(step);
+      return {kind, std::move(message), place.value_or(model.describe_step(step, {}).place), {}};
+    }
+    case Cause::Form::deadlock: return {Kind::deadlock, model.describe_deadlock(last_state(run)), {}, {}};
+    case Cause::Form::undefined:
+      return {Kind::runtime_error,
+              "the property has no value in this state: an index is out of range, or arithmetic fails",
+              goal.place,
+              {}};
+    case Cause::Form::trap:
+      return {Kind::reachability, "from the end of this run there is no way back: " + goal.statement, goal.place, {}};
+    default: break;
+  }
+  if (goal.form != Goal::Form::claim) return {goal.kind, "this does not hold: " + goal.statement, goal.place, {}};
+  return {goal.kind,
+          cause.form == Cause::Form::lasso ? "the claim passes an accept label for ever"
+                                           : "the claim reaches its end, or fails an assertion",
+          goal.place,
+          {}};
+}
+
+}  // namespace
+
+void add_finding(const Model& model, const Goal& goal, const Finding& finding, bool fair, const Budget& budget,
+                 Check& check) {
+  const Replayed replayed = replay(model, goal, finding, fair, budget);
+  if (finding.cause.form == Cause::Form::satisfied) {
+    check.witness = describe_run(model.plain(), replayed, budget);
+    check.verdict = Verdict::holds;
+    return;
+  }
+  Violation violation = violation_at_end(model.plain(), goal, finding.cause, replayed.run);
+  const auto same = [&](const Violation& old) {
+    return old.place == violation.place && old.message == violation.message;
+  };
+  if (std::ranges::any_of(check.violations, same)) return;
+  violation.trace = describe_run(model.plain(), replayed, budget);
+  violation.trace->is_shortest = finding.is_shortest;
+  check.violations.push_back(std::move(violation));
+  check.verdict = Verdict::violated;
+}
+
+void conclude(const Goal& goal, const SearchOutcome& outcome, Check& check) {
+  if (outcome.limit) {
+    check.reason = describe(*outcome.limit);
+  } else if (!outcome.complete) {
+    check.reason = "the search stopped at a violation; --keep-going finishes it";
+  } else if (outcome.runs_were_cut) {
+    check.reason = "some runs end at a fault that 'safety' reports, so what would follow it is unknown";
+  } else if (goal.form == Goal::Form::reachable) {
+    check.verdict = Verdict::violated;
+    check.violations.push_back({Kind::reachability, "no run gets there: " + goal.statement, goal.place, {}});
+  } else {
+    check.verdict = Verdict::holds;
+  }
+}
+
+}  // namespace hanrei::engine

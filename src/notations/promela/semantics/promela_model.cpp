@@ -1,0 +1,206 @@
+#include "notations/promela/semantics/promela_model.hpp"
+
+#include <fmt/format.h>
+
+#include "notations/promela/semantics/lowering.hpp"
+#include "notations/promela/semantics/printing.hpp"
+#include "notations/promela/semantics/unreached.hpp"
+#include "support/text.hpp"
+#include "support/unicode.hpp"
+
+namespace hanrei::promela {
+namespace {
+
+using engine::Kind;
+using engine::StateView;
+
+engine::FaultDescription describe_step_fault(FaultId fault) {
+  if (fault == engine::overlong_step)
+    return {Kind::livelock,
+            "an atomic sequence that starts here goes on past the limit of a million states, and may be endless"};
+  if (fault == guarded::endless_step)
+    return {Kind::livelock, "this atomic sequence or d_step can never end, and no other process can move again"};
+  if (fault < id_of(StepFault::blocked_in_d_step)) return {Kind::runtime_error, "division by zero"};
+  switch (static_cast<StepFault>(fault)) {
+    case StepFault::blocked_in_d_step:
+      return {Kind::runtime_error, "a d_step cannot go on: only its first statement may block"};
+    case StepFault::rendezvous_in_d_step: return {Kind::runtime_error, "a d_step cannot send on a rendezvous channel"};
+    case StepFault::not_deterministic: return {Kind::runtime_error, "several options are enabled in a D_proctype"};
+    case StepFault::trace_broken: return {Kind::assertion, "the trace assertion does not allow this event here"};
+    default: return {Kind::assertion, "this event completes the notrace assertion"};
+  }
+}
+
+}  // namespace
+
+PromelaModel::PromelaModel(std::shared_ptr<const System> system, std::shared_ptr<const Storage> storage,
+                           std::shared_ptr<Labels> labels, const Budget& budget)
+    : GuardedModel(Lowering(*system, *storage, *labels, budget).program(), budget),
+      system_(std::move(system)),
+      storage_(std::move(storage)),
+      labels_(std::move(labels)),
+      spec_(*system_->spec) {}
+
+std::string PromelaModel::name_of(std::uint32_t instance) const {
+  const auto [pid, proctype] = storage_->shape.instances[instance];
+  return fmt::format("{}[{}]", spec_.proctypes[proctype].name, pid);
+}
+
+std::string PromelaModel::name_of(const Variable& variable, std::uint32_t element,
+                                  std::optional<std::uint32_t> instance) const {
+  return instance ? name_of(*instance) + ":" + variable.name_of(element) : variable.name_of(element);
+}
+
+std::uint32_t PromelaModel::location_of(StateView state, std::uint32_t instance) const {
+  return static_cast<std::uint32_t>(layout().read(state, storage_->processes[instance].control, 0));
+}
+
+const Transition& PromelaModel::transition_of(Act act) const {
+  return system_->graphs[storage_->shape.instances[act.instance].proctype].transitions[act.transition];
+}
+
+std::string PromelaModel::show(const Scalar& type, Integer value) const {
+  if (type.kind == Scalar::Kind::truth && value <= 1) return value == 0 ? "false" : "true";
+  if (const auto& names = spec_.mtypes[type.mtype];
+      type.kind == Scalar::Kind::mtype && value > 0 && value <= std::ssize(names))
+    return std::string(names[value - 1]);
+  if (type.kind != Scalar::Kind::channel || value == 0) return std::to_string(value);
+  const auto queues =
+      std::ranges::find_if(storage_->queues, [&](const Queues& known) { return value < known.end_id(); });
+  if (queues == storage_->queues.end()) return std::to_string(value);
+  return name_of(*queues->declaration, static_cast<std::uint32_t>(value - queues->first_id), queues->owner);
+}
+
+std::string PromelaModel::show_queue(StateView state, const Queues& queues, std::uint32_t number) const {
+  std::vector<std::string> messages;
+  for (Integer position = 0; position < layout().read(state, queues.length, number); ++position) {
+    std::vector<std::string> fields;
+    fields.reserve(queues.fields.size());
+    for (std::size_t i = 0; i < queues.fields.size(); ++i)
+      fields.push_back(
+          show(queues.type->fields[i], layout().read(state, queues.fields[i], (number * queues.slots) + position)));
+    messages.push_back(fields.size() == 1 ? fields.front() : fmt::format("({})", fmt::join(fields, ",")));
+  }
+  return fmt::format("[{}]", fmt::join(messages, ", "));
+}
+
+std::vector<engine::NamedValue> PromelaModel::describe_state(StateView state) const {
+  std::vector<engine::NamedValue> values;
+  const auto add = [&](std::uint32_t number, std::optional<std::uint32_t> instance) {
+    const Variable& variable = spec_.variables[number];
+    const guarded::Variable* stored = storage_->variable_for(number, instance);
+    const bool exists = !instance || location_of(state, *instance) != Graph::absent;
+    const bool has_queue = variable.channel && variable.channel->capacity > 0;
+    for (std::uint32_t element = 0; element < variable.length && (stored != nullptr || has_queue); ++element) {
+      const std::string name = name_of(variable, element, instance);
+      if (stored != nullptr)
+        values.push_back({name, exists ? show(variable.type, layout().read(state, *stored, element)) : ""});
+      if (has_queue) {
+        values.push_back({stored != nullptr ? name + ".queue" : name,
+                          exists ? show_queue(state, storage_->queues_of(number, instance), element) : ""});
+      }
+    }
+  };
+  for (std::uint32_t number = 0; number < spec_.variables.size(); ++number) {
+    if (!spec_.variables[number].proctype) add(number, std::nullopt);
+  }
+  for (std::uint32_t instance = 0; instance < storage_->processes.size(); ++instance) {
+    for (const std::uint32_t number : spec_.proctypes[storage_->shape.instances[instance].proctype].variables)
+      add(number, instance);
+    if (!spec_.has_priorities) continue;
+    const Integer priority = layout().read(state, storage_->processes[instance].priority, 0);
+    values.push_back({name_of(instance) + ":_priority",
+                      location_of(state, instance) == Graph::absent ? "" : std::to_string(priority)});
+  }
+  return values;
+}
+
+Scalar PromelaModel::type_of(const Term& term) const {
+  if (term.form == Term::Form::variable) return spec_.variables[term.subject].type;
+  return term.text.empty() || term.form != Term::Form::constant ? Scalar{}
+                                                                : Scalar{Scalar::Kind::mtype, {}, term.subject};
+}
+
+std::vector<Integer> PromelaModel::values_of(std::span<const Term> terms, std::uint32_t instance,
+                                             StateView state) const {
+  const Budget unlimited;
+  Lowering lowering(*system_, *storage_, *labels_, unlimited);
+  const auto read = [&](const guarded::Node& leaf, Integer element) {
+    return layout().read(state, storage_->variables[leaf.id], element);
+  };
+  std::vector<Integer> values;
+  for (const Term& term : terms) values.push_back(evaluate(lowering.value_of(term, {instance}), read).value_or(0));
+  return values;
+}
+
+void PromelaModel::add_notes(const Labels::Meaning& meaning, StateView source, std::vector<std::string>& notes) const {
+  const Statement* statement = transition_of(meaning.act).statement;
+  if (statement == nullptr) return;
+  const auto shown = [&](std::span<const Term> terms) {
+    const std::vector<Integer> values = values_of(terms, meaning.act.instance, source);
+    std::vector<std::string> texts;
+    texts.reserve(terms.size());
+    for (std::size_t i = 0; i < terms.size(); ++i) texts.push_back(show(type_of(terms[i]), values[i]));
+    return fmt::format("{}", fmt::join(texts, ","));
+  };
+  if (meaning.receiver) {
+    const Transition& receive = transition_of(*meaning.receiver);
+    notes.push_back(fmt::format("{} takes {} by {}, {}", name_of(meaning.receiver->instance),
+                                shown(std::span(statement->terms).subspan(1)), receive.text,
+                                spec_.sources.line_of(receive.start.at)));
+  } else if (meaning.child) {
+    notes.push_back(fmt::format("starts {}({})", name_of(*meaning.child),
+                                shown(statement->terms.back().find(Term::Form::run)->operands)));
+  } else if (statement->form == Statement::Form::print) {
+    const std::vector<Integer> values = values_of(statement->terms, meaning.act.instance, source);
+    const std::string text = printed(statement->name, values, [&](std::size_t i) {
+      return show({Scalar::Kind::mtype, {}, type_of(statement->terms[i]).mtype}, values[i]);
+    });
+    if (!text.empty()) notes.push_back("prints " + text);
+  }
+}
+
+engine::StepDescription PromelaModel::describe_step(const engine::Step& step, StateView source) const {
+  const Labels::Meaning meaning = (*labels_)[step.label];
+  const Transition& transition = transition_of(meaning.act);
+  engine::StepDescription description{name_of(meaning.act.instance), std::string(transition.text),
+                                      spec_.sources.place_of(transition.start.at)};
+  if (!source.empty() && !step.fault) add_notes(meaning, source, description.notes);
+  return description;
+}
+
+engine::FaultDescription PromelaModel::describe_fault(const engine::Step& step) const {
+  const FaultId id = step.fault.value_or(guarded::division_by_zero);
+  if (id < id_of(StepFault::end) || engine::is_beyond_model(id)) return describe_step_fault(id);
+  const auto& [form, at, subject] =
+      spec_.faults[static_cast<std::size_t>(id) - static_cast<std::size_t>(StepFault::end)];
+  const Place place = spec_.sources.place_of(at);
+  switch (form) {
+    case Fault::Form::assertion: return {Kind::assertion, "this fails: " + subject, place};
+    case Fault::Form::index:
+      return {Kind::runtime_error, fmt::format("{} has no index {}", quoted_text(subject), step.faulty_value), place};
+    case Fault::Form::division: return {Kind::runtime_error, "division by zero", place};
+    case Fault::Form::channel: return {Kind::runtime_error, subject, place};
+    case Fault::Form::too_many_processes: break;
+  }
+  return {Kind::runtime_error, "this would start more than 255 processes: 'run' needs a bound", place};
+}
+
+std::string PromelaModel::describe_deadlock(StateView state) const {
+  std::vector<std::string> stuck;
+  for (std::uint32_t instance = 0; instance < storage_->processes.size(); ++instance) {
+    const Location& location =
+        system_->graphs[storage_->shape.instances[instance].proctype].locations[location_of(state, instance)];
+    if (!location.labels.is_end)
+      stuck.push_back(fmt::format("{} at {}", name_of(instance), spec_.sources.line_of(location.at)));
+  }
+  return fmt::format(
+      "invalid end state, where no process can move: {} (if one may stop there, give the place an 'end' label)",
+      listed(stuck));
+}
+
+Diagnostics PromelaModel::describe_marks(std::span<const std::uint8_t> marks, bool complete) const {
+  return complete ? describe_unreached(*system_, marks) : Diagnostics{};
+}
+
+}  // namespace hanrei::promela

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "guarded/guarded_model.hpp"
+#include "notations/promela/semantics/context.hpp"
+
+namespace hanrei::promela {
+
+// A System with room for some instances and every value, in the words of its source.
+class PromelaModel final : public guarded::GuardedModel {
+ public:
+  PromelaModel(std::shared_ptr<const System> system, std::shared_ptr<const Storage> storage,
+               std::shared_ptr<Labels> labels, const Budget& budget);
+
+  [[nodiscard]] engine::PredicateId at_rest() const override { return {}; }
+
+  [[nodiscard]] std::vector<engine::NamedValue> describe_state(engine::StateView state) const override;
+  [[nodiscard]] engine::StepDescription describe_step(const engine::Step& step,
+                                                      engine::StateView source) const override;
+  [[nodiscard]] engine::FaultDescription describe_fault(const engine::Step& step) const override;
+  [[nodiscard]] std::string describe_deadlock(engine::StateView state) const override;
+  [[nodiscard]] Diagnostics describe_marks(std::span<const std::uint8_t> marks, bool complete) const override;
+
+  [[nodiscard]] const Storage& storage() const { return *storage_; }
+
+ private:
+  [[nodiscard]] std::string name_of(std::uint32_t instance) const;
+  [[nodiscard]] std::string name_of(const Variable& variable, std::uint32_t element,
+                                    std::optional<std::uint32_t> instance) const;
+  [[nodiscard]] std::string show(const Scalar& type, Integer value) const;
+  [[nodiscard]] std::string show_queue(engine::StateView state, const Queues& queues, std::uint32_t number) const;
+  [[nodiscard]] Scalar type_of(const Term& term) const;
+  [[nodiscard]] std::uint32_t location_of(engine::StateView state, std::uint32_t instance) const;
+  [[nodiscard]] const Transition& transition_of(Act act) const;
+  [[nodiscard]] std::vector<Integer> values_of(std::span<const Term> terms, std::uint32_t instance,
+                                               engine::StateView state) const;
+  void add_notes(const Labels::Meaning& meaning, engine::StateView source, std::vector<std::string>& notes) const;
+
+  std::shared_ptr<const System> system_;
+  std::shared_ptr<const Storage> storage_;
+  std::shared_ptr<Labels> labels_;
+  const Spec& spec_;
+};
+
+}  // namespace hanrei::promela
