@@ -92,9 +92,14 @@ class Model : public StateSpace {
  public:
   // By the reference semantics, in a fixed order.
   virtual void for_each_step(StateView state, const std::function<void(const Step&)>& visit) const = 0;
-  [[nodiscard]] virtual bool has_step(StateView state, const Step& step) const {
-    bool found = false;
-    for_each_step(state, [&](const Step& possible) { found |= possible == step; });
+  // The step from this state that has the same label, choices and fault, and if there are several, the same target.
+  [[nodiscard]] virtual std::optional<Step> step_like(StateView state, const Step& step) const {
+    std::optional<Step> found;
+    for_each_step(state, [&](const Step& other) {
+      if (other == step ||
+          (!found && other.label == step.label && other.choices == step.choices && other.fault == step.fault))
+        found = other;
+    });
     return found;
   }
 

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "engine/deadlock.hpp"
+#include "engine/needless_steps.hpp"
 #include "engine/temporal/product.hpp"
 
 namespace hanrei::engine {
@@ -104,12 +105,20 @@ Replayed replay(const Model& model, const Goal& goal, const Finding& finding, bo
   confirm(std::ranges::count(plain.initial_states(), run.start) > 0, "it does not start in an initial state");
   for (std::size_t i = 0; i < run.steps.size(); ++i) {
     confirm(!state_before(run, i).empty(), "it goes on after a failure");
-    confirm(plain.has_step(state_before(run, i), run.steps[i]), "a step is not one of the plain model");
+    confirm(plain.step_like(state_before(run, i), run.steps[i]) == run.steps[i],
+            "a step is not one of the plain model");
   }
-  const bool is_about_runs = goal.form == Goal::Form::temporal || goal.form == Goal::Form::claim;
-  confirm(is_about_runs ? violates(plain, goal, finding.cause, replayed, fair)
-                        : shows(plain, goal, finding.cause, run, budget),
-          "it does not show the fault");
+  const auto shows_cause = [&](const Replayed& candidate) {
+    return goal.form == Goal::Form::temporal || goal.form == Goal::Form::claim
+               ? violates(plain, goal, finding.cause, candidate, fair)
+               : shows(plain, goal, finding.cause, candidate.run, budget);
+  };
+  confirm(shows_cause(replayed), "it does not show the fault");
+  // Only the end of a run decides these, and a deadlock needs every step.
+  const bool is_about_end = goal.form == Goal::Form::always || goal.form == Goal::Form::reachable ||
+                            finding.cause.form == Cause::Form::failed_step;
+  if (model.skips_states() && is_about_end)
+    drop_needless_steps(plain, replayed.run, [&](const Run& end) { return shows_cause({end, {}}); });
   return replayed;
 }
 

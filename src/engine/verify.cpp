@@ -201,10 +201,11 @@ class Verification {
   void look_for_vacuity(const Inquiry& inquiry, const SearchOutcome& outcome, std::size_t number) {
     for (const Premise& premise : goals_[number].premises) {
       const auto probe = std::ranges::find(inquiry.premises, &premise);
-      const bool occurs = probe == inquiry.premises.end()
-                              ? may_occur(premise.formula)
-                              : is_found(outcome, inquiry.numbers.size() + (probe - inquiry.premises.begin()));
-      if (occurs) continue;
+      if (probe != inquiry.premises.end() &&
+          is_found(outcome, inquiry.numbers.size() + (probe - inquiry.premises.begin())))
+        continue;
+      // A search along an automaton leaves out the states where the goal is already settled.
+      if (inquiry.automaton && may_occur(premise.formula)) continue;
       result_.checks[number].is_vacuous = true;
       result_.diagnostics.push_back({Severity::warning, goals_[number].place,
                                      fmt::format("{} holds vacuously: its premise {} never occurs",

@@ -58,9 +58,9 @@ void GuardedModel::for_each_step(StateView state, const std::function<void(const
   Reference(bytecode_).for_each_step(state, visit);
 }
 
-bool GuardedModel::has_step(StateView state, const engine::Step& step) const {
-  if (step.parts.empty()) return Model::has_step(state, step);
-  return Reference(bytecode_).follow(state, step.parts) == std::vector{step};
+std::optional<engine::Step> GuardedModel::step_like(StateView state, const engine::Step& step) const {
+  auto steps = Reference(bytecode_).follow(state, parts_of(step));
+  return steps && steps->size() == 1 ? std::optional(std::move(steps->front())) : std::nullopt;
 }
 
 std::span<const std::uint32_t> GuardedModel::processes_of(Label label) const {

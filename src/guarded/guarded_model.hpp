@@ -18,7 +18,7 @@ class GuardedModel : public engine::Model {
   [[nodiscard]] std::vector<engine::State> initial_states() const override;
   [[nodiscard]] std::unique_ptr<engine::Explorer> explorer(engine::Speed speed) const override;
   void for_each_step(engine::StateView state, const std::function<void(const engine::Step&)>& visit) const override;
-  [[nodiscard]] bool has_step(engine::StateView state, const engine::Step& step) const override;
+  [[nodiscard]] std::optional<engine::Step> step_like(engine::StateView state, const engine::Step& step) const override;
   [[nodiscard]] std::size_t process_count() const override { return program_.processes.size(); }
   [[nodiscard]] std::span<const std::uint32_t> processes_of(Label label) const override;
   [[nodiscard]] std::optional<Seconds> compile_after() const override;

@@ -69,7 +69,7 @@ TEST_F(CommandLine, PutsErrorsOnStandardErrorAsEditorsParseThem) {
 TEST_F(CommandLine, ReadsAFolderAsOneDesignAndNeverOverwritesIt) {
   const std::string input = folder.write("design/M.csv", ",A\ne,x = 1\n");
   folder.write("design/変数.tsv", "名前\t型\nx\t0..1\n");
-  EXPECT_EQ(ask({"check", folder.path("design")}).summary(), "holds 2");
+  EXPECT_EQ(ask({"check", folder.path("design"), "--no-reduction"}).summary(), "holds 2");
   std::filesystem::create_symlink(input, folder.path("link"));
   for (const std::string& output : {input, folder.path("link")}) {
     EXPECT_THAT(ask({"export", "--to", "dot", folder.path("design"), "-o", output}).summary(), HasSubstr("overwrite"));
@@ -86,7 +86,8 @@ TEST_F(CommandLine, ShowsProgressOnATerminalOnly) {
   const Arguments arguments{
       "check", "--time-limit", "1",
       folder.write("d.md", table("Variables", {"name | type", "x | 0..999[5]"}) +
-                               table("M", {"event \\ state | S", "turn(i: 0..4) | x[i] = (x[i] + 1) % 1000"}))};
+                               table("M", {"event \\ state | S",
+                                           "turn(i: 0..4) | [x[i] != 500 or x[0] != 7] x[i] = (x[i] + 1) % 1000"}))};
   EXPECT_THAT(run(arguments, true).errors, ::testing::ContainsRegex("states, [0-9,]+/s, depth [0-9]+, [0-9.]+ .iB"));
   const Output piped = run(arguments);
   EXPECT_EQ(piped.errors, "");

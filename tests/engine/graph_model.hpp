@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/model.hpp"
+#include "harness/one_model.hpp"
 
 namespace hanrei::testing {
 
@@ -33,7 +33,7 @@ class GraphModel : public engine::Model {
   [[nodiscard]] std::unique_ptr<engine::Explorer> explorer(engine::Speed /*speed*/) const override {
     return std::make_unique<Walker>(*this);
   }
-  [[nodiscard]] std::vector<engine::Footprint> footprints() const override { return {}; }
+
   [[nodiscard]] engine::PredicateId at_rest() const override { return {}; }
   [[nodiscard]] bool is_environment(engine::Label label) const override { return label == environment_step; }
 
@@ -45,7 +45,10 @@ class GraphModel : public engine::Model {
   [[nodiscard]] std::vector<engine::NamedValue> describe_state(engine::StateView state) const override {
     return {{"n", std::to_string(state.back())}};
   }
-  [[nodiscard]] engine::StepDescription describe_step(const engine::Step& /*step*/) const override { return {}; }
+  [[nodiscard]] engine::StepDescription describe_step(const engine::Step& /*step*/,
+                                                      engine::StateView /*source*/) const override {
+    return {};
+  }
   [[nodiscard]] engine::FaultDescription describe_fault(const engine::Step& /*step*/) const override {
     return {engine::Kind::runtime_error, "failed"};
   }

@@ -21,7 +21,7 @@ Goal reachable() { return {.form = Goal::Form::reachable, .name = "marked", .pre
 
 engine::Result verify(const GraphModel& model, const std::vector<Goal>& goals, unsigned threads = 2,
                       const Limits& limits = {}) {
-  return engine::verify(model, goals, {.threads = threads}, Budget(limits));
+  return testing::verify(model, goals, {.threads = threads}, limits);
 }
 
 engine::Statistics figures(const engine::Result& result) { return result.statistics.value_or(engine::Statistics{}); }
@@ -105,6 +105,15 @@ TEST(Search, StopsAtTheSamePointAtAnyThreadCount) {
   EXPECT_EQ(figures(alone).states, figures(together).states);
   EXPECT_LT(figures(alone).states, 2'000'003);
   EXPECT_EQ(alone.checks[1].verdict, Verdict::inconclusive);
+}
+
+TEST(Search, FindsTheShortestPathToAStateBeyondTheLevelsThatItKept) {
+  GraphModel model = tangle(1'500'007);
+  const std::map<Word, std::size_t> distance = distances(model);
+  const auto [furthest, length] =
+      *std::ranges::max_element(distance, {}, [](const auto& entry) { return entry.second; });
+  model.marked_states = {furthest};
+  EXPECT_EQ(numbers_along(verify(model, {reachable()}).checks[0].witness).size(), length);
 }
 
 TEST(Search, FollowsAVeryLongChainToItsDeadlock) {

@@ -13,7 +13,10 @@ class BareModel : public guarded::GuardedModel {
   [[nodiscard]] std::vector<engine::NamedValue> describe_state(engine::StateView state) const override {
     return {{"word", std::to_string(state[0])}};
   }
-  [[nodiscard]] engine::StepDescription describe_step(const engine::Step& /*step*/) const override { return {}; }
+  [[nodiscard]] engine::StepDescription describe_step(const engine::Step& /*step*/,
+                                                      engine::StateView /*source*/) const override {
+    return {};
+  }
   [[nodiscard]] engine::FaultDescription describe_fault(const engine::Step& /*step*/) const override {
     return {engine::Kind::runtime_error, ""};
   }

@@ -1,7 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "engine/verify.hpp"
 #include "guarded/bare_model.hpp"
+#include "guarded/reduction/survey.hpp"
+#include "harness/one_model.hpp"
 
 namespace hanrei::testing {
 namespace {
@@ -12,14 +13,14 @@ using namespace guarded;  // NOLINT(google-build-using-namespace)
 Program counters(std::uint32_t count, Integer period, std::uint32_t length) {
   const Variable counter{0, {0, period - 1}, length};
   const Local which{0, {length - count, Integer{length} - 1}};
-  Program program{.variables = {counter}, .start = std::vector<Integer>(length), .predicates = {0}, .labels = 1};
+  Program program{.variables = {counter}, .start = std::vector<Integer>(length), .predicates = {0}};
   program.steps =
       block_of(ForEach{which, block_of(Step{block_of(Assign{counter, which, (load(counter, which) + 1) % period})})});
   return program;
 }
 
 engine::Statistics search(const engine::Model& model, const engine::SearchOptions& options) {
-  const engine::Result result = verify(model, {{engine::Goal{}}}, options, Budget());
+  const engine::Result result = verify(model, {engine::Goal{}}, options);
   EXPECT_EQ(result.verdict(), engine::Verdict::holds);
   return result.statistics.value_or(engine::Statistics{});
 }
@@ -51,7 +52,7 @@ TEST(Program, CanBeCompiledWhileThreadsAreSearchingIt) {
 
 TEST(Program, SplitIntoManyFunctionsLosesNoStep) {
   const Variable x{0, {0, 999}};
-  Program program{.variables = {x}, .start = {0}, .predicates = {0}, .labels = 1};
+  Program program{.variables = {x}, .start = {0}, .predicates = {0}};
   for (Integer i = 0; i < 1000; ++i)
     program.steps.emplace_back(
         Unit{block_of(If{equal(load(x), i), block_of(Step{block_of(Assign{x, 0, (i + 1) % 1000})}), {}})});
@@ -62,7 +63,7 @@ TEST(Program, GoesOnAfterAFaultAndTakesOnlyTheFirstOfFirst) {
   const Variable x{0, {0, 9}};
   const Local choice{7, {0, 3}};
   const Block steps = block_of(ForEach{choice, block_of(Step{block_of(Assign{x, 0, Expr(6) / choice})})});
-  Program program{.variables = {x}, .start = {0}, .steps = steps, .labels = 1};
+  Program program{.variables = {x}, .start = {0}, .steps = steps};
   program.steps.emplace_back(First{
       block_of(ForEach{choice, block_of(If{less(1, choice), block_of(Step{block_of(Assign{x, 0, choice})}), {}})})});
   const BareModel model(program);
@@ -74,20 +75,20 @@ TEST(Program, GoesOnAfterAFaultAndTakesOnlyTheFirstOfFirst) {
   EXPECT_EQ(seen, (std::vector<std::pair<Integer, Integer>>{{0, -1}, {1, 6}, {2, 3}, {3, 2}, {2, 2}}));
 }
 
-TEST(Footprint, HasWhatDecidesAStepAndWhatItChanges) {
+TEST(Survey, HasWhatDecidesAStepAndWhatItChanges) {
   const Variable a{0, {0, 3}};
   const Variable b{1, {0, 3}, 2};
-  const auto step = [](std::uint32_t label, Assign assign) {
-    return block_of(Labelled{Label{label}, block_of(Step{block_of(std::move(assign))})});
-  };
-  Program program{.variables = {a, b}, .start = {0, 0, 0}, .labels = 2};
-  program.steps = step(1, {a, 0, load(b, 0)});
-  program.steps.emplace_back(If{load(a), step(0, {b, 1, 2}), {}});
-  const auto footprints = BareModel(program).footprints();
-  EXPECT_EQ(footprints[0].reads, engine::State{0b000011});
-  EXPECT_EQ(footprints[0].writes, engine::State{0b110000});
-  EXPECT_EQ(footprints[1].reads, engine::State{0b001100});
-  EXPECT_EQ(footprints[1].writes, engine::State{0b000011});
+  const Variable control{2, {0, 1}};
+  Block steps = block_of(Step{block_of(Assign{a, 0, load(b, 0)})});
+  steps.emplace_back(If{load(a), block_of(Step{{Assign{b, load(a) % 2, 2}, Assign{control, 0, 1}}}), {}});
+  Program program{.variables = {a, b, control}, .processes = {{control, 0, {{steps}, {}}}}};
+  const Survey survey(program, {}, Budget());
+  EXPECT_EQ(survey.steps.at(0).reads, Cells{1});
+  EXPECT_EQ(survey.steps.at(0).kills, Cells{0});
+  EXPECT_EQ(survey.steps.at(1).reads, Cells{0});
+  EXPECT_EQ(survey.steps.at(1).writes, (Cells{1, 2}));
+  EXPECT_EQ(survey.steps.at(1).kills, Cells{});
+  EXPECT_EQ(survey.steps.at(1).moves.at(0).to.min, 1);
 }
 
 }  // namespace

@@ -19,9 +19,9 @@ std::string located(const Json& diagnostic) {
   return diagnostic.value("cell", line) + ": " + text_of(diagnostic["message"]);
 }
 
-Answer on_markdown(const std::string& command, std::string_view markdown, Arguments options) {
+Answer on_file(const std::string& command, const std::string& name, std::string_view text, Arguments options) {
   const Scratch folder;
-  options.insert(options.begin(), {command, folder.write("design.md", markdown)});
+  options.insert(options.begin(), {command, folder.write(name, text)});
   return ask(options);
 }
 
@@ -89,8 +89,13 @@ Answer ask(Arguments arguments) {
   return Answer(run(arguments));
 }
 
-Answer check(std::string_view markdown, const Arguments& options) { return on_markdown("check", markdown, options); }
-Answer lint(std::string_view markdown) { return on_markdown("lint", markdown, {}); }
+Answer check(std::string_view markdown, const Arguments& options) {
+  return on_file("check", "design.md", markdown, options);
+}
+Answer check_promela(std::string_view model, const Arguments& options) {
+  return on_file("check", "model.pml", model, options);
+}
+Answer lint(std::string_view markdown) { return on_file("lint", "design.md", markdown, {}); }
 
 std::string table(const std::string& name, const Strings& rows) {
   std::string text = "## " + name + "\n\n";

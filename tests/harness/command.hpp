@@ -52,6 +52,7 @@ class Answer {
 // Adds --json, and expects the exit status to match the verdict.
 Answer ask(Arguments arguments);
 Answer check(std::string_view markdown, const Arguments& options = {});
+Answer check_promela(std::string_view model, const Arguments& options = {});
 Answer lint(std::string_view markdown);
 
 // A headed Markdown table, from rows such as "a | b".

@@ -8,9 +8,11 @@ class EndlessSearch : public ::testing::Test {
  protected:
   // `wide` has states of several words.
   Answer answer(const std::string& before, const std::string& options, bool wide = false) {
-    folder_.write("d.md",
-                  table("Variables", {"name | type", "x | 0..999[5]", wide ? "pad | 0..999[30]" : "pad | bool"}) +
-                      table("M", {"event \\ state | S", "turn(i: 0..4) | x[i] = (x[i] + 1) % 1000"}));
+    folder_.write(
+        "d.md",
+        table("Variables", {"name | type", "x | 0..999[5]", wide ? "pad | 0..999[30]" : "pad | 0..1[2]"}) +
+            table("M", {"event \\ state | S", "turn(i: 0..4) | [x[i] != 500 or x[0] != 7] x[i] = (x[i] + 1) % 1000",
+                        "read(j: 0..1) | [pad[j] == 1] /"}));
     return Answer(shell(folder_, before + " '" HANREI_PROGRAM "' check d.md --json " + options));
   }
 

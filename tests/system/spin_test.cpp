@@ -1,28 +1,12 @@
-#include <regex>
-
-#include "harness/command.hpp"
+#include "system/spin.hpp"
 #include "harness/random_design.hpp"
 
 namespace hanrei::testing {
 namespace {
 
-struct SpinAnswer {
-  bool holds;
-  long states;
-};
-
 SpinAnswer spin(const Scratch& folder, const std::string& flags = "") {
-  const Output output =
-      shell(folder, "spin " + flags +
-                        " -o2 -a model.pml && gcc -w -DSAFETY -DNOREDUCE -o pan pan.c && ./pan -n -w18 -m1000000");
-  std::smatch errors;
-  std::smatch states;
-  if (!std::regex_search(output.out, errors, std::regex(R"(errors: (\d+))")) ||
-      !std::regex_search(output.out, states, std::regex(R"((\d+) states, stored)"))) {
-    throw std::runtime_error(output.out);
-  }
-  EXPECT_THAT(output.out, Not(HasSubstr("too small")));
-  return {errors[1] == "0", std::stol(states[1])};
+  return run_verifier(folder,
+                      "spin " + flags + " -o2 -a model.pml && gcc -w -DSAFETY -DNOREDUCE -o pan pan.c && ./pan");
 }
 
 class RandomDesignsInSpin : public ::testing::TestWithParam<Environments> {};
@@ -43,7 +27,8 @@ TEST_P(RandomDesignsInSpin, GiveOurVerdictsAndCounts) {
       return ask(arguments);
     };
     const bool has_processes = !export_it().findings("export").empty();
-    if (has_processes) options.emplace_back("--no-reduction");
+    const bool is_plain = has_processes || GetParam() == Environments::variables;
+    if (is_plain) options.emplace_back("--no-reduction");
     ASSERT_EQ(export_it().summary(), "holds");
     options.insert(options.begin(), "check");
     const Answer ours = ask(options);
@@ -52,9 +37,9 @@ TEST_P(RandomDesignsInSpin, GiveOurVerdictsAndCounts) {
     ASSERT_EQ(theirs.holds, ours["/verdict"] == "holds") << ours.summary();
     ++(theirs.holds ? counted : violated);
     const bool has_init = folder.read("model.pml").find("\ninit {") != std::string::npos;
-    if (theirs.holds) {
-      ASSERT_EQ(theirs.states, std::stol(ours["/states"]) + (has_init ? 1 : 0));
-    }
+    const long states = std::stol(ours["/states"]) + (has_init ? 1 : 0);
+    ASSERT_TRUE(!theirs.holds || (is_plain ? states == theirs.states : states <= theirs.states))
+        << states << " against " << theirs.states;
   }
   EXPECT_GE(counted, 8);
   EXPECT_GE(violated, 5);

@@ -13,7 +13,7 @@ std::string plant(const Strings& sensor, const Strings& controller, const std::s
 Strings thermometer() {
   return {"event \\ state | S", "rise | [heat < 3] heat = heat + 1", "fall | [heat > 0] heat = heat - 1"};
 }
-Strings sampler() { return {"event \\ state | S", "sample | copy = heat"}; }
+Strings sampler() { return {"event \\ state | S", "sample | [copy != heat] copy = heat<br>[else] /"}; }
 
 TEST(EnvironmentVariable, IsNoPartOfTheStateAndHasOneValueInAStep) {
   const Answer answer =

@@ -141,14 +141,49 @@ TEST(RuntimeError, InAGuardIsFoundWhateverTheOtherValuesDo) {
   EXPECT_EQ(check(one_step("x = 3", "always a[x < 0 ? 0 : x] > 0")).summary(), "violated runtime-error");
 }
 
-TEST(Property, IsReachableViolatedOrInconclusive) {
+TEST(Property, IsReachableOrViolated) {
   EXPECT_THAT(check(one_step("x = 3", "reachable x == 3")).trace(1), ElementsAre("T.go"));
   EXPECT_EQ(check(one_step("x = 3", "reachable x == 4")).summary(), "violated reachability");
   EXPECT_THAT(check(one_step("x = 3", "never x == -9")).trace(1), IsEmpty());
-  for (const char* temporal : {"eventually x == 3", "x == 0 leads to x == 3", "always reachable T == Start",
-                               "ltl [] <> (x == 3 U y == 2)", "T == Start precedes T == Done after x == 1"}) {
-    EXPECT_THAT(check(one_step("x = 3", temporal)).each("/checks", "verdict"), ElementsAre("holds", "inconclusive"))
-        << temporal;
+}
+
+// The verdict on a property of a counter that goes 0, 1, 2, 3, 1, 2, 3 and so on, beside a lamp that may blink.
+std::string verdict_on(const std::string& property, const Arguments& options = {"--fair"}) {
+  const std::string design = table("Variables", {"name | type", "n | 0..3"}) +
+                             table("Properties", {"name | property", "p | " + property}) +
+                             table("Counter", {"event \\ state | S", "tick | n = n % 3 + 1"}) +
+                             table("Lamp", {"event \\ state | Off | On", "blink | -> On | -> Off"});
+  const Answer answer = check(design, options);
+  return answer["/checks/1/verdict"] + (answer["/checks/1/vacuous"] == "true" ? " vacuously" : "");
+}
+
+TEST(TemporalProperty, HasTheMeaningOfItsPatternAndScope) {
+  for (const char* property :
+       {"eventually n == 3", "n == 1 leads to n == 3", "n == 2 precedes n == 3",
+        "always reachable n == 1 and Lamp == On", "always eventually Lamp == On", "eventually n == 1 after n == 3",
+        "after n == 3, eventually n == 1", "eventually n == 2 before n == 3",
+        "eventually n == 2 between n == 1 and n == 3", "n == 1 leads to n == 2 before n == 3",
+        "n == 1 precedes n == 2 between n == 3 and n == 2", "ltl [] <> (n == 2 U n == 3)",
+        "ltl G (n == 1 -> F n == 2) and not FG n == 0", "ltl [] (n == 3 <-> not (n <> 3))", "ltl n == 0 W n == 1",
+        "ltl X (n < 2)"}) {
+    EXPECT_EQ(verdict_on(property), "holds") << property;
+  }
+  for (const char* property : {"eventually n == 0 after n == 1", "n == 1 leads to n == 0", "n == 3 precedes n == 2",
+                               "always reachable n == 0", "eventually n == 3 before n == 2",
+                               "eventually n == 1 between n == 2 and n == 3", "n == 1 leads to n == 3 before n == 2",
+                               "n == 1 precedes n == 3 after n == 2", "ltl <> [] n > 1", "ltl X (n == 1)"}) {
+    EXPECT_EQ(verdict_on(property), "violated") << property;
+  }
+}
+
+TEST(TemporalProperty, NeedsFairnessIfAnotherMachineCanRunForEver) {
+  EXPECT_EQ(verdict_on("eventually n == 3", {}), "violated");
+}
+
+TEST(TemporalProperty, IsVacuousIfItsPremiseNeverOccurs) {
+  for (const char* property : {"n == 2 and n + 1 == 2 leads to n == 0", "always n * n == 2 implies Lamp == On",
+                               "ltl ([] n == 0) -> <> Lamp == On", "eventually n == 0 after n * n == 3"}) {
+    EXPECT_EQ(verdict_on(property), "holds vacuously") << property;
   }
 }
 

@@ -132,13 +132,13 @@ std::shared_ptr<const engine::Model> reduce(std::shared_ptr<const GuardedModel> 
   if (initial.empty()) return base;
   program.start = values_in(initial.front(), *base, program);
   program.start_up.clear();
+  std::vector<engine::PredicateId> predicates = demands.watched;
+  predicates.push_back(base->at_rest());
   for (std::uint32_t number = 0; number < program.predicates.size(); ++number) {
-    const engine::PredicateId predicate{number};
-    if (predicate != base->at_rest() && std::ranges::count(demands.watched, predicate) == 0)
-      program.predicates[number] = 0;
+    if (std::ranges::count(predicates, engine::PredicateId{number}) == 0) program.predicates[number] = 0;
   }
   bool differs = !base->bytecode().resume.empty() || std::ranges::any_of(program.variables, &Variable::is_tentative);
-  if (reductions.of_values) differs |= drop_irrelevant_variables(program);
+  if (reductions.of_values) differs |= keep_only(relevant_variables(base->program(), predicates), program);
 
   const Survey survey(program, demands.watched, budget);
   std::vector<bool> may_reset(program.variables.size(), reductions.of_values);

@@ -5,10 +5,39 @@
 namespace hanrei::guarded {
 namespace {
 
+void for_each_top_block(auto& program, const auto& visit) {
+  visit(program.steps);
+  for (auto& process : program.processes) {
+    for (auto& location : process.locations) {
+      visit(location.steps);
+      visit(location.last_resort);
+    }
+  }
+}
+
+// What could fail is still worked out.
+void prune(Block& block, const std::vector<bool>& is_relevant) {
+  Block kept;
+  for (Statement& statement : block) {
+    const auto* assignment = std::get_if<Assign>(&statement);
+    if (assignment == nullptr || is_relevant[assignment->variable.id]) {
+      for_each_block(statement, [&](Block& body) { prune(body, is_relevant); });
+      kept.push_back(std::move(statement));
+      continue;
+    }
+    for (const Expr& part : {assignment->index, assignment->value}) {
+      if (part->may_fail) kept.emplace_back(Let{{first_temporary, part->range}, part, {}});
+    }
+  }
+  block = std::move(kept);
+}
+
 class Relevance {
  public:
-  explicit Relevance(Program& program) : is_relevant(program.variables.size()), sources_(is_relevant.size()) {
-    for (const Expr& predicate : program.predicates) decides(predicate);
+  Relevance(const Program& program, std::span<const engine::PredicateId> predicates)
+      : is_relevant(program.variables.size()), sources_(is_relevant.size()) {
+    for (const engine::PredicateId predicate : predicates)
+      decides(program.predicates[static_cast<std::size_t>(predicate)]);
     for (const Process& process : program.processes) pending_.push_back(process.control.id);
     for_each_top_block(program, [&](const Block& block) { walk(block); });
     while (!pending_.empty()) {
@@ -18,33 +47,6 @@ class Relevance {
       is_relevant[variable] = true;
       pending_.insert(pending_.end(), sources_[variable].begin(), sources_[variable].end());
     }
-  }
-
-  static void for_each_top_block(Program& program, const std::function<void(Block&)>& visit) {
-    visit(program.steps);
-    for (Process& process : program.processes) {
-      for (Location& location : process.locations) {
-        visit(location.steps);
-        visit(location.last_resort);
-      }
-    }
-  }
-
-  // What could fail is still worked out.
-  void prune(Block& block) const {
-    Block kept;
-    for (Statement& statement : block) {
-      const auto* assignment = std::get_if<Assign>(&statement);
-      if (assignment == nullptr || is_relevant[assignment->variable.id]) {
-        for_each_block(statement, [&](Block& body) { prune(body); });
-        kept.push_back(std::move(statement));
-        continue;
-      }
-      for (const Expr& part : {assignment->index, assignment->value}) {
-        if (part->may_fail) kept.emplace_back(Let{{first_temporary, part->range}, part, {}});
-      }
-    }
-    block = std::move(kept);
   }
 
   std::vector<bool> is_relevant;
@@ -83,19 +85,22 @@ class Relevance {
 
 }  // namespace
 
-bool drop_irrelevant_variables(Program& program) {
-  const Relevance relevance(program);
+std::vector<bool> relevant_variables(const Program& program, std::span<const engine::PredicateId> predicates) {
+  return Relevance(program, predicates).is_relevant;
+}
+
+bool keep_only(const std::vector<bool>& is_relevant, Program& program) {
   bool dropped = false;
   auto start = program.start.begin();
   for (Variable& variable : program.variables) {
-    if (!relevance.is_relevant[variable.id] && variable.range.size() > 1) {
+    if (!is_relevant[variable.id] && (variable.range.size() > 1 || variable.is_tentative)) {
       variable.range = {};
       std::fill_n(start, variable.length, 0);
       dropped = true;
     }
     start += variable.length;
   }
-  if (dropped) Relevance::for_each_top_block(program, [&](Block& block) { relevance.prune(block); });
+  if (dropped) for_each_top_block(program, [&](Block& block) { prune(block, is_relevant); });
   return dropped;
 }
 

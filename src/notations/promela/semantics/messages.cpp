@@ -20,9 +20,8 @@ class Communication {
         sends_(statement_.form == Statement::Form::send),
         fields_(std::span(statement_.terms).subspan(1)),
         id_(context.values.of(statement_.terms[0], view_)),
-        queues_(context.values.queues_for(id_, view_, [&](const ChannelType& type) {
-          return type.fields.size() == fields_.size() && (type.capacity > 0 || !statement_.keeps_message);
-        })) {
+        queues_(context.values.queues_for(
+            id_, view_, [&](const ChannelType& type) { return type.capacity > 0 || !statement_.keeps_message; })) {
     if (!sends_) pattern_ = context.values.pattern_of(fields_, view_);
     for (const Term& field : sends_ ? fields_ : std::span<const Term>{})
       values_.push_back(context.values.of(field, view_));
@@ -30,7 +29,7 @@ class Communication {
 
   Expr enabled() {
     std::vector<Expr> tests{Values::ask(queues_, statement_.fault, [&](const Queue& queue) {
-      return queue.queues->is_rendezvous() ? Expr(0) : guard(queue);
+      return queue.queues->is_rendezvous() ? Expr(sends_ && !fits(queue) ? 1 : 0) : guard(queue);
     })};
     for (const auto& [is_meant, offer] : offers())
       tests.push_back(guarded::all_of({is_meant, in_d_step() ? 1 : is_accepted(context_, offer)}));
@@ -56,6 +55,8 @@ class Communication {
   }
 
  private:
+  // As in SPIN, the wrong number of fields is a fault only once the statement can be executed.
+  [[nodiscard]] bool fits(const Queue& queue) const { return queue.queues->type->fields.size() == fields_.size(); }
   [[nodiscard]] bool in_d_step() const { return context_.transition_of(act_).is_in_d_step; }
 
   [[nodiscard]] std::vector<Expr> message_for(const ChannelType& type) const {
@@ -70,7 +71,7 @@ class Communication {
     std::vector<std::pair<Expr, Offer>> offers;
     std::vector<std::vector<Scalar>> types;
     for (const Queue& queue : queues_) {
-      if (!sends_ || !queue.queues->is_rendezvous()) continue;
+      if (!sends_ || !queue.queues->is_rendezvous() || !fits(queue)) continue;
       const ChannelType& type = *queue.queues->type;
       const auto number = static_cast<std::size_t>(std::ranges::find(types, type.fields) - types.begin());
       if (number == types.size()) {
@@ -83,10 +84,13 @@ class Communication {
   }
 
   [[nodiscard]] Expr guard(const Queue& queue) const {
-    return sends_ ? queue.has_room() : queue.offers(pattern_, statement_.is_out_of_order);
+    Pattern pattern = pattern_;
+    pattern.resize(queue.queues->type->fields.size());
+    return sends_ ? queue.has_room() : queue.offers(pattern, statement_.is_out_of_order);
   }
 
   Block buffered(const Queue& queue) {
+    if (!fits(queue)) return either(guard(queue), fail(statement_.fault), {});
     Block effect;
     if (sends_) {
       const std::vector<Expr> message = message_for(*queue.queues->type);

@@ -48,10 +48,11 @@ class Receiver {
       const Transition& transition = graph_.transitions[number];
       if (!transition.is(Statement::Form::receive)) return;
       const std::vector<Term>& terms = transition.statement->terms;
-      if (terms.size() != offer_.message.size() + 1 || transition.statement->keeps_message) return;
+      if (transition.statement->keeps_message) return;
       const Expr is_same = equal(context_.values.of(terms[0], {instance_}), offer_.channel);
       if (is_same->range.max == 0) return;
-      const Pattern pattern = context_.values.pattern_of(std::span(terms).subspan(1), {instance_});
+      Pattern pattern = context_.values.pattern_of(std::span(terms).subspan(1), {instance_});
+      pattern.resize(offer_.message.size());
       const Expr fits = matches(pattern, [&](std::size_t field) { return offer_.message[field]; });
       if (!fits.is(0)) tests.push_back(guarded::all_of({is_same, fits}));
     });
@@ -68,7 +69,9 @@ class Receiver {
 
   // Control passes to the receiver, or to nobody.
   Block step(Act act) {
-    const auto targets = std::span(graph_.transitions[act.transition].statement->terms).subspan(1);
+    const Statement& receive = *graph_.transitions[act.transition].statement;
+    const auto targets = std::span(receive.terms).subspan(1);
+    if (targets.size() != offer_.message.size()) return fail(receive.fault);
     const auto deliver = [&](const std::vector<Expr>& message) {
       Block block;
       for (std::size_t field = 0; field < targets.size(); ++field)

@@ -17,8 +17,8 @@ namespace {
 using Form = Statement::Form;
 
 bool is_skip(const Statement& statement) {
-  return statement.form == Form::condition && !statement.is_implicit &&
-         statement.terms[0].form == Term::Form::constant && statement.terms[0].value == 1;
+  const std::string bare = replace_all(replace_all(statement.text, "(", ""), ")", "");
+  return statement.form == Form::condition && is_one_of(trim(bare), {"skip", "true", "1"});
 }
 
 // SPIN drops a "skip" that follows another, or a print, within an option. That shows in the number of states.

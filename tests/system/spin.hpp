@@ -1,0 +1,27 @@
+#pragma once
+
+#include <regex>
+
+#include "harness/command.hpp"
+
+namespace hanrei::testing {
+
+struct SpinAnswer {
+  bool holds;
+  long states;
+};
+
+// Runs a line that ends in SPIN's verifier. "errors: 0" means nothing if the search was cut short.
+inline SpinAnswer run_verifier(const Scratch& folder, const std::string& line) {
+  const Output output = shell(folder, line + " -n -w18 -m1000000");
+  std::smatch errors;
+  std::smatch states;
+  if (!std::regex_search(output.out, errors, std::regex(R"(errors: (\d+))")) ||
+      !std::regex_search(output.out, states, std::regex(R"((\d+) states, stored)"))) {
+    throw std::runtime_error(output.out);
+  }
+  EXPECT_THAT(output.out, Not(HasSubstr("too small")));
+  return {errors[1] == "0", std::stol(states[1])};
+}
+
+}  // namespace hanrei::testing
