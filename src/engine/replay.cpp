@@ -76,7 +76,10 @@ bool violates(const Model& model, const Goal& goal, const Cause& cause, const Re
                word.letters, undefined);
   if (cause.form == Cause::Form::undefined) return undefined.back() != 0;
   if (loop_start && (fair || !loops)) confirm(is_fair(model, run, *loop_start), "a process that can move does not");
-  return goal.claim ? accepts(*goal.claim, word) : !satisfies(word, goal.formula);
+  if (!goal.claim) return !satisfies(word, goal.formula);
+  const bool has_ended = std::ranges::count(enabled_processes(model, last_state(run)), true) == 0;
+  return loop_start || has_ended ? accepts(*goal.claim, word)
+                                 : accepts_after(simplified(*goal.claim, Budget()), word.letters);
 }
 
 bool shows(const Model& model, const Goal& goal, const Cause& cause, const Run& run, const Budget& budget) {
@@ -98,7 +101,8 @@ Step failing_step(const Model& model, const Finding& finding) {
   });
 }
 
-Replayed replay(const Model& model, const Goal& goal, const Finding& finding, bool fair, const Budget& budget) {
+std::optional<Replayed> replay(const Model& model, const Goal& goal, const Finding& finding, bool fair,
+                               const Budget& budget) {
   const Model& plain = model.plain();
   Replayed replayed = plain_run_along(model, finding, budget);
   const Run& run = replayed.run;
@@ -113,7 +117,7 @@ Replayed replay(const Model& model, const Goal& goal, const Finding& finding, bo
                ? violates(plain, goal, finding.cause, candidate, fair)
                : shows(plain, goal, finding.cause, candidate.run, budget);
   };
-  confirm(shows_cause(replayed), "it does not show the fault");
+  if (!shows_cause(replayed)) return std::nullopt;
   // Only the end of a run decides these, and a deadlock needs every step.
   const bool is_about_end = goal.form == Goal::Form::always || goal.form == Goal::Form::reachable ||
                             finding.cause.form == Cause::Form::failed_step;

@@ -11,9 +11,11 @@ struct Replayed {
   std::optional<std::size_t> loop_start;  // the steps from here on repeat; if there are none, the last state does
 };
 
-// Turns a finding into a run of the unreduced model, and confirms by the reference semantics that each step exists
-// and that the run shows the cause. Throws std::logic_error if not: that is a fault of ours, never of the model.
-Replayed replay(const Model& model, const Goal& goal, const Finding& finding, bool fair, const Budget& budget);
+// Turns a finding into a run of the unreduced model, and confirms by the reference semantics that each step exists.
+// Throws std::logic_error if not: that is a fault of ours, never of the model. Nothing if the run does not show the
+// cause.
+std::optional<Replayed> replay(const Model& model, const Goal& goal, const Finding& finding, bool fair,
+                               const Budget& budget);
 
 // The step from the end of the finding's path that fails with its fault.
 Step failing_step(const Model& model, const Finding& finding);

@@ -1,5 +1,7 @@
 #include "engine/verdicts.hpp"
 
+#include <stdexcept>
+
 #include "engine/replay.hpp"
 
 namespace hanrei::engine {
@@ -34,7 +36,9 @@ Violation violation_at_end(const Model& model, const Goal& goal, const Cause& ca
 
 void add_finding(const Model& model, const Goal& goal, const Finding& finding, bool fair, const Budget& budget,
                  Check& check) {
-  const Replayed replayed = replay(model, goal, finding, fair, budget);
+  const auto shown = replay(model, goal, finding, fair, budget);
+  if (!shown) throw std::logic_error("a counterexample does not show its fault");
+  const Replayed& replayed = *shown;
   if (finding.cause.form == Cause::Form::satisfied) {
     check.witness = describe_run(model.plain(), replayed, budget);
     check.verdict = Verdict::holds;

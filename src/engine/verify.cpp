@@ -4,6 +4,7 @@
 
 #include "engine/replay.hpp"
 #include "engine/temporal/lasso.hpp"
+#include "engine/temporal/stuttering.hpp"
 #include "engine/temporal/translation.hpp"
 #include "engine/temporal/trap.hpp"
 #include "engine/verdicts.hpp"
@@ -22,6 +23,8 @@ struct Inquiry {
   std::vector<const Premise*> premises;  // of the probes
   Demands demands;
   std::shared_ptr<const Automaton> automaton;  // of the bad runs of the only goal
+  // A claim may count steps, and nothing in it says so. Where states are skipped, this stands in for it.
+  std::shared_ptr<const Automaton> blind_to_stuttering;
 };
 
 struct Attempt {
@@ -84,8 +87,9 @@ class Verification {
     if (first.form == Form::temporal || first.form == Form::claim) {
       auto automaton = first.claim ? simplified(*first.claim, budget_) : translate(!first.formula, budget_);
       if (!automaton) return std::nullopt;
-      // A claim may count steps, and nothing in it says so.
-      demands = {automaton->atoms, true, options_.fair, first.claim || counts_steps(first.formula)};
+      auto closed = first.claim ? closed_under_stuttering(*automaton, budget_) : std::nullopt;
+      demands = {automaton->atoms, true, options_.fair, first.claim ? !closed : counts_steps(first.formula)};
+      if (closed) inquiry.blind_to_stuttering = std::make_shared<const Automaton>(std::move(*closed));
       inquiry.automaton = std::make_shared<const Automaton>(std::move(*automaton));
       return inquiry;
     }
@@ -115,16 +119,19 @@ class Verification {
       }
     }
     Attempt done = attempt(*inquiry);
-    // A fault in a merged step hides the states just before it.
-    if (done.outcome.runs_were_cut && done.outcome.complete && done.model->skips_states() &&
-        leaves_open(*inquiry, done.outcome)) {
+    if (done.model->skips_states() && needs_every_step(*inquiry, done)) {
       inquiry->demands.every_step = true;
       done = attempt(*inquiry);
     }
     record(*inquiry, done);
   }
 
-  [[nodiscard]] bool leaves_open(const Inquiry& inquiry, const SearchOutcome& outcome) const {
+  [[nodiscard]] bool needs_every_step(const Inquiry& inquiry, const Attempt& done) const {
+    const auto& [model, outcome] = done;
+    if (inquiry.blind_to_stuttering && !outcome.findings.empty())
+      return !replay(*model, inquiry.goals.front(), outcome.findings.front(), options_.fair, budget_);
+    // A fault in a merged step hides the states just before it.
+    if (!outcome.runs_were_cut || !outcome.complete) return false;
     for (std::size_t i = 0; i < inquiry.numbers.size(); ++i) {
       if (!is_found(outcome, i)) return true;
     }
@@ -157,7 +164,9 @@ class Verification {
       return search(model, inquiry.goals, &question, options_, budget_);
     }
     if (!inquiry.automaton) return search(model, inquiry.goals, nullptr, options_, budget_);
-    const Product product(model, *inquiry.automaton, first.extends_runs, budget_);
+    const bool is_blind = inquiry.blind_to_stuttering && model.skips_states();
+    const Product product(model, is_blind ? *inquiry.blind_to_stuttering : *inquiry.automaton, first.extends_runs,
+                          budget_);
     const LassoQuestion question(product, options_.fair);
     std::vector<Goal> goals = inquiry.goals;
     goals.front() = {.form = Form::always, .predicate = Product::has_hope};

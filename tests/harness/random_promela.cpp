@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <random>
 #include <vector>
 
@@ -34,7 +35,7 @@ class Writer {
     if (has_init_) text += init();
     if (has_lock_) text += lock();
     for (int i = 0; i < 3; ++i) text += fmt::format("ltl p{} {{ {} }}\n", i, formula(1 + below(2)));
-    return text;
+    return text + claim();
   }
 
  private:
@@ -84,7 +85,7 @@ class Writer {
 
   std::string guard(Within within) {
     if (chance(messaging_)) return message(within);
-    if (has_oddities_ && within != Within::d_step && chance(8)) return pick({"timeout", "_nr_pr < 3", "true"});
+    if (has_oddities_ && within != Within::d_step && chance(8)) return pick({"timeout", "_nr_pr > 0", "true"});
     return chance(70) ? fill("$c") : action();
   }
 
@@ -166,6 +167,21 @@ class Writer {
         "atomic {{ do :: k < 14 -> if :: k++ :: k = 99 :: k = 99 fi :: else -> break od; skip }};\n"
         "end: k == 14;\nend2: {}\n}}\n",
         loot);
+  }
+
+  // It may well count steps.
+  std::string claim() {
+    const auto name = [](unsigned state) { return std::array{"s0", "s1", "accept_s2", "done"}[state]; };
+    std::string text = "never p3 {\n";
+    for (unsigned state = 0; state < 3; ++state) {
+      text += fmt::format("{}: if\n", name(state));
+      for (unsigned count = 1 + below(2); count > 0; --count) {
+        const std::string condition = fill(pick({"$p", "!($p)", "true"}));
+        text += fmt::format(":: {} -> goto {}\n", condition, name(below(state == 0 || chance(80) ? 3 : 4)));
+      }
+      text += "fi;\n";
+    }
+    return text + "done: skip\n}\n";
   }
 
   std::string formula(unsigned depth) {

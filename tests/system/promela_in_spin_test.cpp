@@ -36,13 +36,13 @@ TEST(RandomPromelaInSpin, HasOurVerdictsOnFormulas) {
     ASSERT_EQ(built.status, 0) << built.out;
     const Strings plain = ask({"check", file, "-DQUIET", "--no-reduction", "--keep-going"}).each("/checks", "verdict");
     const Strings fair = ask({"check", file, "-DQUIET", "--fair", "--keep-going"}).each("/checks", "verdict");
-    for (std::size_t i = 0; i < 3; ++i) {
+    for (std::size_t i = 0; i < 4; ++i) {
       const std::string name = "p" + std::to_string(i);
       const bool holds = run_verifier(folder, "./pan -a -N " + name).holds;
       EXPECT_EQ(plain.at(i + 1), holds ? "holds" : "violated") << name;
       EXPECT_EQ(ask({"check", file, "-DQUIET", "--property", name})["/verdict"], plain.at(i + 1)) << name;
       // With fairness, SPIN can miss a violation on a run that ends, so only what it finds is compared.
-      if (!holds && !run_verifier(folder, "./pan -a -f -N " + name).holds) {
+      if (!holds && run_verifier(folder, "./pan -a -f -N " + name).found_error) {
         EXPECT_EQ(fair.at(i + 1), "violated") << name << " with fairness";
       }
       ++(holds ? holding : violated);

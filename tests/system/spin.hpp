@@ -8,6 +8,7 @@ namespace hanrei::testing {
 
 struct SpinAnswer {
   bool holds;
+  bool found_error;
   long states;
 };
 
@@ -20,8 +21,8 @@ inline SpinAnswer run_verifier(const Scratch& folder, const std::string& line) {
       !std::regex_search(output.out, states, std::regex(R"((\d+) states, stored)"))) {
     throw std::runtime_error(output.out);
   }
-  EXPECT_THAT(output.out, Not(HasSubstr("too small")));
-  return {errors[1] == "0", std::stol(states[1])};
+  const bool found_error = errors[1] != "0";
+  return {!found_error && output.out.find("too small") == std::string::npos, found_error, std::stol(states[1])};
 }
 
 }  // namespace hanrei::testing

@@ -6,6 +6,7 @@
 #include <bit>
 #include <map>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "engine/digraph.hpp"
@@ -144,6 +145,18 @@ bool accepts(const Automaton& automaton, const LassoWord& word) {
   }
   const Structure structure(runs, Budget());
   return structure.is_useful[structure.components.of_node[0]];
+}
+
+bool accepts_after(const Automaton& automaton, std::span<const Letter> letters) {
+  std::set<std::uint32_t> states{0};
+  for (const Letter letter : letters) {
+    for (const std::uint32_t state : std::exchange(states, {})) {
+      for (const Automaton::Edge& edge : automaton.states[state]) {
+        if (edge.guard.admits(letter)) states.insert(edge.target);
+      }
+    }
+  }
+  return std::ranges::any_of(states, [&](std::uint32_t state) { return automaton.is_sink(state); });
 }
 
 std::string to_hoa(const Automaton& automaton, const std::string& name, std::span<const std::string> atoms) {

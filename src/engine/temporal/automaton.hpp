@@ -46,6 +46,8 @@ std::vector<bool> recurrent_states(const Automaton& automaton, const Budget& bud
 // The same language, without useless states and edges, and with bisimilar states merged.
 Automaton simplified(Automaton automaton, const Budget& budget);
 bool accepts(const Automaton& automaton, const LassoWord& word);
+// Whatever follows these letters.
+bool accepts_after(const Automaton& automaton, std::span<const Letter> letters);
 
 // In the Hanoi Omega-Automata format, with a name for each atom.
 std::string to_hoa(const Automaton& automaton, const std::string& name, std::span<const std::string> atoms);

@@ -23,6 +23,8 @@ std::shared_ptr<const System> load_system(const Request& request, const Budget& 
 std::vector<Goal> selected_goals(const System& system, const Request& request) {
   std::vector<Goal> goals;
   for (const std::size_t number : select_goals(system.goals, request.properties)) goals.push_back(system.goals[number]);
+  if (request.properties.empty())
+    std::erase_if(goals, [&](const Goal& goal) { return system.only_on_request.contains(goal.name); });
   return goals;
 }
 

@@ -16,8 +16,13 @@ Choice group(Choice::Form form, std::vector<Choice> parts) {
 
 class Builder {
  public:
-  Builder(const Proctype& proctype, bool can_interrupt, const Sources& sources)
-      : elements_(elements_of(proctype, sources)), can_interrupt_(can_interrupt), sources_(sources) {}
+  Builder(const Proctype& proctype, const Spec& spec)
+      : elements_(elements_of(proctype, spec.sources)),
+        can_interrupt_(proctype.provided || spec.has_priorities),
+        has_rendezvous_(std::ranges::any_of(
+            spec.variables,
+            [](const Variable& variable) { return variable.channel && variable.channel->capacity == 0; })),
+        sources_(spec.sources) {}
 
   Graph build(const Budget& budget) && {
     graph_.locations.push_back({.labels = {.is_end = true}});
@@ -101,7 +106,9 @@ class Builder {
       transition.text = "(ends)";
     } else {
       Arrival arrival = arrival_after(number);
-      for (std::size_t hops = 0; hops < elements_.all.size() && arrival.keeps_control && !can_interrupt_ &&
+      // Steps that do nothing are passed over within an atomic sequence, unless it can lose control before them.
+      const bool may_lose_control = can_interrupt_ || (has_rendezvous_ && transition.is(Statement::Form::send));
+      for (std::size_t hops = 0; hops < elements_.all.size() && arrival.keeps_control && !may_lose_control &&
                                  does_nothing(at(arrival.element)) && at(arrival.element).escapes.empty();
            ++hops) {
         arrival = arrival_after(arrival.element);
@@ -160,6 +167,7 @@ class Builder {
 
   Elements elements_;
   bool can_interrupt_;
+  bool has_rendezvous_;
   const Sources& sources_;
   Graph graph_;
   std::vector<std::size_t> stops_;  // the element of each location, from the start
@@ -175,8 +183,8 @@ void for_each_transition(const Choice& choice, const std::function<void(std::uin
   for (const Choice& part : choice.parts) for_each_transition(part, visit);
 }
 
-Graph graph_of(const Proctype& proctype, bool can_interrupt, const Sources& sources, const Budget& budget) {
-  return Builder(proctype, can_interrupt, sources).build(budget);
+Graph graph_of(const Proctype& proctype, const Spec& spec, const Budget& budget) {
+  return Builder(proctype, spec).build(budget);
 }
 
 }  // namespace hanrei::promela

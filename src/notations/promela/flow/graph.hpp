@@ -54,7 +54,6 @@ struct Graph {
   std::vector<const Statement*> unreachable;  // by any path
 };
 
-// If something `can_interrupt` an atomic sequence, even its steps that do nothing are kept.
-Graph graph_of(const Proctype& proctype, bool can_interrupt, const Sources& sources, const Budget& budget);
+Graph graph_of(const Proctype& proctype, const Spec& spec, const Budget& budget);
 
 }  // namespace hanrei::promela

@@ -67,7 +67,7 @@ class ClaimAutomaton {
     if (!guard.is_empty()) automaton_.states.back().push_back({target, guard, mark_});
   }
 
-  // An atomic sequence of the claim reads one state throughout.
+  // An atomic sequence of the claim reads one state throughout, and the claim is lost if it blocks.
   void add_edges(const Choice& choice, Cube guard, std::size_t depth) {
     for (const Choice& part : choice.parts) {
       add_edges(part, guard, depth);
@@ -87,9 +87,11 @@ class ClaimAutomaton {
       add_edge(sink_, guard);
       return;
     }
-    const Choice& next = graph_.locations[transition.target].choice;
-    if (transition.keeps_control) add_edges(next, guard, depth + 1);
-    add_edge(transition.target - Graph::start, transition.keeps_control ? guard & blocked(next) : guard);
+    if (transition.keeps_control) {
+      add_edges(graph_.locations[transition.target].choice, guard, depth + 1);
+    } else {
+      add_edge(transition.target - Graph::start, guard);
+    }
   }
 
   const Graph& graph_;
@@ -102,15 +104,15 @@ class ClaimAutomaton {
 
 }  // namespace
 
-void read_claim(const Proctype& claim, Predicates& predicates, const Sources& sources, const Budget& budget,
+void read_claim(const Proctype& claim, Predicates& predicates, const Spec& spec, const Budget& budget,
                 engine::Goal& goal) {
-  const Graph graph = graph_of(claim, false, sources, budget);
+  const Graph graph = graph_of(claim, spec, budget);
   try {
     goal.claim = std::make_shared<const engine::Automaton>(ClaimAutomaton(graph, predicates, budget).build());
     goal.form = engine::Goal::Form::claim;
   } catch (const Unsupported& unsupported) {
-    goal.reason =
-        fmt::format("{} is not supported in a never claim ({})", unsupported.what, sources.line_of(unsupported.at));
+    goal.reason = fmt::format("{} is not supported in a never claim ({})", unsupported.what,
+                              spec.sources.line_of(unsupported.at));
   }
 }
 

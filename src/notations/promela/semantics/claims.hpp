@@ -5,7 +5,7 @@
 namespace hanrei::promela {
 
 // Gives the goal the claim's automaton, or else the reason why there is none.
-void read_claim(const Proctype& claim, Predicates& predicates, const Sources& sources, const Budget& budget,
+void read_claim(const Proctype& claim, Predicates& predicates, const Spec& spec, const Budget& budget,
                 engine::Goal& goal);
 
 }  // namespace hanrei::promela

@@ -30,10 +30,8 @@ class Formulas {
 
   Formula formula_of(const Term& term) {
     if (term.form == Form::constant) return term.value != 0 ? Formula() : !Formula();
-    if (!is_temporal(term) && term.form != Form::implication && term.form != Form::equivalence) {
-      const auto [predicate, is_positive] = predicates_.literal(term);
-      return is_positive ? Formula(predicate) : !Formula(predicate);
-    }
+    if (!is_temporal(term) && term.form < Form::implication && term.form != Form::negation)
+      return Formula(predicates_.add(term));
     std::vector<Formula> parts;
     parts.reserve(term.operands.size());
     for (const Term& operand : term.operands) parts.push_back(formula_of(operand));
@@ -96,13 +94,41 @@ void read_formula(const Property& property, const Term& term, Predicates& predic
   goal.predicate = predicates.add(term.operands[0]);
 }
 
-std::optional<Position> first_with(const System& system, bool LabelKinds::* kind) {
+const Location* first_location(const System& system, const std::function<bool(const Location&)>& matches) {
   for (const Graph& graph : system.graphs) {
-    for (const Location& location : graph.locations) {
-      if (location.labels.*kind) return location.at;
-    }
+    if (const auto found = std::ranges::find_if(graph.locations, matches); found != graph.locations.end())
+      return &*found;
   }
-  return std::nullopt;
+  return nullptr;
+}
+
+void add_label_goals(System& system, Predicates& predicates) {
+  const Sources& sources = system.spec->sources;
+  const auto add = [&](std::string name, const std::string& statement, bool LabelKinds::* kind,
+                       const Formula& formula) -> Goal& {
+    while (std::ranges::count(system.goals, name, &Goal::name) > 0) name += "_labels";
+    const Location* first = first_location(system, [&](const Location& location) { return location.labels.*kind; });
+    if (first == nullptr) system.only_on_request.insert(name);
+    return system.goals.emplace_back(Goal{.form = Goal::Form::temporal,
+                                          .name = name,
+                                          .statement = statement,
+                                          .place = first == nullptr ? Place{} : sources.place_of(first->at),
+                                          .formula = formula,
+                                          .kind = engine::Kind::ltl});
+  };
+  Goal& acceptance = add("acceptance", "no run passes an accept label for ever", &LabelKinds::is_accept,
+                         eventually(always(!Formula(predicates.add({Form::accepting})))));
+  const auto is_unseen = [](const Location& location) { return location.labels.is_accept && location.may_be_held; };
+  if (const Location* unseen = first_location(system, is_unseen)) {
+    acceptance.form = Goal::Form::unsupported;
+    acceptance.reason =
+        fmt::format("an accept label within an atomic sequence cannot be seen ({}); put it before the sequence",
+                    sources.line_of(unseen->at));
+  }
+  Goal& progress = add("progress", "every endless run passes a progress label again and again",
+                       &LabelKinds::is_progress, always(eventually(!Formula(predicates.add({Form::no_progress})))));
+  progress.kind = engine::Kind::livelock;
+  progress.extends_runs = false;
 }
 
 }  // namespace
@@ -132,29 +158,10 @@ void add_goals(System& system, const Budget& budget) {
     if (property.formula) {
       read_formula(property, *property.formula, predicates, spec.sources, goal);
     } else {
-      read_claim(property.claim, predicates, spec.sources, budget, goal);
+      read_claim(property.claim, predicates, spec, budget, goal);
     }
   }
-  const auto add = [&](std::string name, const std::string& statement, Position at, const Formula& formula) -> Goal& {
-    while (std::ranges::count(system.goals, name, &Goal::name) > 0) name += "_labels";
-    return system.goals.emplace_back(Goal{.form = Goal::Form::temporal,
-                                          .name = name,
-                                          .statement = statement,
-                                          .place = spec.sources.place_of(at),
-                                          .formula = formula});
-  };
-  if (const auto at = first_with(system, &LabelKinds::is_accept)) {
-    const Formula accepting(predicates.add({Form::accepting}));
-    add("acceptance", "no run passes an accept label for ever", *at, eventually(always(!accepting))).kind =
-        engine::Kind::ltl;
-  }
-  if (const auto at = first_with(system, &LabelKinds::is_progress)) {
-    const Formula idle(predicates.add({Form::no_progress}));
-    Goal& goal =
-        add("progress", "every endless run passes a progress label again and again", *at, always(eventually(!idle)));
-    goal.kind = engine::Kind::livelock;
-    goal.extends_runs = false;
-  }
+  add_label_goals(system, predicates);
 }
 
 }  // namespace hanrei::promela

@@ -18,8 +18,7 @@ class Predicates {
   std::map<std::string, engine::PredicateId> numbers_;
 };
 
-// "safety", the ltl blocks and never claims in their order, and then "acceptance" and "progress" if there are labels
-// for them.
+// "safety", the ltl blocks and never claims in their order, and then "acceptance" and "progress".
 void add_goals(System& system, const Budget& budget);
 
 }  // namespace hanrei::promela

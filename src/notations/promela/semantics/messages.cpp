@@ -39,11 +39,10 @@ class Communication {
   Block steps() {
     Block block = id_->may_fail ? context_.values.assign({}, id_, view_) : Block{};
     append(block, fail(statement_.fault));
-    if (!sends_) {
-      std::vector<Expr> is_rendezvous;
-      for (const Queue& queue : queues_) is_rendezvous.push_back(queue.queues->is_rendezvous() ? queue.is_meant : 0);
-      block = either(any_of(is_rendezvous), {}, std::move(block));
-    }
+    std::vector<Expr> is_rendezvous;
+    for (const Queue& queue : queues_)
+      is_rendezvous.push_back(queue.queues->is_rendezvous() && !(sends_ && fits(queue)) ? queue.is_meant : 0);
+    block = either(any_of(is_rendezvous), sends_ ? fail(statement_.misfit) : Block{}, std::move(block));
     for (const auto& [is_meant, offer] : offers()) {
       block = either(is_meant, in_d_step() ? fail(id_of(StepFault::rendezvous_in_d_step)) : meet(context_, offer),
                      std::move(block));
@@ -90,7 +89,7 @@ class Communication {
   }
 
   Block buffered(const Queue& queue) {
-    if (!fits(queue)) return either(guard(queue), fail(statement_.fault), {});
+    if (!fits(queue)) return either(guard(queue), fail(statement_.misfit), {});
     Block effect;
     if (sends_) {
       const std::vector<Expr> message = message_for(*queue.queues->type);

@@ -71,7 +71,7 @@ class Receiver {
   Block step(Act act) {
     const Statement& receive = *graph_.transitions[act.transition].statement;
     const auto targets = std::span(receive.terms).subspan(1);
-    if (targets.size() != offer_.message.size()) return fail(receive.fault);
+    if (targets.size() != offer_.message.size()) return fail(receive.misfit);
     const auto deliver = [&](const std::vector<Expr>& message) {
       Block block;
       for (std::size_t field = 0; field < targets.size(); ++field)

@@ -6,7 +6,7 @@ namespace hanrei::promela {
 namespace {
 
 Graph trace_graph(const Proctype& trace, const Spec& spec, const Budget& budget) {
-  Graph graph = graph_of(trace, false, spec.sources, budget);
+  Graph graph = graph_of(trace, spec, budget);
   for (const Transition& transition : graph.transitions) {
     if (transition.statement != nullptr && !transition.is(Statement::Form::send) &&
         !transition.is(Statement::Form::receive))
@@ -26,8 +26,7 @@ std::shared_ptr<const System> build_system(std::unique_ptr<const Spec> spec, con
   auto system = std::make_shared<System>();
   system->first_marks = {1};
   for (const Proctype& proctype : spec->proctypes) {
-    const Graph& graph = system->graphs.emplace_back(
-        graph_of(proctype, proctype.provided || spec->has_priorities, spec->sources, budget));
+    const Graph& graph = system->graphs.emplace_back(graph_of(proctype, *spec, budget));
     system->first_marks.push_back(static_cast<std::uint32_t>(system->first_marks.back() + graph.transitions.size()));
   }
   if (spec->trace) system->trace = trace_graph(*spec->trace, *spec, budget);

@@ -16,6 +16,7 @@ struct System {
   std::vector<Term> predicates;            // the first says where the model may rest
 
   std::vector<engine::Goal> goals;
+  std::set<std::string> only_on_request;  // the goals for kinds of label that the model does not have
 };
 
 std::shared_ptr<const System> build_system(std::unique_ptr<const Spec> spec, const Budget& budget);

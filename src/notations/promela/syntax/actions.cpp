@@ -25,10 +25,11 @@ void read_print(Reading& reading, Statement& statement) {
 void read_message(Reading& reading, Term channel, Statement& statement) {
   TokenStream& tokens = reading.tokens;
   const Token symbol = tokens.take();
+  statement.fault = use_channel(reading, statement.start, channel);
   statement.is_out_of_order = symbol.text.size() == 2;
   if (symbol.text.starts_with('!')) {
     statement.form = Form::send;
-    use_channel(reading, statement.start, channel, std::nullopt);  // "x !y" may be a missing ";", so say it first
+
     const bool is_event = reading.spec.trace && reading.body == &*reading.spec.trace;
     statement.terms = is_event ? read_patterns(reading) : read_arguments(reading);
   } else {
@@ -38,7 +39,7 @@ void read_message(Reading& reading, Term channel, Statement& statement) {
     if (statement.keeps_message) tokens.expect(">");
     for (const Term& pattern : statement.terms) use_as_target(reading, symbol, pattern);
   }
-  statement.fault = use_channel(reading, statement.start, channel, statement.terms.size());
+  statement.misfit = misfit_of(reading, statement.start, statement.terms.size());
   statement.terms.insert(statement.terms.begin(), std::move(channel));
 }
 
@@ -83,7 +84,7 @@ Statement read_action(Reading& reading, const Term* target) {
     statement.form = Form::otherwise;
   } else if (tokens.accept("assert")) {
     statement.form = Form::assertion;
-    statement.terms.push_back(read_value(reading, {.probes = true}));
+    statement.terms.push_back(read_value(reading, {true, true}));
     statement.fault = reading.spec.add_fault({Fault::Form::assertion, statement.start.at, tokens.recorded()});
   } else if (tokens.accept("printf") || tokens.accept("printm")) {
     read_print(reading, statement);

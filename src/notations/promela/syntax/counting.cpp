@@ -89,13 +89,15 @@ std::pair<Bound, Bound> read_range(Reading& reading, const Counter& counter) {
 Statement for_each_message(Reading& reading, const Counter& message, const Reference& source, Sequence& sequence,
                            Sequence body) {
   const Term channel = term_for(reading, source);
-  const FaultId fault = use_channel(reading, source.name, channel, message.variable.operands.size());
+  const FaultId fault = use_channel(reading, source.name, channel);
   const Counter counter{message.start, add_hidden_counter(reading, message.start), "(for)"};
   std::vector<Term> terms = message.variable.operands;
   terms.insert(terms.begin(), channel);
   for (const Form form : {Form::send, Form::receive}) {
     const std::string text = fmt::format("{}{}{}", source.name.text, form == Form::send ? "!" : "?", message.name);
-    body.insert(body.begin(), counter.implied(form, text, terms))->fault = fault;
+    Statement& statement = *body.insert(body.begin(), counter.implied(form, text, terms));
+    statement.fault = fault;
+    statement.misfit = misfit_of(reading, source.name, terms.size() - 1);
   }
   Term length = term_of(Term::Form::length, channel);
   length.fault = fault;

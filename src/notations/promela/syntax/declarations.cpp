@@ -156,10 +156,16 @@ Declared add_variables(Reading& reading, const Declarator& declarator, Variable 
   return declared;
 }
 
-// As in SPIN: a scalar gets its value here, and so does the first element of an array that is given none. All else is
-// set once, when the process starts.
+// As in SPIN 6.5.2: a scalar gets its value here, but of an array only the first element does. A record, a channel and
+// a list of values are set once, when the process starts.
 void add_late_step(Reading& reading, const Declarator& declarator, const Declared& declared, Sequence& late) {
-  if (declarator.channel || (declarator.length > 0 && !declarator.initial.empty())) return;
+  if (declarator.channel || declarator.initial.size() > 1) return;
+  if (declarator.length > 1 && !declarator.initial.empty() &&
+      (declarator.initial[0].form != Term::Form::constant || declarator.initial[0].value != 0)) {
+    reading.diagnostics.push_back(
+        {Severity::warning, reading.spec.sources.place_of(declarator.name.at),
+         "after a statement, this sets only the first element, as in SPIN; declare the array first", "ignored"});
+  }
   Statement step{.start = declarator.name, .text = reading.tokens.recorded(), .is_implicit = true};
   if (declarator.record) {
     step.terms.push_back(constant_term(1));

@@ -239,14 +239,17 @@ std::vector<Term> read_patterns(Reading& reading) {
   return read_list(reading, [&](std::vector<Term>& patterns) { read_pattern(reading, patterns); });
 }
 
-FaultId use_channel(Reading& reading, const Token& start, const Term& channel, std::optional<std::size_t> fields) {
+FaultId use_channel(Reading& reading, const Token& start, const Term& channel) {
   if (channel.form != Form::variable || reading.spec.variables[channel.subject].type.kind != Scalar::Kind::channel)
     reading.tokens.fail(start, quoted_text(start.text) + " is not a channel", "declare it with 'chan'");
   const std::string name = quoted_text(reading.spec.variables[channel.subject].path.back().name);
   return reading.spec.add_fault(
-      {Fault::Form::channel, start.at,
-       fields ? fmt::format("{} is no channel that exists and has messages of {}", name, counted(*fields, "field"))
-              : name + " is no channel that exists"});
+      {Fault::Form::channel, start.at, name + " has no channel: it was never given one, or its process is gone"});
+}
+
+FaultId misfit_of(Reading& reading, const Token& start, std::size_t fields) {
+  return reading.spec.add_fault(
+      {Fault::Form::channel, start.at, "the messages of this channel do not have " + counted(fields, "field")});
 }
 
 void use_as_target(Reading& reading, const Token& start, const Term& target) {

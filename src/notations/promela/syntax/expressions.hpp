@@ -21,8 +21,10 @@ std::vector<Term> read_arguments(Reading& reading);
 // What a message is matched with.
 std::vector<Term> read_patterns(Reading& reading);
 
-// Checks that it is a channel, and returns the fault of using it wrongly. A send or receive gives its fields.
-FaultId use_channel(Reading& reading, const Token& start, const Term& channel, std::optional<std::size_t> fields);
+// Checks that it is declared as a channel, and returns the fault of its having none.
+FaultId use_channel(Reading& reading, const Token& start, const Term& channel);
+// The fault of a send or a receive whose channel has another number of fields.
+FaultId misfit_of(Reading& reading, const Token& start, std::size_t fields);
 // Checks that it can be assigned to.
 void use_as_target(Reading& reading, const Token& start, const Term& target);
 

@@ -35,6 +35,7 @@ Term read_bare_word(Reading& reading, Form form) {
   const Token word = reading.tokens.take();
   if (form == Form::own_pid && !reading.proctype)
     reading.tokens.fail(word, fmt::format("{} has a value only in a process", word.text));
+  if (form == Form::process_count && !reading.process_count_use) reading.process_count_use = word.at;
   reading.spec.reads_last_pid |= form == Form::last_pid;
   if (!word.is("_priority")) return term_of(form);
   reading.spec.has_priorities = true;
@@ -48,7 +49,7 @@ Term read_function(Reading& reading, Form form) {
   const Token start = tokens.peek();
   Term term = term_of(form, tokens.nested([&] { return read_value(reading); }));
   tokens.expect(")");
-  if (form <= Form::is_not_full) term.fault = use_channel(reading, start, term.operands[0], std::nullopt);
+  if (form <= Form::is_not_full) term.fault = use_channel(reading, start, term.operands[0]);
   reading.spec.has_priorities |= form == Form::priority;
   return term;
 }
@@ -123,7 +124,7 @@ Term read_variable_or_poll(Reading& reading, const Declared& declared) {
   tokens.take();
   std::vector<Term> operands = tokens.nested([&] { return read_patterns(reading); });
   tokens.expect("]");
-  use_channel(reading, name, variable, std::nullopt);
+  use_channel(reading, name, variable);
   const FaultId fault = reading.spec.add_fault(
       {Fault::Form::channel, name.at,
        quoted_text(name.text) + " cannot be polled: it does not exist, is a rendezvous, or has fewer fields"});

@@ -33,6 +33,12 @@ class Parser {
     // They may name what is declared after them.
     for (std::size_t i = 0; i < deferred_.size(); ++i) read_property(spec_.properties[i], deferred_[i]);
     for (const auto& check : reading_.late_checks) check();
+    if (reading_.process_count_use && !spec_.properties.empty()) {
+      reading_.diagnostics.push_back(
+          {Severity::warning, spec_.sources.place_of(*reading_.process_count_use),
+           "_nr_pr counts only processes; SPIN's verifier counts a claim too, and may give another verdict",
+           "process-count"});
+    }
     if (spec_.active.empty())
       tokens_.fail(tokens_.peek(), "the model starts no process", "make a proctype 'active', or add 'init'");
   }

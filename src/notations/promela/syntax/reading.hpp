@@ -68,6 +68,7 @@ class Reading {
   std::optional<std::uint32_t> proctype;  // whose body is being read
   Proctype* body = nullptr;               // the same, or a claim
   bool in_formula = false;
+  std::optional<Position> process_count_use;
   std::size_t elements = 0;  // of all variables so far
   std::unordered_map<std::string_view, std::uint32_t> mtype_sets;
   std::vector<std::vector<Declared>> locals;  // by proctype, for remote references

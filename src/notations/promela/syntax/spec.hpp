@@ -151,6 +151,7 @@ struct Statement {
   std::vector<Token> labels;
   ScopePath scope;
   FaultId fault{};
+  FaultId misfit{};              // of a message with the wrong number of fields
   bool is_out_of_order = false;  // "!!" or "??"
   bool keeps_message = false;    // "?<...>"
   bool is_implicit = false;      // the user did not write it

@@ -83,7 +83,7 @@ class Statements {
       // Who uses a channel is worked out, so the promise is not needed.
       do {
         const Token start = tokens_.peek();
-        use_channel(reading_, start, read_value(reading_), std::nullopt);
+        use_channel(reading_, start, read_value(reading_));
       } while (tokens_.accept(","));
     } else {
       Statement first = labelled(statements);

@@ -67,7 +67,13 @@ class Scanner {
     if (rest_.starts_with("*/") && !rest_.starts_with("*/*") && !rest_.starts_with("*//")) return 2;
     if (rest_.starts_with("//")) {
       std::size_t end = 2;
-      while (end < rest_.size() && rest_[end] != '\n') end += std::max<std::size_t>(1, splice_at(end));
+      for (; end < rest_.size() && rest_[end] != '\n'; end += std::max<std::size_t>(1, splice_at(end))) {
+        // In Shift-JIS, the second byte of many kanji is that of a backslash.
+        if (splice_at(end) == 0 || !contains(rest_.substr(0, end), replacement_character)) continue;
+        sources_.fail({.at = at_},
+                      "this comment is not text in the encoding, and its last byte would join the next line to it",
+                      "name the file's encoding, such as --encoding cp932");
+      }
       return end;
     }
     const auto* space = std::ranges::find_if(spaces, [&](std::string_view known) { return rest_.starts_with(known); });
