@@ -21,7 +21,11 @@ def spin(case: Case, folder: Path) -> tuple[Measurement, int, bool]:
     script = f'spin {case.spin_flags} -a "$0" && gcc -O2 {case.gcc_flags} -o pan pan.c && ./pan -n {case.pan_flags}'
     result = measure(["sh", "-c", script, str(case.promela)], folder)
     stored = re.search(r"(\d+) states, stored", result.output)
-    if stored is None or re.search("too small|not completed", result.output) or case.states not in (None, int(stored[1])):
+    if (
+        stored is None
+        or re.search("too small|not completed", result.output)
+        or case.states not in (None, int(stored[1]))
+    ):
         sys.exit(f"SPIN did not search all of {case.name}:\n{result.output[-3000:]}")
     return result, int(stored[1]), "errors: 0" in result.output
 

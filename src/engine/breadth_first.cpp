@@ -1,12 +1,10 @@
 #include "engine/breadth_first.hpp"
 
-#include <unordered_set>
-
 namespace hanrei::engine {
 namespace {
 
-// Searching this many again, to find the way to a later state, takes no time to speak of.
-constexpr std::uint64_t states_always_kept = std::uint64_t{1} << 18U;
+// The way to a later state is found by searching again.
+constexpr std::uint64_t states_always_kept = std::uint64_t{1} << 20U;
 // Looking for ample sets is given up if, after this many states, fewer than one in so many had one.
 constexpr std::uint64_t states_to_judge_reduction = std::uint64_t{1} << 18U;
 constexpr std::uint64_t rarest_paying_reduction = 200;
@@ -54,25 +52,14 @@ void BreadthFirst::expand_level() {
   settle_doubts();
 }
 
-// No cycle can lead ever deeper, so on each one a state is expanded in full, and no process is ignored for ever. This
-// is the proviso of Bosnacki and Holzmann (2005), but judged at the end of the level, where scheduling has no say.
 void BreadthFirst::settle_doubts() {
-  std::unordered_set<Key> old;
-  for (const SearchWorker& worker : workers_) {
-    for (const Doubt& doubt : worker.doubts) old.insert(doubt.successor);
-  }
-  if (old.empty()) return;
-  collect_new_states();
-  for (const Keys run : next_level_) {
-    for (const Key key : run) old.erase(key);
-  }
-  std::vector<Key> sources;
+  std::vector<std::vector<Doubt>*> lists;
   for (SearchWorker& worker : workers_) {
-    for (const Doubt& doubt : worker.doubts) {
-      if (old.contains(doubt.successor)) sources.push_back(doubt.source);
-    }
-    worker.doubts.clear();
+    if (!worker.doubts.empty()) lists.push_back(&worker.doubts);
   }
+  if (lists.empty()) return;
+  collect_new_states();
+  const std::vector<Key> sources = unsettled(lists, next_level_, workshop_.pool);
   expand({{Keys(sources)}}, false);
 }
 

@@ -1,16 +1,11 @@
 #pragma once
 
+#include "engine/doubts.hpp"
 #include "engine/examiner.hpp"
 #include "engine/state_store.hpp"
 #include "engine/workshop.hpp"
 
 namespace hanrei::engine {
-
-// A state whose ample set will do only if this successor lies in the next level.
-struct Doubt {
-  Key source;
-  Key successor;
-};
 
 // One thread of a breadth-first search: it examines states, expands them and stores their successors.
 struct alignas(64) SearchWorker {

@@ -73,10 +73,6 @@ Expr::Expr(Node node) {
   node_ = std::make_shared<const Node>(std::move(node));
 }
 
-std::optional<Integer> Expr::constant() const {
-  return node_->form == Form::constant ? std::optional(node_->range.min) : std::nullopt;
-}
-
 Expr load(const Variable& variable, const Expr& index) {
   assert((Interval{0, Integer{variable.length} - 1}.contains(index->range)));
   return Expr(Node{.form = Form::load, .operands = {index}, .range = variable.range, .id = variable.id});

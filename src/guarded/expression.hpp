@@ -49,7 +49,7 @@ class Expr {
   explicit Expr(Node node);
 
   const Node* operator->() const { return node_.get(); }
-  [[nodiscard]] std::optional<Integer> constant() const;
+  [[nodiscard]] inline std::optional<Integer> constant() const;
   [[nodiscard]] bool is(Integer value) const { return constant() == value; }
 
  private:
@@ -82,6 +82,10 @@ struct Node {
   std::uint64_t size = 1;
   std::uint32_t depth = 1;
 };
+
+std::optional<Integer> Expr::constant() const {
+  return node_->form == Form::constant ? std::optional(node_->range.min) : std::nullopt;
+}
 
 Expr load(const Variable& variable, const Expr& index = 0);
 Expr lookup(const LookupTable& table, const Expr& index);

@@ -30,16 +30,22 @@ std::string padded(const std::string& text, std::size_t width) {
 }
 
 std::vector<std::string> equations(const std::vector<engine::NamedValue>& values) {
+  constexpr std::size_t most_with_zeros = 40;
   std::vector<std::string> parts;
+  bool left_out = false;
   for (const auto& [name, value] : values) {
-    if (value != "[]") parts.push_back(fmt::format("{} = {}", name, value));
+    const bool is_dull = values.size() > most_with_zeros && (value == "0" || value == "false");
+    if (value != "[]" && !is_dull) parts.push_back(fmt::format("{} = {}", name, value));
+    left_out |= is_dull;
   }
+  if (left_out) parts.emplace_back("all else 0 or false");
   return parts;
 }
 
 // Items separated by commas, in lines that fit a terminal.
 void write_wrapped(std::string_view head, const std::vector<std::string>& items, std::ostream& out) {
   constexpr std::size_t widest_line = 100;
+  if (items.empty()) return;
   std::string line(head);
   for (std::size_t i = 0; i < items.size(); ++i) {
     const std::string item = printable(items[i]) + (i + 1 < items.size() ? "," : "");

@@ -108,12 +108,15 @@ TEST(Search, StopsAtTheSamePointAtAnyThreadCount) {
 }
 
 TEST(Search, FindsTheShortestPathToAStateBeyondTheLevelsThatItKept) {
-  GraphModel model = tangle(1'500'007);
-  const std::map<Word, std::size_t> distance = distances(model);
-  const auto [furthest, length] =
-      *std::ranges::max_element(distance, {}, [](const auto& entry) { return entry.second; });
-  model.marked_states = {furthest};
-  EXPECT_EQ(numbers_along(verify(model, {reachable()}).checks[0].witness).size(), length);
+  constexpr Word width = 100'000;
+  GraphModel model;
+  model.edges = [](Word n) {
+    Edges edges{{n + width}};
+    while (n == 0 && edges.size() < width) edges.push_back({width + edges.size()});
+    return edges;
+  };
+  model.marked_states = {(16 * width) + 7};
+  EXPECT_EQ(numbers_along(verify(model, {reachable()}).checks[0].witness).size(), 16);
 }
 
 TEST(Search, FollowsAVeryLongChainToItsDeadlock) {

@@ -111,17 +111,15 @@ void Interference::add_use(std::uint32_t process, Cell cell, Use use, const Expr
     if (has(commute_when_ready) && std::ranges::none_of(conditions.queues_ready, is_ready))
       conditions.queues_ready.push_back(ready);
     if (!has(clash)) continue;
-    // Waiting for the other to be past it pays only if that is soon.
-    const std::vector<bool>& before = locations_before_clash(user, cell, use);
-    const auto count = static_cast<std::size_t>(std::count(before.begin(), before.end(), true));
-    conditions.are_impossible |= (starts_others_[user.process] ? count + 1 : 3 * count) >= before.size();
+    conditions.are_impossible |= !locations_before_clash(user, cell, use).is_soon_over;
     conditions.outlived.insert({user.process, cell, use});
   }
 }
 
-const std::vector<bool>& Interference::locations_before_clash(const User& user, Cell cell, Use use) {
-  std::vector<bool>& before = before_clash_[{user.process, cell, use}];
-  if (!before.empty()) return before;
+const Interference::Stretch& Interference::locations_before_clash(const User& user, Cell cell, Use use) {
+  Stretch& stretch = before_clash_[{user.process, cell, use}];
+  std::vector<bool>& before = stretch.has_location;
+  if (!before.empty()) return stretch;
   before.resize(predecessors_[user.process].size());
   std::vector<std::uint32_t> pending;
   for (const Use other : all_uses) {
@@ -135,14 +133,16 @@ const std::vector<bool>& Interference::locations_before_clash(const User& user, 
     before[location] = true;
     std::ranges::copy(predecessors_[user.process][location], std::back_inserter(pending));
   }
-  return before;
+  const auto count = static_cast<std::size_t>(std::count(before.begin(), before.end(), true));
+  stretch.is_soon_over = (starts_others_[user.process] ? count + 1 : 3 * count) < before.size();
+  return stretch;
 }
 
 Expr Interference::test_for(const Conditions& conditions) {
   if (conditions.are_impossible) return 0;
   std::map<std::uint32_t, std::vector<std::int32_t>> is_past;
   for (const auto& key : conditions.outlived) {
-    const std::vector<bool>& before = before_clash_.at(key);
+    const std::vector<bool>& before = before_clash_.at(key).has_location;
     std::vector<std::int32_t>& table = is_past.try_emplace(std::get<0>(key), before.size(), 1).first->second;
     for (std::size_t location = 0; location < before.size(); ++location) table[location] &= before[location] ? 0 : 1;
   }

@@ -35,11 +35,17 @@ class Interference {
     std::array<std::vector<std::uint32_t>, 4> locations;  // by use
   };
 
+  // The locations of a process from which it can still come to a clash.
+  struct Stretch {
+    std::vector<bool> has_location;
+    bool is_soon_over = false;  // only then does it pay to test whether the process is past it
+  };
+
   void list_users();
   bool find_tellers();
   bool is_private(const StepFacts& step);
   void add_use(std::uint32_t process, Cell cell, Use use, const Expr& ready, Conditions& conditions);
-  const std::vector<bool>& locations_before_clash(const User& user, Cell cell, Use use);
+  const Stretch& locations_before_clash(const User& user, Cell cell, Use use);
 
   const Program& program_;
   const Survey& survey_;
@@ -50,7 +56,7 @@ class Interference {
   std::set<Point> watched_meetings_;
   std::vector<bool> starts_others_;
   std::vector<std::vector<std::vector<std::uint32_t>>> predecessors_;  // by process and location
-  std::map<std::tuple<std::uint32_t, Cell, Use>, std::vector<bool>> before_clash_;
+  std::map<std::tuple<std::uint32_t, Cell, Use>, Stretch> before_clash_;
   std::map<std::vector<std::int32_t>, LookupTable> tables_;
 };
 

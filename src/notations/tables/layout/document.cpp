@@ -47,7 +47,7 @@ std::vector<Sheet> split_stacked_tables(Sheet sheet) {
     const auto reserved = is_titled ? reserved_by_name(title.front()) : std::nullopt;
     const bool is_reserved = reserved && is_header_of(*reserved, sheet, row);
     if (!is_reserved &&
-        !(is_machine_header(sheet, row) && (!last_header || (is_titled && !is_section(sheet, *last_header, row)))))
+        (!is_machine_header(sheet, row) || (last_header && (!is_titled || is_section(sheet, *last_header, row)))))
       continue;
     starts.push_back(is_titled ? row - 1 : 0);
     titles.push_back(is_titled ? single_line(title.front()) : sheet.name());
