@@ -90,8 +90,8 @@ init {{
 
 MODELS = {
     "ticket-lock": Model(ticket_lock(5, 8), "-w24 -m3000000"),
-    "sliding-window": Model(sliding_window(3, 4), "-w24 -m3000000"),
-    "job-farm": Model(job_farm(5, 2), "-w24 -m3000000"),
+    "sliding-window": Model(sliding_window(2, 3), "-w24 -m3000000"),
+    "job-farm": Model(job_farm(3, 2), "-w24 -m3000000"),
     "ticket-lock-busy": Model(ticket_lock(5, 5), "-w23 -m3000000", "busy"),
     "ticket-lock-served": Model(ticket_lock(5, 5), "-w23 -m3000000", "served", fair=True),
 }

@@ -46,7 +46,9 @@ class Search {
     walk_->drop_table();
     candidates_ = {};
     if (outcome_.limit == Limit::memory) within_limits([&] { send_scout(); });
-    if (outcome_.obstacles.empty()) within_limits([&] { trace_findings(); });
+    const auto needs_room = [](const Finding& obstacle) { return is_outgrowth(obstacle.cause.fault); };
+    if (outcome_.limit || std::ranges::none_of(outcome_.obstacles, needs_room))
+      within_limits([&] { trace_findings(); });
     return std::move(outcome_);
   }
 

@@ -100,6 +100,7 @@ TEST(Examples, GiveTheAnswersThatTheDocsShow) {
                                                         {"microwave-fixed.md", "holds 21"},
                                                         {"print-shop.md", "holds 72"},
                                                         {"water-tank", "holds 20"},
+                                                        {"ticket-gate.pml", "violated assertion"},
                                                         {"給湯器.xlsx", "violated invariant"}}) {
     EXPECT_EQ(ask({"check", HANREI_SOURCE "/examples/" + name}).summary(), summary) << name;
   }
