@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "engine/goal.hpp"
-#include "engine/model.hpp"
+#include "engine/original.hpp"
 
 namespace hanrei::engine {
 
@@ -13,12 +13,15 @@ struct Request {
   std::string encoding = "utf-8";
   std::vector<std::string> definitions;  // NAME=VALUE
   std::vector<std::string> properties;   // none means all
+  std::vector<std::string> conditions;   // about one state, in the notation's own syntax
   bool reduce = true;
 };
 
 struct Problem {
   std::unique_ptr<ModelSource> models;
   std::vector<Goal> goals;
+  std::shared_ptr<const Original> original;
+  std::vector<PredicateId> conditions;  // those of the request
 };
 
 // A front end, as the commands see it. Bad input is thrown as InputError; warnings and notes go to `diagnostics`.

@@ -146,8 +146,7 @@ Trace describe_run(const Model& model, const Replayed& replayed, const Budget& b
       if (step.fault) break;
       std::vector<NamedValue> values = model.describe_state(source = step.target);
       for (std::size_t i = 0; i < values.size(); ++i) {
-        // What comes into being or ceases to be is told by the step itself.
-        if (values[i] != trace.last[i] && !values[i].value.empty() && !trace.last[i].value.empty())
+        if (values[i] != trace.last[i])
           shown.changes.push_back({values[i].name, trace.last[i].value, values[i].value});
       }
       trace.last = std::move(values);

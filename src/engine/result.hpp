@@ -37,10 +37,27 @@ struct NamedValue {
   friend bool operator==(const NamedValue&, const NamedValue&) = default;
 };
 
+// What comes into being has no value before, and what ceases to be has none after.
 struct Change {
   std::string name;
   std::string from;
   std::string to;
+
+  [[nodiscard]] bool is_of_value() const { return !from.empty() && !to.empty(); }
+  friend bool operator==(const Change&, const Change&) = default;
+};
+
+// Something that waits in a queue. A machine's own queue goes by the name of that actor.
+struct Message {
+  std::string queue;
+  std::string text;
+};
+
+// An actor's part in a step: positions in Original::diagrams() and among the arrows of that.
+struct Move {
+  std::string actor;
+  std::uint32_t diagram = 0;
+  std::uint32_t arrow = 0;
 };
 
 struct StepDescription {
@@ -49,6 +66,11 @@ struct StepDescription {
   Place place;
   std::vector<NamedValue> inputs;  // what the step saw of the world
   std::vector<std::string> notes;  // what it did that is no change of state
+  std::vector<Move> moves;         // the actor's, and then those of any that join in; none if the step fails
+  std::optional<Message> takes;
+  std::vector<Message> sends;
+  std::string handed_over;   // what those that join in are given
+  bool is_stimulus = false;  // the event comes from outside the model
 };
 
 struct TraceStep {
@@ -65,11 +87,18 @@ struct Trace {
   bool is_shortest = true;
 };
 
+struct TitledTrace {
+  std::string title;
+  Trace trace;
+};
+
 struct Violation {
   Kind kind;
   std::string message;
   Place place;
   std::optional<Trace> trace;  // none when the fault is that no run exists
+  std::string exclusion;       // a condition that the run meets, so that avoiding it excludes the run
+  std::vector<TitledTrace> contrast;  // runs whose difference is the fault, to be shown side by side
 };
 
 struct Check {
@@ -95,6 +124,8 @@ struct Statistics {
 // The one outcome of a command: text, JSON and the exit status all come from it.
 struct Result {
   std::vector<Check> checks;
+  std::vector<std::string> assumptions;  // what narrowed the runs that were searched
+  std::optional<std::string> value;      // of an expression
   std::optional<Statistics> statistics;
   std::optional<Limit> limit;
   Diagnostics diagnostics;

@@ -30,8 +30,9 @@ Json object_of(const engine::TraceStep& step) {
   if (!description.inputs.empty()) object["inputs"] = object_of(description.inputs);
   if (!description.notes.empty()) object["notes"] = description.notes;
   object["changes"] = Json::array();
-  for (const auto& [name, from, to] : step.changes)
-    object["changes"].push_back({{"name", name}, {"from", from}, {"to", to}});
+  for (const engine::Change& change : step.changes) {
+    if (change.is_of_value()) object["changes"].push_back({{"name", change.name}, {"from", change.from}, {"to", change.to}});
+  }
   if (step.fails) object["fails"] = true;
   return object;
 }

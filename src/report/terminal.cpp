@@ -69,7 +69,9 @@ class TraceTable {
     std::vector<std::string> effects;
     if (!description.inputs.empty())
       effects.push_back(fmt::format("with {}", fmt::join(equations(description.inputs), ", ")));
-    for (const auto& [name, from, to] : step.changes) effects.push_back(fmt::format("{}: {} -> {}", name, from, to));
+    for (const engine::Change& change : step.changes) {
+      if (change.is_of_value()) effects.push_back(fmt::format("{}: {} -> {}", change.name, change.from, change.to));
+    }
     for (const std::string& note : description.notes) effects.push_back("(" + note + ")");
     if (step.fails) effects.emplace_back("FAILS HERE");
     if (effects.empty()) effects.emplace_back();
@@ -170,7 +172,7 @@ std::string remark_on(const engine::Check& check) {
 void write_diagnostics(const Diagnostics& diagnostics, const TerminalStyle& style, std::ostream& out) {
   constexpr std::size_t most_of_a_kind = 8;
   std::map<std::string, std::size_t> counts;
-  for (const auto& [severity, place, message, code] : diagnostics) {
+  for (const auto& [severity, place, message, code, unreached] : diagnostics) {
     if (!style.everything && !code.empty() && ++counts[code] > most_of_a_kind) continue;
     const Ink ink = severity == Severity::error ? Ink::red : severity == Severity::warning ? Ink::yellow : Ink::faint;
     // A note is about a whole table, and names it.
@@ -190,7 +192,7 @@ void write_checks(const engine::Result& result, const TerminalStyle& style, std:
   std::size_t name_width = 0;
   for (const engine::Check& check : result.checks) {
     name_width = std::max(name_width, display_width(printable(check.name)));
-    for (const auto& [kind, message, place, trace] : check.violations) {
+    for (const auto& [kind, message, place, trace, exclusion, contrast] : check.violations) {
       const std::string location = printable(where(place));
       out << '\n'
           << inked(fmt::format("{}: {}", printable(check.name), name_of(kind)), Ink::red, style)

@@ -24,6 +24,7 @@ struct Diagnostic {
   Place place;
   std::string message;
   std::string code;  // a stable name for the kind of finding, such as "hole"
+  std::vector<Place> unreached;  // the cells or statements of which it says that no run comes there
 };
 
 using Diagnostics = std::vector<Diagnostic>;
