@@ -4,14 +4,11 @@
 
 namespace hanrei::cli {
 
-void run_export(const Job& job) {
+void run_export(Job& job) {
   const Options& options = job.options;
-  const bool to_console = options.output.empty() || options.output == "-";
-  if (to_console && options.json)
-    throw InputError({}, "--json needs standard output for itself", "name a file with -o");
-  refuse_to_overwrite(options.output, job.notation.files(options.request));
+  const bool to_console = writes_to_console(options);
   const std::string text =
-      job.notation.translate(options.request, lower_ascii(options.target), job.budget, job.result.diagnostics);
+      job.notation->translate(options.request, lower_ascii(options.format), job.budget, job.result.diagnostics);
   if (to_console) {
     job.console.out << text;
   } else {

@@ -2,6 +2,6 @@
 
 namespace hanrei::cli {
 
-void run_lint(const Job& job) { job.notation.lint(job.options.request, job.budget, job.result.diagnostics); }
+void run_lint(Job& job) { job.notation->lint(job.options.request, job.budget, job.result.diagnostics); }
 
 }  // namespace hanrei::cli

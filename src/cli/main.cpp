@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <iostream>
 
 #include "cli/commands.hpp"
@@ -24,6 +25,13 @@ int main(int argc, char** argv) {
   catch_once(SIGTERM);
   std::ios::sync_with_stdio(false);
   const std::vector<std::string> arguments(argv + 1, argv + argc);
-  return hanrei::cli::run(arguments, {std::cout, std::cerr, isatty(STDOUT_FILENO) != 0, isatty(STDERR_FILENO) != 0},
-                          &interrupted);
+  const hanrei::cli::Console console{
+      std::cin,
+      std::cout,
+      std::cerr,
+      isatty(STDIN_FILENO) != 0,
+      isatty(STDOUT_FILENO) != 0,
+      isatty(STDERR_FILENO) != 0,
+      std::getenv("NO_COLOR") == nullptr};  // NOLINT(concurrency-mt-unsafe): there is one thread
+  return hanrei::cli::run(arguments, console, &interrupted);
 }

@@ -1,5 +1,7 @@
 #include "cli/options.hpp"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <cmath>
@@ -39,21 +41,40 @@ Seconds parse_seconds(const std::string& text) {
   return Seconds(seconds);
 }
 
+// Its value is one of a few words, which the type's name lists for --help, the manual and completion.
+CLI::Option* add_choice(CLI::App& command, const std::string& name, const std::vector<std::string>& words,
+                        const std::function<void(const std::string&)>& choose, const std::string& help) {
+  const auto check_and_choose = [=](const std::string& word) {
+    if (std::ranges::count(words, lower_ascii(word)) == 0)
+      throw InputError({}, name + " cannot be " + quoted_text(word), did_you_mean(word, words));
+    choose(lower_ascii(word));
+  };
+  return command.add_option_function<std::string>(name, check_and_choose, help)
+      ->type_name(fmt::format("{}", fmt::join(words, "|")));
+}
+
+void add_list(CLI::App& command, const std::string& name, std::vector<std::string>& list, const std::string& value,
+              const std::string& help) {
+  command.add_option(name, list, help)->type_name(value)->allow_extra_args(false);
+}
+
+void add_json_flag(CLI::App& command, Options& options) {
+  command.add_flag("--json", options.json, "Write one JSON object, and nothing else, to standard output");
+}
+
 void add_common_options(CLI::App& command, Options& options) {
   command
       .add_option("FILE", options.request.paths, "A Promela model, a workbook, Markdown, or CSV files or their folder")
       ->required()
       ->type_name("");
-  command.add_flag("--json", options.json, "Write one JSON object, and nothing else, to standard output");
+  add_json_flag(command, options);
   command.add_flag("-v,--verbose", options.verbose, "Leave nothing out of long lists and traces");
   command.add_option("--notation", options.notation, "The notation, where the extension does not tell it")
       ->type_name("NAME");
   command
       .add_option("--encoding", options.request.encoding, "The encoding of text input, such as cp932 (default: utf-8)")
       ->type_name("NAME");
-  command.add_option("-D", options.request.definitions, "Set a constant or macro")
-      ->type_name("NAME=VALUE")
-      ->allow_extra_args(false);
+  add_list(command, "-D", options.request.definitions, "NAME=VALUE", "Set a constant or macro");
   command
       .add_option_function<std::string>(
           "--memory", [&](const std::string& text) { options.limits.memory = parse_size(text); },
@@ -66,33 +87,130 @@ void add_common_options(CLI::App& command, Options& options) {
       ->type_name("SECONDS");
 }
 
-void add_model_options(CLI::App& command, Options& options) {
-  command
-      .add_option("--property", options.request.properties,
-                  "Only this property; 'safety' is the built-in checks (default: all)")
-      ->type_name("NAME")
-      ->allow_extra_args(false);
+void add_reduction_flag(CLI::App& command, Options& options) {
   command.add_flag("!--no-reduction", options.request.reduce, "Keep the plain state space");
 }
 
-void add_search_options(CLI::App& command, Options& options) {
+void add_model_options(CLI::App& command, Options& options) {
+  add_list(command, "--property", options.request.properties, "NAME",
+           "Only this property; 'safety' is the built-in checks (default: all)");
+  add_reduction_flag(command, options);
+}
+
+void add_engine_options(CLI::App& command, Options& options) {
   using engine::CompilePolicy;
-  command.add_flag("--keep-going", options.search.keep_going, "Search on past a violation, and list the distinct ones");
-  command.add_flag("--fair", options.search.fair, "Count only runs that are weakly fair to every process");
-  command.add_option("--threads", options.search.threads, "(default: every usable core)")
-      ->type_name("N")
-      ->check(CLI::Range(1U, most_threads));
   command
       .add_option_function<std::string>(
-          "--compile",
-          [&](const std::string& when) {
-            options.search.compile = when == "never"    ? CompilePolicy::never
-                                     : when == "always" ? CompilePolicy::always
-                                                        : CompilePolicy::automatic;
+          "--threads",
+          [&](const std::string& text) {
+            const std::int64_t threads = parse_integer(text).value_or(0);
+            if (threads < 1 || threads > most_threads)
+              throw InputError({}, "--threads cannot be " + quoted_text(text),
+                               fmt::format("give 1 to {}", most_threads));
+            options.search.threads = static_cast<unsigned>(threads);
           },
-          "Compile the model to machine code (default: auto, once the search lasts)")
-      ->type_name("WHEN")
-      ->check(CLI::IsMember({"auto", "never", "always"}));
+          "How many to search with (default: every usable core)")
+      ->type_name("N");
+  add_choice(
+      command, "--compile", {"auto", "never", "always"},
+      [&](const std::string& when) {
+        options.search.compile = when == "never"    ? CompilePolicy::never
+                                 : when == "always" ? CompilePolicy::always
+                                                    : CompilePolicy::automatic;
+      },
+      "When to compile the model to machine code (default: auto, once the search lasts)");
+}
+
+void add_verdict_options(CLI::App& command, Options& options) {
+  command.add_flag("--fair", options.search.fair, "Count only runs that are weakly fair to every process");
+  command.add_option("--report", options.report, "Also write a report, as one page of HTML")->type_name("FILE.html");
+  command.add_option("--junit", options.junit, "Also write the verdicts for a build server")->type_name("FILE.xml");
+  command.add_option("--trace", options.trace, "Also save the counterexamples, for 'replay'")->type_name("FILE.json");
+  add_engine_options(command, options);
+}
+
+void add_language_option(CLI::App& command, Options& options) {
+  add_choice(
+      command, "--language", {"en", "ja"},
+      [&](const std::string& code) {
+        options.language = code == "ja" ? report::Language::japanese : report::Language::english;
+      },
+      "Of the headings (default: en)");
+}
+
+void add_output_option(CLI::App& command, Options& options) {
+  command.add_option("-o,--output", options.output, "Where to write it (default: standard output)")->type_name("PATH");
+}
+
+void add_tests_options(CLI::App& command, Options& options) {
+  using methods::Criterion;
+  add_choice(
+      command, "--cover", {"states", "transitions", "pairs", "0-switch", "1-switch"},
+      [&](const std::string& what) {
+        options.criterion = what == "states"                         ? Criterion::states
+                            : is_one_of(what, {"pairs", "1-switch"}) ? Criterion::pairs
+                                                                     : Criterion::transitions;
+      },
+      "What of each machine to cover; 0-switch is transitions (the default), and 1-switch pairs of them");
+  add_output_option(command, options);
+  add_choice(
+      command, "--to", {"xlsx", "csv", "md", "json"}, [&](const std::string& format) { options.format = format; },
+      "The format (default: by the extension, or md)");
+  add_language_option(command, options);
+  add_reduction_flag(command, options);
+  add_engine_options(command, options);
+}
+
+void declare_commands(CLI::App& app, Options& options) {
+  const auto add_command = [&](Command command, const std::string& name, const std::string& job) -> CLI::App& {
+    return *app.add_subcommand(name, job)->callback([&options, command] { options.command = command; });
+  };
+  const auto add_reader = [&](Command command, const std::string& name, const std::string& job) -> CLI::App& {
+    CLI::App& subcommand = add_command(command, name, job);
+    if (command == Command::replay)
+      subcommand.add_option("TRACE", options.saved_runs, "From --trace, 'tests' or the prompt")
+          ->required()
+          ->type_name("");
+    add_common_options(subcommand, options);
+    return subcommand;
+  };
+  CLI::App& check = add_reader(Command::check, "check", "Verify a design");
+  add_model_options(check, options);
+  check.add_flag("--keep-going", options.search.keep_going, "Search on past a violation, and list one for each cause");
+  add_list(check, "--avoid", options.avoided, "CONDITION", "Search only runs on which this is never true");
+  add_list(check, "--through", options.passed, "CONDITION", "Count only what happens once this has been true");
+  add_verdict_options(check, options);
+
+  add_reader(Command::lint, "lint", "Read a design and report static findings, without a search");
+
+  add_reader(Command::prompt, "run", "Step through a design at a prompt, or evaluate an expression")
+      .add_option_function<std::string>(
+          "-e", [&](const std::string& text) { options.expression = text; }, "Only give its value in the initial state")
+      ->type_name("EXPRESSION");
+
+  add_verdict_options(
+      add_reader(Command::replay, "replay", "Take saved runs again, and see whether their faults are gone"), options);
+  add_tests_options(add_reader(Command::tests, "tests", "Write test cases that cover a design"), options);
+
+  CLI::App& translate = add_reader(Command::translate, "export", "Translate a design");
+  add_model_options(translate, options);
+  translate.add_option("--to", options.format, "The format: hoa for Promela, the others for tables")
+      ->type_name("promela|dot|hoa")
+      ->required();
+  add_output_option(translate, options);
+
+  CLI::App& start = add_command(Command::start, "new", "Write a small design to start from");
+  start.add_option("FILE", options.output, "A new .xlsx or .md file")->required()->type_name("");
+  add_language_option(start, options);
+  add_json_flag(start, options);
+
+  CLI::App& completion =
+      add_command(Command::completion, "completion", "Print what a shell needs to complete hanrei's arguments");
+  add_choice(
+      completion, "SHELL", {"bash", "zsh", "fish"}, [&](const std::string& shell) { options.format = shell; },
+      "For instance, put this in ~/.bashrc: eval \"$(hanrei completion bash)\"")
+      ->required();
+  add_command(Command::manual, "manual", "Print the manual page, for 'man -l -'");
 }
 
 [[noreturn]] void refuse_extras(const CLI::App& command, const std::string& word) {
@@ -110,31 +228,20 @@ void add_search_options(CLI::App& command, Options& options) {
 std::variant<Options, Help> parse_options(std::span<const std::string> arguments) {
   Options options;
   options.search.threads = 0;
-  CLI::App app("hanrei checks a design exhaustively, and shows how it can go wrong.", "hanrei");
-  app.footer("Exit status: 0 holds, 1 violated, 2 error, 3 inconclusive.");
+  CLI::App app(std::string(program_description), "hanrei");
+  app.footer(fmt::format("Exit status: {}", exit_statuses));
   app.set_version_flag("--version", "hanrei " HANREI_VERSION);
   app.allow_extras()->require_subcommand(0, 1);
-  const auto add_command = [&](Command command, const std::string& name, const std::string& job) -> CLI::App& {
-    CLI::App& subcommand = *app.add_subcommand(name, job)->callback([&options, command] { options.command = command; });
-    add_common_options(subcommand, options);
-    return subcommand;
-  };
-  CLI::App& check = add_command(Command::check, "check", "Verify a design");
-  add_model_options(check, options);
-  add_search_options(check, options);
-  add_command(Command::lint, "lint", "Read a design and report static findings, without a search");
-  CLI::App& translate = add_command(Command::translate, "export", "Translate a design");
-  add_model_options(translate, options);
-  translate.add_option("--to", options.target, "promela or dot for tables, hoa for Promela")
-      ->type_name("FORMAT")
-      ->required();
-  translate.add_option("-o,--output", options.output, "Where to write it (default: standard output)")
-      ->type_name("PATH");
+  declare_commands(app, options);
 
-  // Options may stand before the command too.
   std::vector<std::string> words(arguments.begin(), arguments.end());
-  const auto command =
-      std::ranges::find_if(words, [](const std::string& word) { return is_one_of(word, {"check", "lint", "export"}); });
+  if (words.size() > 3 && words[0] == "completion" && words[2] == "--") {  // these may be anything, even empty
+    options.words.assign(words.begin() + 3, words.end());
+    words.resize(2);
+  }
+  // Options may stand before the command too.
+  const auto commands = app.get_subcommands({});
+  const auto command = std::ranges::find_first_of(words, commands, {}, {}, &CLI::App::get_name);
   if (command != words.end() && words.front().starts_with('-')) std::rotate(words.begin(), command, command + 1);
   std::ranges::reverse(words);
   try {
@@ -153,6 +260,27 @@ std::variant<Options, Help> parse_options(std::span<const std::string> arguments
   if (chosen.empty()) throw InputError({}, "no command was given", "try 'hanrei check design.xlsx', or --help");
   if (options.search.threads == 0) options.search.threads = std::min(usable_cores(), most_threads);
   return options;
+}
+
+std::vector<CommandHelp> describe_commands() {
+  Options unused;
+  CLI::App app;
+  declare_commands(app, unused);
+  std::vector<CommandHelp> commands;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    CommandHelp& help = commands.emplace_back(CommandHelp{command->get_name(), command->get_description()});
+    for (const CLI::Option* option : command->get_options()) {
+      OptionHelp& entry = help.options.emplace_back(OptionHelp{.description = option->get_description()});
+      for (const std::string& name : option->get_snames()) entry.names.push_back("-" + name);
+      for (const std::string& name : option->get_lnames()) entry.names.push_back("--" + name);
+      if (option->get_items_expected_max() > 0)
+        entry.value = option->get_positional() ? option->get_name() : option->get_type_name();
+      const std::string type = option->get_type_name();
+      for (const std::string_view word : contains(type, "|") ? split(type, '|') : std::vector<std::string_view>{})
+        entry.choices.emplace_back(word);
+    }
+  }
+  return commands;
 }
 
 }  // namespace hanrei::cli

@@ -3,12 +3,16 @@
 #include <span>
 #include <variant>
 
-#include "engine/notation.hpp"
-#include "engine/search.hpp"
+#include "methods/test_generation/test_suite.hpp"
+#include "report/wording.hpp"
 
 namespace hanrei::cli {
 
-enum class Command : std::uint8_t { check, lint, translate };
+inline constexpr std::string_view program_description =
+    "hanrei checks a design exhaustively, and shows how it can go wrong.";
+inline constexpr std::string_view exit_statuses = "0 holds, 1 violated, 2 error, 3 inconclusive.";
+
+enum class Command : std::uint8_t { check, lint, translate, prompt, replay, tests, start, completion, manual };
 
 struct Options {
   Command command = Command::check;
@@ -16,8 +20,18 @@ struct Options {
   engine::SearchOptions search;
   Limits limits;
   std::string notation;
-  std::string target;
+  std::vector<std::string> avoided;
+  std::vector<std::string> passed;
+  std::optional<std::string> expression;
+  methods::Criterion criterion = methods::Criterion::transitions;
+  report::Language language = report::Language::english;
+  std::string format;
+  std::vector<std::string> words;  // to be completed
+  std::string saved_runs;
   std::string output;
+  std::string report;
+  std::string junit;
+  std::string trace;
   bool json = false;
   bool verbose = false;
 };
@@ -29,5 +43,23 @@ struct Help {
 
 // Throws InputError for bad usage.
 std::variant<Options, Help> parse_options(std::span<const std::string> arguments);
+
+// What parse_options() accepts, for the manual page and for completion.
+struct OptionHelp {
+  std::vector<std::string> names;  // none for an operand
+  std::string value;               // empty for a flag
+  std::vector<std::string> choices;
+  std::string description;
+
+  friend bool operator==(const OptionHelp&, const OptionHelp&) = default;
+};
+
+struct CommandHelp {
+  std::string name;
+  std::string description;
+  std::vector<OptionHelp> options;
+};
+
+std::vector<CommandHelp> describe_commands();
 
 }  // namespace hanrei::cli

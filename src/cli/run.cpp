@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <cstdlib>
 
 #include "cli/commands.hpp"
 #include "notations/promela/promela.hpp"
@@ -43,49 +42,25 @@ const engine::Notation& notation_for(const Options& options) {
                    fmt::format("hanrei reads {}; save it as one of these, or use --notation", fmt::join(inputs, "; ")));
 }
 
-void execute(const Options& options, const Console& console, engine::Result& result) {
-  const Budget budget(options.limits);
-  const Job job{options, notation_for(options), budget, console, result};
-  switch (options.command) {
+void execute(Job& job) {
+  switch (job.options.command) {
     case Command::check: run_check(job); break;
     case Command::lint: run_lint(job); break;
     case Command::translate: run_export(job); break;
+    case Command::prompt: run_prompt(job); break;
+    case Command::replay: run_replay(job); break;
+    case Command::tests: run_tests(job); break;
+    case Command::start: run_new(job); break;
+    case Command::completion: run_completion(job); break;
+    case Command::manual: run_manual(job); break;
   }
 }
 
-void print(const engine::Result& result, const Options& options, const Console& console) {
-  if (options.json) {
-    report::write_json(result, console.out);
-    return;
-  }
-  const bool wants_colour = std::getenv("NO_COLOR") == nullptr;  // NOLINT(concurrency-mt-unsafe): no thread is left
-  const bool failed = result.verdict() == engine::Verdict::error;
-  const bool to_errors = failed || options.command == Command::translate;
-  const report::TerminalStyle style{wants_colour && (to_errors ? console.errors_is_terminal : console.out_is_terminal),
-                                    options.verbose || options.command == Command::lint};
-  std::ostream& out = to_errors ? console.errors : console.out;
-  Diagnostics shown = result.diagnostics;
-  if (to_errors && !options.verbose)
-    std::erase_if(shown, [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::note; });
-  report::write_diagnostics(shown, style, out);
-  report::write_checks(result, style, out);
-  if (!to_errors || result.limit) report::write_summary(result, style, out);
-}
-
-}  // namespace
-
-int run(std::span<const std::string> arguments, const Console& console, const std::atomic<bool>* interrupted) {
-  Options options{.json = std::ranges::count(arguments, "--json") > 0};
-  engine::Result result;
+// Whatever goes wrong becomes part of the result.
+bool succeeds(engine::Result& result, const std::function<void()>& work) {
   try {
-    auto parsed = parse_options(arguments);
-    if (const auto* help = std::get_if<Help>(&parsed)) {
-      console.out << help->text;
-      return 0;
-    }
-    options = std::get<Options>(std::move(parsed));
-    options.limits.interrupted = interrupted;
-    execute(options, console, result);
+    work();
+    return true;
   } catch (const InputError& error) {
     result.diagnostics.insert(result.diagnostics.end(), error.faults().begin(), error.faults().end());
   } catch (const LimitReached& reached) {
@@ -98,6 +73,62 @@ int run(std::span<const std::string> arguments, const Console& console, const st
                                   fmt::format("a fault in hanrei itself, not in the design: {}", error.what()),
                                   "internal"});
   }
+  return false;
+}
+
+void carry_out(const Options& options, const Console& console, engine::Result& result) {
+  const Budget budget(options.limits);
+  Job job{options, budget, console, result};
+  const auto prepare = [&] {
+    if (!options.request.paths.empty()) job.notation = &notation_for(options);
+    check_outputs(job);
+  };
+  if (!succeeds(result, prepare)) return;
+  succeeds(result, [&] { execute(job); });
+  // Also after bad input, so that no report of an earlier run is left to pass for this one's.
+  succeeds(result, [&] { write_outputs(job); });
+}
+
+void print(const engine::Result& result, const Options& options, const Console& console) {
+  if (options.json) {
+    report::write_json(result, console.out);
+    return;
+  }
+  const Command command = options.command;
+  const bool has_verdict = command == Command::check || command == Command::lint || command == Command::replay;
+  const bool to_errors = !has_verdict || result.verdict() == engine::Verdict::error;
+  const report::TerminalStyle style{
+      console.allows_colour && (to_errors ? console.errors_is_terminal : console.out_is_terminal),
+      options.verbose || command == Command::lint};
+  std::ostream& out = to_errors ? console.errors : console.out;
+  Diagnostics shown = result.diagnostics;
+  if ((to_errors || command == Command::replay) && !options.verbose)
+    std::erase_if(shown, [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::note; });
+  report::write_diagnostics(shown, style, out);
+  report::write_checks(result, style, out);
+  if (result.value) console.out << printable(*result.value) << '\n';
+  if (!to_errors || result.limit || result.suite) report::write_summary(result, style, out);
+}
+
+}  // namespace
+
+void Job::adopt(engine::Result found) const {
+  std::ranges::move(found.diagnostics, std::back_inserter(result.diagnostics));
+  found.diagnostics = std::move(result.diagnostics);
+  result = std::move(found);
+}
+
+int run(std::span<const std::string> arguments, const Console& console, const std::atomic<bool>* interrupted) {
+  std::variant<Options, Help> parsed = Options{.json = std::ranges::count(arguments, "--json") > 0};
+  engine::Result result;
+  const bool is_understood = succeeds(result, [&] { parsed = parse_options(arguments); });
+  if (const auto* help = std::get_if<Help>(&parsed)) {
+    console.out << help->text;
+    return 0;
+  }
+  auto& options = std::get<Options>(parsed);
+  options.limits.interrupted = interrupted;
+  if (is_understood) carry_out(options, console, result);
   print(result, options, console);
   if (console.out.flush()) return static_cast<int>(result.verdict());
   console.errors << "error: cannot write to standard output\n";

@@ -2,7 +2,7 @@
 
 namespace hanrei::engine {
 
-Agenda::Agenda(std::span<const Goal> all) : goals(all) {
+Agenda::Agenda(std::span<const Goal> all, bool goes_on) : goals(all), keep_going(goes_on) {
   for (std::size_t i = 0; i < goals.size(); ++i) {
     if (goals[i].form == Goal::Form::safety) {
       failure_goal = deadlock_goal = i;
@@ -22,18 +22,21 @@ bool Agenda::asks_for(const Cause& cause) const {
   return deadlock_goal == cause.goal || std::ranges::count(predicate_goals, cause.goal) > 0;
 }
 
-void Agenda::close(const Cause& cause, bool keep_going) {
+void Agenda::close(const Cause& cause) {
   if (goals[cause.goal].form != Goal::Form::safety) {
     std::erase(predicate_goals, cause.goal);
   } else if (!keep_going) {
     failure_goal = deadlock_goal = std::nullopt;
-  } else if (cause.form == Cause::Form::deadlock) {
+  } else if (cause.form == Cause::Form::deadlock && ++deadlocks == most_deadlocks) {
     deadlock_goal.reset();
   }
 }
 
 Examiner::Examiner(const StateSpace& space, const Agenda& agenda, const Budget& budget)
-    : agenda_(agenda), words_(space.state_words()), deadlock_(space, Speed::fastest, [&budget] { budget.check(); }) {}
+    : space_(space),
+      agenda_(agenda),
+      words_(space.state_words()),
+      deadlock_(space, Speed::fastest, [&budget] { budget.check(); }) {}
 
 void Examiner::examine_states(Explorer& explorer, StateView states) {
   truths_.resize(states.size() / words_);
@@ -57,18 +60,18 @@ void Examiner::examine_steps(StateView sources, const Successors& steps) {
     runs_were_cut |= failure.is_fatal;
     if (is_beyond_model(failure.fault)) {
       sightings.record({0, Cause::Form::beyond_model, failure.label, failure.fault}, source(failure.source));
-    } else if (agenda_.failure_goal) {
+    } else if (agenda_.failure_goal && failure.fault != excluded_step) {
       sightings.record({*agenda_.failure_goal, Cause::Form::failed_step, failure.label, failure.fault},
                        source(failure.source));
     }
   }
   if (!agenda_.deadlock_goal) return;
-  const Cause deadlock{*agenda_.deadlock_goal, Cause::Form::deadlock};
   for (std::size_t i = 0; i < steps.sources(); ++i) {
-    if (!deadlock_.system_moves(steps, i) && sightings.improved_by(deadlock, source(i)) &&
-        deadlock_.is_deadlock(source(i))) {
+    if (deadlock_.system_moves(steps, i)) continue;
+    const Cause deadlock{*agenda_.deadlock_goal, Cause::Form::deadlock,
+                         Label{agenda_.keep_going ? space_.deadlock_signature(source(i)) : 0}};
+    if (sightings.improved_by(deadlock, source(i)) && deadlock_.is_deadlock(source(i)))
       sightings.record(deadlock, source(i));
-    }
   }
 }
 

@@ -8,16 +8,20 @@ namespace hanrei::engine {
 
 // What a search still looks for. It changes only between levels.
 struct Agenda {
-  explicit Agenda(std::span<const Goal> all);
+  static constexpr std::size_t most_deadlocks = 16;
+
+  Agenda(std::span<const Goal> all, bool goes_on);
 
   [[nodiscard]] bool empty() const;
   [[nodiscard]] bool asks_for(const Cause& cause) const;
-  void close(const Cause& cause, bool keep_going);
+  void close(const Cause& cause);
 
   std::span<const Goal> goals;
   std::vector<std::size_t> predicate_goals;
   std::optional<std::size_t> failure_goal;
   std::optional<std::size_t> deadlock_goal;
+  bool keep_going;
+  std::size_t deadlocks = 0;
 };
 
 // Looks at states and their steps for what is on the agenda.
@@ -32,6 +36,7 @@ class Examiner {
   bool runs_were_cut = false;
 
  private:
+  const StateSpace& space_;
   const Agenda& agenda_;
   std::size_t words_;
   DeadlockTest deadlock_;

@@ -23,7 +23,7 @@ struct Cause {
 
   std::size_t goal = 0;
   Form form = Form::falsified;
-  Label label{};
+  Label label{};  // for a deadlock, its signature
   FaultId fault{};
 
   friend auto operator<=>(const Cause&, const Cause&) = default;

@@ -64,6 +64,14 @@ struct FaultDescription {
   std::optional<Place> place;  // if it is not that of the step
 };
 
+// A condition in the notation's own syntax.
+struct Fact {
+  std::string text;
+  bool is_obscure = false;  // it is proposed only if no other will do
+
+  friend bool operator==(const Fact&, const Fact&) = default;
+};
+
 enum class Speed : std::uint8_t { reference, fastest };
 
 // What a search needs of a model. Every member may be called from any thread.
@@ -80,6 +88,8 @@ class StateSpace {
   [[nodiscard]] virtual PredicateId at_rest() const = 0;
   // The world around a system may move for ever; that does not free the system from a deadlock.
   [[nodiscard]] virtual bool is_environment(Label /*label*/) const { return false; }
+  // The same for deadlocks where the processes are stuck in the same places.
+  [[nodiscard]] virtual std::uint32_t deadlock_signature(StateView /*state*/) const { return 0; }
 
   // How much work a search should have done for compile() to pay; nothing if the model cannot be made any faster.
   [[nodiscard]] virtual std::optional<Seconds> compile_after() const { return std::nullopt; }
@@ -103,6 +113,9 @@ class Model : public StateSpace {
     return found;
   }
 
+  // Whether a step may have parts.
+  [[nodiscard]] virtual bool joins_steps() const { return false; }
+
   // Fairness is between processes. The first of a label's takes the step; any others only join in.
   [[nodiscard]] virtual std::size_t process_count() const { return 1; }
   [[nodiscard]] virtual std::span<const std::uint32_t> processes_of(Label /*label*/) const {
@@ -124,6 +137,10 @@ class Model : public StateSpace {
   [[nodiscard]] virtual StepDescription describe_step(const Step& step, StateView source) const = 0;
   [[nodiscard]] virtual FaultDescription describe_fault(const Step& step) const = 0;
   [[nodiscard]] virtual std::string describe_deadlock(StateView state) const = 0;
+  // Conditions that hold in `state` but not in `other`, each about one part of it.
+  [[nodiscard]] virtual std::vector<Fact> facts_that_differ(StateView /*state*/, StateView /*other*/) const {
+    return {};
+  }
   // What a search's marks tell. Only after a `complete` search does an absent mark mean "never".
   [[nodiscard]] virtual Diagnostics describe_marks(std::span<const std::uint8_t> /*marks*/, bool /*complete*/) const {
     return {};

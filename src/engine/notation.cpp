@@ -6,6 +6,10 @@
 
 namespace hanrei::engine {
 
+void fail_in_expression(const std::string& expression, const InputError& error) {
+  throw InputError({}, "in " + quoted_text(expression) + ": " + error.what());
+}
+
 std::vector<std::size_t> select_goals(std::span<const Goal> goals, std::span<const std::string> names) {
   std::vector<std::string> known;
   for (const Goal& goal : goals) known.push_back(goal.name);

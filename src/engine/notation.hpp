@@ -43,6 +43,9 @@ class Notation {
                                 Diagnostics& diagnostics) const = 0;
 };
 
+// An expression that stands in no file has no place, so an error in it quotes it.
+[[noreturn]] void fail_in_expression(const std::string& expression, const InputError& error);
+
 // The positions of the goals with these names, or of all if there are no names. Throws InputError for an unknown one.
 std::vector<std::size_t> select_goals(std::span<const Goal> goals, std::span<const std::string> names);
 

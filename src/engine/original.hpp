@@ -49,14 +49,7 @@ struct Diagram {
   std::uint32_t initial = 0;
   std::vector<Arrow> arrows;
   bool is_environment = false;
-};
-
-// A condition in the notation's own syntax.
-struct Fact {
-  std::string text;
-  bool is_obscure = false;  // it is proposed only if no other will do
-
-  friend bool operator==(const Fact&, const Fact&) = default;
+  bool is_there_at_start = true;
 };
 
 // What the user wrote, for the tools that show a model or talk about it. `model` is a plain model of the same problem.
@@ -69,8 +62,6 @@ class Original {
   // The value of an expression, in the notation's own syntax. Throws InputError.
   [[nodiscard]] virtual std::string evaluate(const std::string& expression, const Model& model,
                                              StateView state) const = 0;
-  // Conditions that hold in the state, each about one part of it.
-  [[nodiscard]] virtual std::vector<Fact> facts(const Model& /*model*/, StateView /*state*/) const { return {}; }
 };
 
 }  // namespace hanrei::engine

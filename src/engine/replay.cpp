@@ -41,10 +41,6 @@ Replayed plain_run_along(const Model& model, const Finding& finding, const Budge
   return {model.plain_run(std::move(run)), loop_start};
 }
 
-const State& state_before(const Run& run, std::size_t step) {
-  return step == 0 ? run.start : run.steps[step - 1].target;
-}
-
 std::vector<bool> enabled_processes(const Model& model, StateView state) {
   std::vector<bool> enabled(model.process_count());
   model.for_each_step(state, [&](const Step& step) { enabled[model.processes_of(parts_of(step)[0].label)[0]] = true; });
@@ -75,7 +71,7 @@ bool violates(const Model& model, const Goal& goal, const Cause& cause, const Re
   read_letters(*model.explorer(Speed::reference), goal.claim ? goal.claim->atoms : atoms_of(goal.formula), states,
                word.letters, undefined);
   if (cause.form == Cause::Form::undefined) return undefined.back() != 0;
-  if (loop_start && (fair || !loops)) confirm(is_fair(model, run, *loop_start), "a process that can move does not");
+  if (loop_start && (fair || !loops) && !is_fair(model, run, *loop_start)) return false;
   if (!goal.claim) return !satisfies(word, goal.formula);
   const bool has_ended = std::ranges::count(enabled_processes(model, last_state(run)), true) == 0;
   return loop_start || has_ended ? accepts(*goal.claim, word)
@@ -95,6 +91,13 @@ bool shows(const Model& model, const Goal& goal, const Cause& cause, const Run& 
 
 }  // namespace
 
+bool shows_cause(const Model& model, const Goal& goal, const Cause& cause, const Replayed& replayed, bool fair,
+                 const Budget& budget) {
+  return goal.form == Goal::Form::temporal || goal.form == Goal::Form::claim
+             ? violates(model, goal, cause, replayed, fair)
+             : shows(model, goal, cause, replayed.run, budget);
+}
+
 Step failing_step(const Model& model, const Finding& finding) {
   return first_step(model, finding.path.back(), [&](const Step& step) {
     return step.label == finding.cause.label && step.fault == finding.cause.fault;
@@ -112,17 +115,13 @@ std::optional<Replayed> replay(const Model& model, const Goal& goal, const Findi
     confirm(plain.step_like(state_before(run, i), run.steps[i]) == run.steps[i],
             "a step is not one of the plain model");
   }
-  const auto shows_cause = [&](const Replayed& candidate) {
-    return goal.form == Goal::Form::temporal || goal.form == Goal::Form::claim
-               ? violates(plain, goal, finding.cause, candidate, fair)
-               : shows(plain, goal, finding.cause, candidate.run, budget);
-  };
-  if (!shows_cause(replayed)) return std::nullopt;
+  if (!shows_cause(plain, goal, finding.cause, replayed, fair, budget)) return std::nullopt;
   // Only the end of a run decides these, and a deadlock needs every step.
   const bool is_about_end = goal.form == Goal::Form::always || goal.form == Goal::Form::reachable ||
                             finding.cause.form == Cause::Form::failed_step;
   if (model.skips_states() && is_about_end)
-    drop_needless_steps(plain, replayed.run, [&](const Run& end) { return shows_cause({end, {}}); });
+    drop_needless_steps(plain, replayed.run,
+                        [&](const Run& end) { return shows(plain, goal, finding.cause, end, budget); });
   return replayed;
 }
 
@@ -146,8 +145,7 @@ Trace describe_run(const Model& model, const Replayed& replayed, const Budget& b
       if (step.fault) break;
       std::vector<NamedValue> values = model.describe_state(source = step.target);
       for (std::size_t i = 0; i < values.size(); ++i) {
-        if (values[i] != trace.last[i])
-          shown.changes.push_back({values[i].name, trace.last[i].value, values[i].value});
+        if (values[i] != trace.last[i]) shown.changes.push_back({values[i].name, trace.last[i].value, values[i].value});
       }
       trace.last = std::move(values);
     }

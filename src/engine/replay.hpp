@@ -17,9 +17,16 @@ struct Replayed {
 std::optional<Replayed> replay(const Model& model, const Goal& goal, const Finding& finding, bool fair,
                                const Budget& budget);
 
+// Whether a run of a plain model ends in the cause, or for a goal about whole runs, violates it.
+bool shows_cause(const Model& model, const Goal& goal, const Cause& cause, const Replayed& replayed, bool fair,
+                 const Budget& budget);
+
 // The step from the end of the finding's path that fails with its fault.
 Step failing_step(const Model& model, const Finding& finding);
 
+inline const State& state_before(const Run& run, std::size_t step) {
+  return step == 0 ? run.start : run.steps[step - 1].target;
+}
 // The last state of a run; a step that fails leaves it where it was.
 const State& last_state(const Run& run);
 

@@ -30,6 +30,13 @@ std::string_view name_of(Kind kind) {
   return "overflow";
 }
 
+std::optional<Kind> kind_named(std::string_view name) {
+  for (std::uint8_t number = 0; number <= static_cast<std::uint8_t>(Kind::overflow); ++number) {
+    if (name_of(Kind{number}) == name) return Kind{number};
+  }
+  return std::nullopt;
+}
+
 Verdict Result::verdict() const {
   if (std::ranges::count(diagnostics, Severity::error, &Diagnostic::severity) > 0) return Verdict::error;
   if (std::ranges::count(checks, Verdict::violated, &Check::verdict) > 0) return Verdict::violated;

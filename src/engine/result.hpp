@@ -24,11 +24,12 @@ enum class Kind : std::uint8_t {
   runtime_error,
   impossible_event,
   unhandled_event,
-  overflow
+  overflow  // the last
 };
 
 std::string_view name_of(Verdict verdict);
 std::string_view name_of(Kind kind);
+std::optional<Kind> kind_named(std::string_view name);
 
 struct NamedValue {
   std::string name;
@@ -69,8 +70,9 @@ struct StepDescription {
   std::vector<Move> moves;         // the actor's, and then those of any that join in; none if the step fails
   std::optional<Message> takes;
   std::vector<Message> sends;
-  std::string handed_over;   // what those that join in are given
-  bool is_stimulus = false;  // the event comes from outside the model
+  std::vector<std::string> outputs;  // those of the notes that the world outside can see
+  std::string handed_over;           // what those that join in are given
+  bool is_stimulus = false;          // the event comes from outside the model
 };
 
 struct TraceStep {
@@ -96,8 +98,9 @@ struct Violation {
   Kind kind;
   std::string message;
   Place place;
-  std::optional<Trace> trace;  // none when the fault is that no run exists
-  std::string exclusion;       // a condition that the run meets, so that avoiding it excludes the run
+  std::optional<Trace> trace;         // none when the fault is that no run exists
+  std::string exclusion;              // a condition that the run meets, so that avoiding it excludes the run
+  std::uint32_t cause = 0;            // tells apart the faults of one kind and place
   std::vector<TitledTrace> contrast;  // runs whose difference is the fault, to be shown side by side
 };
 
@@ -106,10 +109,11 @@ struct Check {
   std::string statement;
   Place place;
   Verdict verdict = Verdict::inconclusive;
-  std::string reason;                 // why it is inconclusive
+  std::string reason;                 // why it is inconclusive, or what became of a saved run
   std::vector<Violation> violations;  // shortest first
   std::optional<Trace> witness;
   bool is_vacuous = false;
+  std::optional<std::size_t> departs_at;  // the step of a saved run that the model does not follow
 };
 
 struct Statistics {
@@ -121,11 +125,20 @@ struct Statistics {
   bool compiled = false;
 };
 
+struct SuiteFigures {
+  std::string criterion;
+  std::size_t cases = 0;
+  std::size_t steps = 0;
+  std::size_t targets = 0;
+  std::size_t covered = 0;
+};
+
 // The one outcome of a command: text, JSON and the exit status all come from it.
 struct Result {
   std::vector<Check> checks;
   std::vector<std::string> assumptions;  // what narrowed the runs that were searched
   std::optional<std::string> value;      // of an expression
+  std::optional<SuiteFigures> suite;
   std::optional<Statistics> statistics;
   std::optional<Limit> limit;
   Diagnostics diagnostics;

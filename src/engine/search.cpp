@@ -27,7 +27,7 @@ class Search {
         budget_(budget),
         compilation_(space, options.compile, budget),
         workshop_(space, options.threads, budget),
-        agenda_(goals),
+        agenda_(goals, options.keep_going),
         walk_(std::make_unique<BreadthFirst>(
             workshop_, agenda_, budget,
             BreadthFirst::Options{question != nullptr, question != nullptr, [this] { return supervise(); }})) {}
@@ -117,7 +117,7 @@ class Search {
       if (cause.form == Cause::Form::beyond_model) {
         outcome_.obstacles.push_back({cause, {state}});
       } else if (agenda_.asks_for(cause) && causes_.insert(cause).second) {
-        agenda_.close(cause, options_.keep_going);
+        agenda_.close(cause);
         note({cause}, {state, walk_->levels().size() - 1});
       }
     }
@@ -164,7 +164,7 @@ class Search {
     std::size_t deepest = 0;
     for (const Destination& destination : destinations_) deepest = std::max(deepest, destination.depth);
     const Budget unhurried(Limits{.memory = budget_.limits().memory});
-    const Agenda nothing({});
+    const Agenda nothing({}, false);
     if (deepest > 0 && !walk_->has_kept(deepest - 1)) {
       walk_.reset();
       walk_ = std::make_unique<BreadthFirst>(workshop_, nothing, unhurried, BreadthFirst::Options{true});

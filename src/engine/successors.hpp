@@ -18,6 +18,8 @@ enum class Label : std::uint32_t {};
 enum class FaultId : std::uint32_t {};
 enum class PredicateId : std::uint32_t {};
 
+// A step that exists, but is not to be taken. It is no fault, and cuts no run short.
+inline constexpr FaultId excluded_step{(1U << 31U) - 2};
 // Faults from this one up are not the user's: they say that the model cannot follow a step.
 inline constexpr FaultId overlong_step{(1U << 31U) - 1};
 inline bool is_beyond_model(FaultId fault) { return fault >= overlong_step; }

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "engine/replay.hpp"
+#include "engine/exclusion.hpp"
 
 namespace hanrei::engine {
 namespace {
@@ -12,9 +12,20 @@ Violation violation_at_end(const Model& model, const Goal& goal, const Cause& ca
     case Cause::Form::failed_step: {
       const Step& step = parts_of(run.steps.back()).back();
       auto [kind, message, place] = model.describe_fault(step);
-      return {kind, std::move(message), place.value_or(model.describe_step(step, {}).place), {}};
+      return {kind,
+              std::move(message),
+              place.value_or(model.describe_step(step, {}).place),
+              {},
+              {},
+              static_cast<std::uint32_t>(step.fault.value_or(FaultId{}))};
     }
-    case Cause::Form::deadlock: return {Kind::deadlock, model.describe_deadlock(last_state(run)), {}, {}};
+    case Cause::Form::deadlock:
+      return {Kind::deadlock,
+              model.describe_deadlock(last_state(run)),
+              {},
+              {},
+              {},
+              model.deadlock_signature(last_state(run))};
     case Cause::Form::undefined:
       return {Kind::runtime_error,
               "the property has no value in this state: an index is out of range, or arithmetic fails",
@@ -34,6 +45,14 @@ Violation violation_at_end(const Model& model, const Goal& goal, const Cause& ca
 
 }  // namespace
 
+Violation violation_of(const Model& model, const Goal& goal, const Cause& cause, const Replayed& replayed,
+                       const Budget& budget) {
+  Violation violation = violation_at_end(model, goal, cause, replayed.run);
+  violation.trace = describe_run(model, replayed, budget);
+  violation.exclusion = exclusion_of(model, replayed.run, cause.form == Cause::Form::falsified);
+  return violation;
+}
+
 void add_finding(const Model& model, const Goal& goal, const Finding& finding, bool fair, const Budget& budget,
                  Check& check) {
   const auto shown = replay(model, goal, finding, fair, budget);
@@ -44,14 +63,14 @@ void add_finding(const Model& model, const Goal& goal, const Finding& finding, b
     check.verdict = Verdict::holds;
     return;
   }
-  Violation violation = violation_at_end(model.plain(), goal, finding.cause, replayed.run);
-  const auto same = [&](const Violation& old) {
-    return old.place == violation.place && old.message == violation.message;
+  const Violation found = violation_at_end(model.plain(), goal, finding.cause, replayed.run);
+  const auto has_same_cause = [&](const Violation& old) {
+    return old.kind == found.kind && old.place == found.place &&
+           (old.cause == found.cause || old.message == found.message);
   };
-  if (std::ranges::any_of(check.violations, same)) return;
-  violation.trace = describe_run(model.plain(), replayed, budget);
-  violation.trace->is_shortest = finding.is_shortest;
-  check.violations.push_back(std::move(violation));
+  if (std::ranges::any_of(check.violations, has_same_cause)) return;
+  auto& trace = check.violations.emplace_back(violation_of(model.plain(), goal, finding.cause, replayed, budget)).trace;
+  if (trace) trace->is_shortest = finding.is_shortest;
   check.verdict = Verdict::violated;
 }
 

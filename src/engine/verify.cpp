@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/examiner.hpp"
 #include "engine/replay.hpp"
 #include "engine/temporal/lasso.hpp"
 #include "engine/temporal/stuttering.hpp"
@@ -188,6 +189,14 @@ class Verification {
       if (finding.cause.goal >= inquiry.numbers.size()) continue;
       const std::size_t number = inquiry.numbers[finding.cause.goal];
       add_finding(*model, goals_[number], finding, options_.fair, budget_, result_.checks[number]);
+    }
+    const auto is_deadlock = [](const Finding& finding) { return finding.cause.form == Cause::Form::deadlock; };
+    if (std::ranges::count_if(outcome.findings, is_deadlock) == Agenda::most_deadlocks) {
+      result_.diagnostics.push_back(
+          {Severity::note,
+           {},
+           fmt::format("only the nearest {} deadlocks are looked for", Agenda::most_deadlocks),
+           "more-deadlocks"});
     }
     if (!outcome.obstacles.empty() && !outcome.limit) {
       const Step step{.label = outcome.obstacles.front().cause.label, .fault = outcome.obstacles.front().cause.fault};

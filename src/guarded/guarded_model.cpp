@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "engine/state_hash.hpp"
 #include "guarded/assembler.hpp"
 #include "guarded/explorer.hpp"
 #include "guarded/reference.hpp"
@@ -21,6 +22,15 @@ GuardedModel::GuardedModel(Program program, const Composition& composition, cons
     : program_(std::move(program)),
       layout_(program_.variables),
       bytecode_(assemble(program_, composition, layout_, budget)) {}
+
+std::uint32_t GuardedModel::signature_of(StateView state, std::span<const Process> processes) const {
+  State locations{0};
+  for (const Process& process : processes) {
+    if (!process.is_environment)
+      locations.push_back(layout_.read(state, program_.variables[process.control.id], process.element));
+  }
+  return static_cast<std::uint32_t>(engine::hash_state(locations) >> 32U);
+}
 
 State GuardedModel::state_with(std::span<const Integer> values) const {
   State state(layout_.words());

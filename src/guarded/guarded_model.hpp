@@ -19,6 +19,10 @@ class GuardedModel : public engine::Model {
   [[nodiscard]] std::unique_ptr<engine::Explorer> explorer(engine::Speed speed) const override;
   void for_each_step(engine::StateView state, const std::function<void(const engine::Step&)>& visit) const override;
   [[nodiscard]] std::optional<engine::Step> step_like(engine::StateView state, const engine::Step& step) const override;
+  [[nodiscard]] bool joins_steps() const override { return !bytecode_.resume.empty(); }
+  [[nodiscard]] std::uint32_t deadlock_signature(engine::StateView state) const override {
+    return signature_of(state, program_.processes);
+  }
   [[nodiscard]] std::size_t process_count() const override { return program_.processes.size(); }
   [[nodiscard]] std::span<const std::uint32_t> processes_of(Label label) const override;
   [[nodiscard]] std::optional<Seconds> compile_after() const override;
@@ -32,6 +36,7 @@ class GuardedModel : public engine::Model {
  protected:
   GuardedModel(Program program, const Composition& composition, const Budget& budget);
 
+  [[nodiscard]] std::uint32_t signature_of(engine::StateView state, std::span<const Process> processes) const;
   // With a value for each element of each variable.
   [[nodiscard]] engine::State state_with(std::span<const Integer> values) const;
 

@@ -15,6 +15,11 @@ std::string file_position(const Place& place) {
   return text;
 }
 
+std::string short_place(const Place& place) {
+  if (!place.cell.empty() || place.line == 0) return place.cell;
+  return fmt::format("{}:{}", place.file.substr(place.file.rfind('/') + 1), place.line);
+}
+
 std::string show_bytes(std::uint64_t bytes) {
   const double mebibytes = static_cast<double>(bytes) / mebibyte;
   return mebibytes < 1024 ? fmt::format("{:.0f} MiB", mebibytes) : fmt::format("{:.1f} GiB", mebibytes / 1024);

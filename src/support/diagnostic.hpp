@@ -23,8 +23,8 @@ struct Diagnostic {
   Severity severity = Severity::error;
   Place place;
   std::string message;
-  std::string code;  // a stable name for the kind of finding, such as "hole"
-  std::vector<Place> unreached;  // the cells or statements of which it says that no run comes there
+  std::string code;              // a stable name for the kind of finding, such as "hole"
+  std::vector<Place> unreached;  // the cells or lines of which it says that no run comes there
 };
 
 using Diagnostics = std::vector<Diagnostic>;

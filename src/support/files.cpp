@@ -17,13 +17,6 @@ namespace fs = std::filesystem;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
-std::error_code write_in_place(const fs::path& file, std::string_view content) {
-  std::ofstream stream(file, std::ios::binary);
-  stream << content;
-  stream.close();
-  return stream ? std::error_code{} : last_error();
-}
-
 }  // namespace
 
 std::string read_file(const fs::path& file, std::uint64_t most_bytes) {
@@ -49,18 +42,31 @@ void refuse_to_overwrite(const fs::path& output, std::span<const fs::path> input
   }
 }
 
-void write_file(const fs::path& file, std::string_view content) {
+void replace_file(const fs::path& file, const std::function<void(const fs::path&)>& write_draft) {
   std::error_code error;
   if (fs::is_other(fs::status(file, error))) {  // a device or a pipe must not be replaced by a file
-    error = write_in_place(file, content);
-  } else {
-    const fs::path target = fs::is_symlink(file, error) ? fs::weakly_canonical(file, error) : file;
-    const fs::path draft = fmt::format("{}.{}.tmp", target.string(), getpid());
-    error = write_in_place(draft, content);
-    if (!error) fs::rename(draft, target, error);
-    if (std::error_code ignored; error) fs::remove(draft, ignored);
+    write_draft(file);
+    return;
   }
-  if (error) throw InputError({file}, "cannot write the file: " + error.message());
+  const fs::path target = fs::is_symlink(file, error) ? fs::weakly_canonical(file, error) : file;
+  const fs::path draft = fmt::format("{}.{}.tmp", target.string(), getpid());
+  try {
+    write_draft(draft);
+    fs::rename(draft, target, error);
+    if (error) throw InputError({file}, "cannot write the file: " + error.message());
+  } catch (...) {
+    fs::remove(draft, error);
+    throw;
+  }
+}
+
+void write_file(const fs::path& file, std::string_view content) {
+  replace_file(file, [&](const fs::path& draft) {
+    std::ofstream stream(draft, std::ios::binary);
+    stream << content;
+    stream.close();
+    if (!stream) throw InputError({file}, "cannot write the file: " + last_error().message());
+  });
 }
 
 }  // namespace hanrei

@@ -89,6 +89,19 @@ bool remove_suffix(std::string_view& text, Words words) {
   return true;
 }
 
+std::string column_letters(int number) {
+  std::string letters;
+  for (; number > 0; number = (number - 1) / 26)
+    letters.insert(letters.begin(), static_cast<char>('A' + ((number - 1) % 26)));
+  return letters;
+}
+
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](char c) { return is_ascii_letter(c) || is_digit(c) || contains("_-./", {&c, 1}); };
+  return !text.empty() && std::ranges::all_of(text, is_plain) ? std::string(text)
+                                                              : "'" + replace_all(text, "'", R"('\'')") + "'";
+}
+
 std::string with_commas(std::uint64_t number) {
   return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
 }

@@ -29,6 +29,10 @@ bool contains_any(std::string_view text, Words words);
 bool remove_prefix(std::string_view& text, Words words);
 bool remove_suffix(std::string_view& text, Words words);
 
+// A spreadsheet's name for a column, counted from 1: "AB".
+std::string column_letters(int number);
+// Quoted if need be, so that a shell takes it as one word of text.
+std::string shell_word(std::string_view text);
 // "1,234,567"
 std::string with_commas(std::uint64_t number);
 // "1 state", "2 states"

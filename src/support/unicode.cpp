@@ -101,6 +101,10 @@ std::size_t display_width(std::string_view text) {
   return width;
 }
 
+std::string padded(const std::string& text, std::size_t width) {
+  return text + std::string(width - std::min(width, display_width(text)), ' ');
+}
+
 std::string printable(std::string_view text) {
   std::string result;
   for_each_character(text, [&](UChar32 code, std::string_view bytes) {

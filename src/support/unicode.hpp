@@ -22,6 +22,8 @@ std::size_t first_character_length(std::string_view text);
 
 // Columns in a terminal: two for kanji and kana.
 std::size_t display_width(std::string_view text);
+// With spaces after it, up to so many columns.
+std::string padded(const std::string& text, std::size_t width);
 // Control characters become spaces, so that a user's text cannot steer a terminal or end a line.
 std::string printable(std::string_view text);
 // One line of at most about 60 characters, between quotes, for a message.

@@ -27,10 +27,11 @@ Answer on_file(const std::string& command, const std::string& name, std::string_
 
 }  // namespace
 
-Output run(const Arguments& arguments, bool on_terminal) {
+Output run(const Arguments& arguments, bool on_terminal, const std::string& input) {
+  std::istringstream in(input);
   std::ostringstream out;
   std::ostringstream errors;
-  const int status = cli::run(arguments, {out, errors, on_terminal, on_terminal}, nullptr);
+  const int status = cli::run(arguments, {in, out, errors, false, on_terminal, on_terminal}, nullptr);
   return {status, out.str(), errors.str()};
 }
 

@@ -24,7 +24,7 @@ struct Output {
 };
 
 // The program, run inside the test's own process.
-Output run(const Arguments& arguments, bool on_terminal = false);
+Output run(const Arguments& arguments, bool on_terminal = false, const std::string& input = {});
 // A line for the shell, run in that folder; both streams come back in `out`.
 Output shell(const Scratch& folder, const std::string& line);
 

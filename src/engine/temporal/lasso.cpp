@@ -83,7 +83,7 @@ class CycleSearch {
     };
     for (std::size_t step = steps.begin_of(source); step < steps.end_of(source); ++step) is_enabled(steps.label(step));
     for (const FailedStep& failure : std::ranges::equal_range(steps.failures(), source, {}, &FailedStep::source)) {
-      if (failure.is_fatal) is_enabled(failure.label);
+      if (failure.is_fatal || failure.fault == excluded_step) is_enabled(failure.label);
     }
   }
 

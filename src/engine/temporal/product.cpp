@@ -25,7 +25,7 @@ class Product::Stepper final : public Explorer {
   Stepper(const Product& product, Speed speed)
       : product_(product),
         words_(product.state_words()),
-        model_words_(product.model_words_),
+        model_words_(product.model_.state_words()),
         inner_(product.model_.explorer(speed)),
         steps_(model_words_) {}
 
@@ -60,11 +60,7 @@ class Product::Stepper final : public Explorer {
 
   static constexpr unsigned cache_bits = 10;
 
-  void strip(StateView states) {
-    sources_.clear();
-    for (std::size_t at = 0; at < states.size(); at += words_)
-      product_.append_model_state(states.subspan(at, words_), sources_);
-  }
+  void strip(StateView states) { product_.extension_.strip(states, sources_); }
 
   void read(StateView states) {
     strip(states);
@@ -117,9 +113,7 @@ class Product::Stepper final : public Explorer {
   }
 
   void add(Successors& out, const Word* model_state, Label label, Word target, std::uint64_t marks) {
-    Word* const state = out.words() + (step_marks.size() * words_);
-    for (std::size_t word = 0; word < words_; ++word) state[word] = word < model_words_ ? model_state[word] : 0;
-    state[product_.word_] |= target << product_.shift_;
+    product_.extension_.write(model_state, target, out.words() + (step_marks.size() * words_));
     out.labels()[step_marks.size()] = label;
     step_marks.push_back(marks);
   }
@@ -141,10 +135,7 @@ Product::Product(const Model& model, const Automaton& automaton, bool extends_ru
       automaton_(automaton),
       extends_runs_(extends_runs),
       recurrent_(recurrent_states(automaton, budget)),
-      model_words_(model.state_words()),
-      bits_(std::max<std::size_t>(1, std::bit_width(automaton.states.size() - 1))),
-      word_((model.state_bits() + bits_ - 1) / 64),
-      shift_(std::max(model.state_bits(), word_ * 64) % 64) {}
+      extension_(model, std::bit_width(automaton.states.size() - 1)) {}
 
 std::vector<State> Product::initial_states() const {
   std::vector<State> states = model_.initial_states();
@@ -158,22 +149,12 @@ std::span<const std::uint64_t> Product::marks_of_steps(const Explorer& explorer)
   return dynamic_cast<const Stepper&>(explorer).step_marks;
 }
 
-void Product::append_model_state(StateView state, State& out) const {
-  for (std::size_t word = 0; word < model_words_; ++word)
-    out.push_back(word == word_ ? state[word] & ((Word{1} << shift_) - 1) : state[word]);
-}
-
 Finding Product::project(const Finding& finding) const {
-  const auto model_state = [&](const State& state) {
-    State result;
-    append_model_state(state, result);
-    return result;
-  };
   Finding result{finding.cause, {}, {}, finding.is_shortest};
   const auto explorer = model_.explorer(Speed::fastest);
-  Successors steps(model_words_);
+  Successors steps(model_.state_words());
   for (const State& state : finding.path) {
-    State next = model_state(state);
+    State next = extension_.stripped(state);
     if (!result.path.empty() && result.path.back() == next) {
       explorer->expand(next, steps);
       if (steps.size() == 0) continue;
@@ -181,7 +162,7 @@ Finding Product::project(const Finding& finding) const {
     result.path.push_back(std::move(next));
   }
   for (const auto& [label, target] : finding.loop) {
-    if (label != stutter) result.loop.push_back({label, model_state(target)});
+    if (label != stutter) result.loop.push_back({label, extension_.stripped(target)});
   }
   return result;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/extension.hpp"
 #include "engine/finding.hpp"
-#include "engine/model.hpp"
 #include "engine/temporal/automaton.hpp"
 
 namespace hanrei::engine {
@@ -16,7 +16,7 @@ class Product final : public StateSpace {
 
   Product(const Model& model, const Automaton& automaton, bool extends_runs, const Budget& budget);
 
-  [[nodiscard]] std::size_t state_bits() const override { return (word_ * 64) + shift_ + bits_; }
+  [[nodiscard]] std::size_t state_bits() const override { return extension_.state_bits(); }
   [[nodiscard]] std::vector<State> initial_states() const override;
   [[nodiscard]] std::unique_ptr<Explorer> explorer(Speed speed) const override;
   [[nodiscard]] PredicateId at_rest() const override { return model_.at_rest(); }
@@ -35,19 +35,14 @@ class Product final : public StateSpace {
   class Stepper;
 
   [[nodiscard]] std::uint32_t automaton_state(StateView state) const {
-    return static_cast<std::uint32_t>((state[word_] >> shift_) & ((Word{1} << bits_) - 1));
+    return static_cast<std::uint32_t>(extension_.read(state));
   }
-  void append_model_state(StateView state, State& out) const;
 
   const Model& model_;
   const Automaton& automaton_;
   bool extends_runs_;
   std::vector<bool> recurrent_;
-  std::size_t model_words_;
-  // Where the automaton's state lies: after the model's, within one word.
-  std::size_t bits_;
-  std::size_t word_;
-  std::size_t shift_;
+  Extension extension_;  // the automaton's state
 };
 
 // The letter of each state, and in `undefined` the atoms that have no value there.

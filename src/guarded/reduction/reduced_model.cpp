@@ -63,6 +63,10 @@ class ReducedModel final : public GuardedModel {
   }
 
   [[nodiscard]] bool skips_states() const override { return traits_.skips_states; }
+  [[nodiscard]] bool joins_steps() const override { return skips_states() || base_->joins_steps(); }
+  [[nodiscard]] std::uint32_t deadlock_signature(StateView state) const override {
+    return signature_of(state, base_->program().processes);
+  }
   [[nodiscard]] const Model& plain() const override { return base_->plain(); }
   [[nodiscard]] engine::PredicateId at_rest() const override { return base_->at_rest(); }
   [[nodiscard]] bool is_environment(Label label) const override { return base_->is_environment(label); }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/temporal/translation.hpp"
+#include "notations/promela/semantics/original_text.hpp"
 #include "notations/promela/semantics/unreached.hpp"
 #include "notations/promela/sizing/models.hpp"
 #include "notations/promela/syntax/parser.hpp"
@@ -60,13 +61,16 @@ class Promela final : public engine::Notation {
     Sources sources;
     Diagnostics ignored;
     preprocess(request, sources, Budget(), ignored);
-    return {sources.files().begin(), sources.files().end()};
+    std::vector<std::filesystem::path> paths;
+    for (const Sources::File& file : sources.files()) paths.emplace_back(file.name);
+    return paths;
   }
 
   engine::Problem load(const Request& request, const Budget& budget, Diagnostics& diagnostics) const override {
     const auto system = load_system(request, budget, diagnostics);
     std::vector<Goal> goals = selected_goals(*system, request);
-    return {models_of(system, request.reduce, budget), std::move(goals)};
+    return {models_of(system, request.reduce, budget), std::move(goals), original_of(system, request),
+            system->conditions};
   }
 
   void lint(const Request& request, const Budget& budget, Diagnostics& diagnostics) const override {

@@ -5,11 +5,14 @@
 #include "guarded/reduction/reduced_model.hpp"
 #include "notations/tables/containers/containers.hpp"
 #include "notations/tables/design/build.hpp"
+#include "notations/tables/design/parser.hpp"
 #include "notations/tables/export/dot.hpp"
 #include "notations/tables/export/promela.hpp"
 #include "notations/tables/lint/lint.hpp"
 #include "notations/tables/semantics/folded_model.hpp"
 #include "notations/tables/semantics/lowering.hpp"
+#include "notations/tables/semantics/original_tables.hpp"
+#include "support/unicode.hpp"
 
 namespace hanrei::tables {
 namespace {
@@ -35,6 +38,20 @@ System load_system(const Request& request, const Budget& budget, Diagnostics& di
   return flatten(std::make_shared<const Design>(std::move(design)), budget);
 }
 
+std::vector<engine::PredicateId> add_conditions(std::span<const std::string> texts, Design& design) {
+  std::vector<engine::PredicateId> predicates;
+  for (const std::string& text : texts) {
+    try {
+      design.properties.conditions.push_back(
+          Parser({design, *design.symbols}, {normalize(text), {}}).state_condition());
+    } catch (const InputError& error) {
+      engine::fail_in_expression(text, error);
+    }
+    predicates.push_back(engine::PredicateId{static_cast<std::uint32_t>(design.properties.conditions.size())});
+  }
+  return predicates;
+}
+
 std::vector<Goal> selected_goals(const Design& design, const Request& request) {
   std::vector<Goal> selected;
   for (const std::size_t number : select_goals(design.properties.goals, request.properties))
@@ -58,8 +75,8 @@ std::shared_ptr<const TableModel> folded(std::shared_ptr<const TableModel> plain
 
 class Models final : public engine::ModelSource {
  public:
-  Models(System system, bool reduces, const Budget& budget)
-      : plain_(std::make_shared<const TableModel>(std::move(system), budget)), reduces_(reduces), budget_(budget) {}
+  Models(std::shared_ptr<const TableModel> plain, bool reduces, const Budget& budget)
+      : plain_(std::move(plain)), reduces_(reduces), budget_(budget) {}
 
   std::shared_ptr<const engine::Model> model_for(const engine::Demands& demands) override {
     if (!reduces_) return plain_;
@@ -96,10 +113,15 @@ class Tables final : public engine::Notation {
   }
 
   engine::Problem load(const Request& request, const Budget& budget, Diagnostics& diagnostics) const override {
-    System system = load_system(request, budget, diagnostics);
+    Document document = load_document(request, budget, diagnostics);
+    Design design = build_design(document, request.definitions, budget, diagnostics);
+    std::vector<engine::PredicateId> conditions = add_conditions(request.conditions, design);
+    System system = flatten(std::make_shared<const Design>(std::move(design)), budget);
     lint_system(system, budget, diagnostics);
     std::vector<Goal> goals = selected_goals(*system.design, request);
-    return {std::make_unique<Models>(std::move(system), request.reduce, budget), std::move(goals)};
+    const auto plain = std::make_shared<const TableModel>(std::move(system), budget);
+    return {std::make_unique<Models>(plain, request.reduce, budget), std::move(goals),
+            original_of(std::move(document.drawn), plain), std::move(conditions)};
   }
 
   void lint(const Request& request, const Budget& budget, Diagnostics& diagnostics) const override {
@@ -108,10 +130,9 @@ class Tables final : public engine::Notation {
 
   std::string translate(const Request& request, std::string_view target, const Budget& budget,
                         Diagnostics& diagnostics) const override {
-    if (target == "dot") {
-      const Document document = load_document(request, budget, diagnostics);
-      return to_dot(document, build_design(document, request.definitions, budget, diagnostics));
-    }
+    if (target == "dot")
+      return to_dot(
+          build_design(load_document(request, budget, diagnostics), request.definitions, budget, diagnostics));
     if (target != "promela")
       throw InputError({}, "tables cannot be exported to " + std::string(target), "use --to promela or --to dot");
     System system = load_system(request, budget, diagnostics);

@@ -52,6 +52,11 @@ struct Graph {
   std::vector<std::uint32_t> receiving;       // the locations that have a receive, in order
   std::optional<std::uint32_t> end;           // at the closing brace, if a process can get there
   std::vector<const Statement*> unreachable;  // by any path
+
+  [[nodiscard]] std::optional<std::string_view> label_of(std::uint32_t location) const {
+    const auto label = std::ranges::find(labels, location, [](const auto& entry) { return entry.second; });
+    return label == labels.end() ? std::nullopt : std::optional(label->first);
+  }
 };
 
 Graph graph_of(const Proctype& proctype, const Spec& spec, const Budget& budget);

@@ -162,6 +162,7 @@ void add_goals(System& system, const Budget& budget) {
     }
   }
   add_label_goals(system, predicates);
+  for (const Term& condition : spec.conditions) system.conditions.push_back(predicates.add(condition));
 }
 
 }  // namespace hanrei::promela

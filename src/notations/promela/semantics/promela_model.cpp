@@ -31,6 +31,15 @@ engine::FaultDescription describe_step_fault(FaultId fault) {
   }
 }
 
+// From outside its process, where a name stands for the first variable that has it.
+bool is_nameable(const Spec& spec, const Variable& variable) {
+  if (!variable.proctype || variable.is_hidden) return !variable.is_hidden;
+  const Proctype& proctype = spec.proctypes[*variable.proctype];
+  const auto first = std::ranges::find(proctype.variables, variable.path.front().name,
+                                       [&](std::uint32_t number) { return spec.variables[number].path.front().name; });
+  return proctype.name != "init" && variable.path.front().name != "(for)" && spec.variables[*first].at == variable.at;
+}
+
 }  // namespace
 
 PromelaModel::PromelaModel(std::shared_ptr<const System> system, std::shared_ptr<const Storage> storage,
@@ -65,13 +74,17 @@ std::string PromelaModel::show(const Scalar& type, Integer value) const {
       type.kind == Scalar::Kind::mtype && value > 0 && value <= std::ssize(names))
     return std::string(names[value - 1]);
   if (type.kind != Scalar::Kind::channel || value == 0) return std::to_string(value);
-  const auto queues =
-      std::ranges::find_if(storage_->queues, [&](const Queues& known) { return value < known.end_id(); });
-  if (queues == storage_->queues.end()) return std::to_string(value);
+  const Queues* queues = queues_with(value);
+  if (queues == nullptr) return std::to_string(value);
   return name_of(*queues->declaration, static_cast<std::uint32_t>(value - queues->first_id), queues->owner);
 }
 
-std::string PromelaModel::show_queue(StateView state, const Queues& queues, std::uint32_t number) const {
+const Queues* PromelaModel::queues_with(Integer id) const {
+  const auto queues = std::ranges::find_if(storage_->queues, [&](const Queues& known) { return id < known.end_id(); });
+  return id <= 0 || queues == storage_->queues.end() ? nullptr : &*queues;
+}
+
+std::vector<std::string> PromelaModel::messages_in(StateView state, const Queues& queues, Integer number) const {
   std::vector<std::string> messages;
   for (Integer position = 0; position < layout().read(state, queues.length, number); ++position) {
     std::vector<std::string> fields;
@@ -81,38 +94,78 @@ std::string PromelaModel::show_queue(StateView state, const Queues& queues, std:
           show(queues.type->fields[i], layout().read(state, queues.fields[i], (number * queues.slots) + position)));
     messages.push_back(fields.size() == 1 ? fields.front() : fmt::format("({})", fmt::join(fields, ",")));
   }
-  return fmt::format("[{}]", fmt::join(messages, ", "));
+  return messages;
+}
+
+void PromelaModel::for_each_variable(
+    const std::function<void(std::uint32_t, std::optional<std::uint32_t>)>& visit) const {
+  for (std::uint32_t number = 0; number < spec_.variables.size(); ++number) {
+    if (!spec_.variables[number].proctype) visit(number, std::nullopt);
+  }
+  for (std::uint32_t instance = 0; instance < storage_->processes.size(); ++instance) {
+    for (const std::uint32_t number : spec_.proctypes[storage_->shape.instances[instance].proctype].variables)
+      visit(number, instance);
+  }
+}
+
+void PromelaModel::describe_variable(StateView state, std::uint32_t number, std::optional<std::uint32_t> instance,
+                                     std::vector<engine::NamedValue>& values) const {
+  const Variable& variable = spec_.variables[number];
+  const guarded::Variable* stored = storage_->variable_for(number, instance);
+  const bool exists = !instance || location_of(state, *instance) != Graph::absent;
+  const bool has_queue = variable.channel && variable.channel->capacity > 0;
+  for (std::uint32_t element = 0; element < variable.length && (stored != nullptr || has_queue); ++element) {
+    const std::string name = name_of(variable, element, instance);
+    if (stored != nullptr)
+      values.push_back({name, exists ? show(variable.type, layout().read(state, *stored, element)) : ""});
+    if (!has_queue) continue;
+    const auto messages = messages_in(state, storage_->queues_of(number, instance), element);
+    values.push_back(
+        {stored != nullptr ? name + ".queue" : name, exists ? fmt::format("[{}]", fmt::join(messages, ", ")) : ""});
+  }
 }
 
 std::vector<engine::NamedValue> PromelaModel::describe_state(StateView state) const {
   std::vector<engine::NamedValue> values;
-  const auto add = [&](std::uint32_t number, std::optional<std::uint32_t> instance) {
-    const Variable& variable = spec_.variables[number];
-    const guarded::Variable* stored = storage_->variable_for(number, instance);
-    const bool exists = !instance || location_of(state, *instance) != Graph::absent;
-    const bool has_queue = variable.channel && variable.channel->capacity > 0;
-    for (std::uint32_t element = 0; element < variable.length && (stored != nullptr || has_queue); ++element) {
-      const std::string name = name_of(variable, element, instance);
-      if (stored != nullptr)
-        values.push_back({name, exists ? show(variable.type, layout().read(state, *stored, element)) : ""});
-      if (has_queue) {
-        values.push_back({stored != nullptr ? name + ".queue" : name,
-                          exists ? show_queue(state, storage_->queues_of(number, instance), element) : ""});
-      }
-    }
-  };
-  for (std::uint32_t number = 0; number < spec_.variables.size(); ++number) {
-    if (!spec_.variables[number].proctype) add(number, std::nullopt);
-  }
-  for (std::uint32_t instance = 0; instance < storage_->processes.size(); ++instance) {
-    for (const std::uint32_t number : spec_.proctypes[storage_->shape.instances[instance].proctype].variables)
-      add(number, instance);
-    if (!spec_.has_priorities) continue;
+  for_each_variable([&](std::uint32_t number, auto instance) { describe_variable(state, number, instance, values); });
+  for (std::uint32_t instance = 0; spec_.has_priorities && instance < storage_->processes.size(); ++instance) {
     const Integer priority = layout().read(state, storage_->processes[instance].priority, 0);
     values.push_back({name_of(instance) + ":_priority",
                       location_of(state, instance) == Graph::absent ? "" : std::to_string(priority)});
   }
   return values;
+}
+
+std::vector<engine::Fact> PromelaModel::facts_that_differ(StateView state, StateView other) const {
+  std::vector<engine::Fact> facts;
+  for_each_variable([&](std::uint32_t number, std::optional<std::uint32_t> instance) {
+    const Variable& variable = spec_.variables[number];
+    if (!is_nameable(spec_, variable) || (instance && location_of(state, *instance) == Graph::absent)) return;
+    const bool is_queue = variable.type.kind == Scalar::Kind::channel;
+    const guarded::Variable* stored = storage_->variable_for(number, instance);
+    if (is_queue) {
+      const bool is_own = stored == nullptr && variable.channel && variable.channel->capacity > 0 && !instance;
+      stored = is_own ? &storage_->queues_of(number, instance).length : nullptr;
+    }
+    for (std::uint32_t element = 0; stored != nullptr && element < variable.length; ++element) {
+      const Integer value = layout().read(state, *stored, element);
+      if (value == layout().read(other, *stored, element)) continue;
+      const std::string name = name_of(variable, element, instance);
+      facts.push_back({is_queue ? fmt::format("len({}) == {}", name, value)
+                                : fmt::format("{} == {}", name, show(variable.type, value))});
+    }
+  });
+  for (std::uint32_t instance = 0; instance < storage_->processes.size(); ++instance) {
+    const std::uint32_t location = location_of(state, instance);
+    if (location == Graph::absent || location == location_of(other, instance)) continue;
+    const auto [pid, proctype] = storage_->shape.instances[instance];
+    const Graph& graph = system_->graphs[proctype];
+    const auto label = spec_.proctypes[proctype].name == "init" ? std::nullopt : graph.label_of(location);
+    facts.push_back({label ? fmt::format("{}@{}", name_of(instance), *label)
+                           : fmt::format("pc_value({}) == {}", pid, graph.locations[location].number),
+                     !label});
+  }
+  return facts;
 }
 
 Scalar PromelaModel::type_of(const Term& term) const {
@@ -121,19 +174,45 @@ Scalar PromelaModel::type_of(const Term& term) const {
                                                                 : Scalar{Scalar::Kind::mtype, {}, term.subject};
 }
 
+std::optional<Integer> PromelaModel::evaluated(const Term& term, Viewpoint view, StateView state) const {
+  const Budget unlimited;
+  return evaluate(Lowering(*system_, *storage_, *labels_, unlimited).value_of(term, view),
+                  [&](const guarded::Node& leaf, Integer element) {
+                    return layout().read(state, storage_->variables[leaf.id], element);
+                  });
+}
+
+std::string PromelaModel::value_of(const Term& term, StateView state) const {
+  const auto value = evaluated(term, {}, state);
+  if (!value) throw InputError({}, "it has no value in this state: an index is out of range, or arithmetic fails");
+  return show(type_of(term.form == Term::Form::remote_variable ? term.operands[0] : term), *value);
+}
+
 std::vector<Integer> PromelaModel::values_of(std::span<const Term> terms, std::uint32_t instance,
                                              StateView state) const {
-  const Budget unlimited;
-  Lowering lowering(*system_, *storage_, *labels_, unlimited);
-  const auto read = [&](const guarded::Node& leaf, Integer element) {
-    return layout().read(state, storage_->variables[leaf.id], element);
-  };
   std::vector<Integer> values;
-  for (const Term& term : terms) values.push_back(evaluate(lowering.value_of(term, {instance}), read).value_or(0));
+  for (const Term& term : terms) values.push_back(evaluated(term, {instance}, state).value_or(0));
   return values;
 }
 
-void PromelaModel::add_notes(const Labels::Meaning& meaning, StateView source, std::vector<std::string>& notes) const {
+void PromelaModel::add_message(Act act, StateView source, StateView target,
+                               engine::StepDescription& description) const {
+  const Transition& transition = transition_of(act);
+  if (!transition.is(Statement::Form::send) && !transition.is(Statement::Form::receive)) return;
+  const Integer id = evaluated(transition.statement->terms[0], {act.instance}, source).value_or(0);
+  const Queues* queues = queues_with(id);
+  if (queues == nullptr || queues->is_rendezvous()) return;
+  const auto before = messages_in(source, *queues, id - queues->first_id);
+  const auto after = messages_in(target, *queues, id - queues->first_id);
+  const auto [gone, added] = std::ranges::mismatch(before, after);
+  const std::string name = show({Scalar::Kind::channel}, id);
+  if (after.size() > before.size()) description.sends = {{name, *added}};
+  if (after.size() < before.size()) description.takes = {name, *gone};
+}
+
+void PromelaModel::add_notes(const Labels::Meaning& meaning, StateView source,
+                             engine::StepDescription& description) const {
+  std::vector<std::string>& notes = description.notes;
   const Statement* statement = transition_of(meaning.act).statement;
   if (statement == nullptr) return;
   const auto shown = [&](std::span<const Term> terms) {
@@ -145,9 +224,9 @@ void PromelaModel::add_notes(const Labels::Meaning& meaning, StateView source, s
   };
   if (meaning.receiver) {
     const Transition& receive = transition_of(*meaning.receiver);
-    notes.push_back(fmt::format("{} takes {} by {}, {}", name_of(meaning.receiver->instance),
-                                shown(std::span(statement->terms).subspan(1)), receive.text,
-                                spec_.sources.line_of(receive.start.at)));
+    description.handed_over = shown(std::span(statement->terms).subspan(1));
+    notes.push_back(fmt::format("{} takes {} by {}, {}", name_of(meaning.receiver->instance), description.handed_over,
+                                receive.text, spec_.sources.line_of(receive.start.at)));
   } else if (meaning.child) {
     notes.push_back(fmt::format("starts {}({})", name_of(*meaning.child),
                                 shown(statement->terms.back().find(Term::Form::run)->operands)));
@@ -156,7 +235,7 @@ void PromelaModel::add_notes(const Labels::Meaning& meaning, StateView source, s
     const std::string text = printed(statement->name, values, [&](std::size_t i) {
       return show({Scalar::Kind::mtype, {}, type_of(statement->terms[i]).mtype}, values[i]);
     });
-    if (!text.empty()) notes.push_back("prints " + text);
+    if (!text.empty()) notes.push_back("prints " + description.outputs.emplace_back(text));
   }
 }
 
@@ -165,7 +244,15 @@ engine::StepDescription PromelaModel::describe_step(const engine::Step& step, St
   const Transition& transition = transition_of(meaning.act);
   engine::StepDescription description{name_of(meaning.act.instance), std::string(transition.text),
                                       spec_.sources.place_of(transition.start.at)};
-  if (!source.empty() && !step.fault) add_notes(meaning, source, description.notes);
+  if (step.fault) return description;
+  for (const auto& act : {std::optional(meaning.act), meaning.receiver}) {
+    if (act)
+      description.moves.push_back(
+          {name_of(act->instance), storage_->shape.instances[act->instance].proctype, act->transition});
+  }
+  if (source.empty()) return description;
+  add_notes(meaning, source, description);
+  add_message(meaning.act, source, step.target, description);
   return description;
 }
 

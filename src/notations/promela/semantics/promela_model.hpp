@@ -18,22 +18,36 @@ class PromelaModel final : public guarded::GuardedModel {
                                                       engine::StateView source) const override;
   [[nodiscard]] engine::FaultDescription describe_fault(const engine::Step& step) const override;
   [[nodiscard]] std::string describe_deadlock(engine::StateView state) const override;
+  [[nodiscard]] std::vector<engine::Fact> facts_that_differ(engine::StateView state,
+                                                            engine::StateView other) const override;
   [[nodiscard]] Diagnostics describe_marks(std::span<const std::uint8_t> marks, bool complete) const override;
 
   [[nodiscard]] const Storage& storage() const { return *storage_; }
+  // Throws InputError if it has none.
+  [[nodiscard]] std::string value_of(const Term& term, engine::StateView state) const;
 
  private:
   [[nodiscard]] std::string name_of(std::uint32_t instance) const;
   [[nodiscard]] std::string name_of(const Variable& variable, std::uint32_t element,
                                     std::optional<std::uint32_t> instance) const;
   [[nodiscard]] std::string show(const Scalar& type, Integer value) const;
-  [[nodiscard]] std::string show_queue(engine::StateView state, const Queues& queues, std::uint32_t number) const;
+  // Null if no channel has this id.
+  [[nodiscard]] const Queues* queues_with(Integer id) const;
+  [[nodiscard]] std::vector<std::string> messages_in(engine::StateView state, const Queues& queues,
+                                                     Integer number) const;
+  // The globals, and then the locals of each instance.
+  void for_each_variable(const std::function<void(std::uint32_t, std::optional<std::uint32_t>)>& visit) const;
+  void describe_variable(engine::StateView state, std::uint32_t number, std::optional<std::uint32_t> instance,
+                         std::vector<engine::NamedValue>& values) const;
   [[nodiscard]] Scalar type_of(const Term& term) const;
   [[nodiscard]] std::uint32_t location_of(engine::StateView state, std::uint32_t instance) const;
   [[nodiscard]] const Transition& transition_of(Act act) const;
+  [[nodiscard]] std::optional<Integer> evaluated(const Term& term, Viewpoint view, engine::StateView state) const;
   [[nodiscard]] std::vector<Integer> values_of(std::span<const Term> terms, std::uint32_t instance,
                                                engine::StateView state) const;
-  void add_notes(const Labels::Meaning& meaning, engine::StateView source, std::vector<std::string>& notes) const;
+  void add_notes(const Labels::Meaning& meaning, engine::StateView source, engine::StepDescription& description) const;
+  void add_message(Act act, engine::StateView source, engine::StateView target,
+                   engine::StepDescription& description) const;
 
   std::shared_ptr<const System> system_;
   std::shared_ptr<const Storage> storage_;

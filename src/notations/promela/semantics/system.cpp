@@ -29,7 +29,7 @@ std::shared_ptr<const System> build_system(std::unique_ptr<const Spec> spec, con
     const Graph& graph = system->graphs.emplace_back(graph_of(proctype, *spec, budget));
     system->first_marks.push_back(static_cast<std::uint32_t>(system->first_marks.back() + graph.transitions.size()));
   }
-  if (spec->trace) system->trace = trace_graph(*spec->trace, *spec, budget);
+  if (const auto& trace = spec->trace) system->trace = trace_graph(*trace, *spec, budget);
   system->spec = std::move(spec);
   add_goals(*system, budget);
   return system;

@@ -15,6 +15,7 @@ struct System {
   std::vector<std::uint32_t> first_marks;  // by proctype, for its transitions; the last is the number of marks
   std::vector<Term> predicates;            // the first says where the model may rest
 
+  std::vector<engine::PredicateId> conditions;  // those of the request
   std::vector<engine::Goal> goals;
   std::set<std::string> only_on_request;  // the goals for kinds of label that the model does not have
 };

@@ -26,14 +26,18 @@ Diagnostics describe_unreached(const System& system, std::span<const std::uint8_
     std::erase_if(candidates[proctype], [&](Position at) { return reached.contains(at); });
     if (candidates[proctype].empty()) continue;
     std::vector<std::string> lines;
+    std::vector<Place> places;
     for (const Position at : candidates[proctype]) {
+      const auto neighbour = reached.lower_bound({at.file, at.line, 0});
+      if (neighbour == reached.end() || neighbour->file != at.file || neighbour->line != at.line)
+        places.push_back(sources.place_of(at));
       if (std::string line = sources.line_of(at); lines.empty() || lines.back() != line)
         lines.push_back(std::move(line));
     }
     notes.push_back(
         {Severity::note, sources.place_of(*candidates[proctype].begin()),
          fmt::format("never run in {}: {}", quoted_text(system.spec->proctypes[proctype].name), listed(lines)),
-         "unreached-statement"});
+         "unreached-statement", std::move(places)});
   }
   return notes;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "notations/promela/syntax/declarations.hpp"
 #include "notations/promela/syntax/expressions.hpp"
 #include "notations/promela/syntax/operands.hpp"
@@ -32,7 +34,7 @@ class Parser {
     while (tokens_.peek().kind != Token::Kind::end) unit();
     // They may name what is declared after them.
     for (std::size_t i = 0; i < deferred_.size(); ++i) read_property(spec_.properties[i], deferred_[i]);
-    for (const auto& check : reading_.late_checks) check();
+    run_late_checks();
     if (reading_.process_count_use && !spec_.properties.empty()) {
       reading_.diagnostics.push_back(
           {Severity::warning, spec_.sources.place_of(*reading_.process_count_use),
@@ -43,7 +45,20 @@ class Parser {
       tokens_.fail(tokens_.peek(), "the model starts no process", "make a proctype 'active', or add 'init'");
   }
 
+  void read_condition(const Tokens& condition) {
+    tokens_.put_back(condition);
+    const Token start = tokens_.peek();
+    const Term& term = spec_.conditions.emplace_back(read_value(reading_, {.probes = true}));
+    if (tokens_.peek().kind != Token::Kind::end) tokens_.unexpected("an operator");
+    if (term.has(Term::Form::timeout)) tokens_.fail(start, "'timeout' has no value in a state");
+    run_late_checks();
+  }
+
  private:
+  void run_late_checks() {
+    for (const auto& check : std::exchange(reading_.late_checks, {})) check();
+  }
+
   void unit() {
     const Token start = tokens_.peek();
     if (tokens_.accept(";") || tokens_.accept("->")) return;
@@ -185,7 +200,16 @@ std::unique_ptr<Spec> read_spec(const engine::Request& request, const Budget& bu
   if (request.paths.size() > 1)
     throw InputError({request.paths[1]}, "a Promela model is one file", "use #include to bring in the others");
   auto spec = std::make_unique<Spec>();
-  Parser(preprocess(request, spec->sources, budget, diagnostics), *spec, budget, diagnostics).read();
+  const auto [model, conditions] = preprocess(request, spec->sources, budget, diagnostics);
+  Parser parser(model, *spec, budget, diagnostics);
+  parser.read();
+  for (std::size_t i = 0; i < conditions.size(); ++i) {
+    try {
+      parser.read_condition(conditions[i]);
+    } catch (const InputError& error) {
+      engine::fail_in_expression(request.conditions[i], error);
+    }
+  }
   return spec;
 }
 

@@ -213,6 +213,7 @@ struct Spec {
   std::vector<Proctype> proctypes;
   std::vector<Start> active;  // by pid
   std::vector<Property> properties;
+  std::vector<Term> conditions;   // those of the request
   std::optional<Proctype> trace;  // or "notrace"
   std::vector<Fault> faults;      // numbered from StepFault::end
   bool has_priorities = false;

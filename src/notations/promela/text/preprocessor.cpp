@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "notations/promela/text/condition.hpp"
@@ -25,8 +26,8 @@ class Preprocessor {
   Preprocessor(const engine::Request& request, Sources& sources, const Budget& budget, Diagnostics& diagnostics)
       : request_(request), sources_(sources), budget_(budget), diagnostics_(diagnostics), macros_(sources, budget) {}
 
-  Tokens run() && {
-    command_line_ = sources_.add_file("");
+  Preprocessed run() && {
+    command_line_ = sources_.add_file({});
     for (const std::string& definition : request_.definitions) {
       const std::size_t equals = definition.find('=');
       const std::string text = equals == std::string::npos
@@ -40,7 +41,12 @@ class Preprocessor {
     read(request_.paths.front());
     flush();
     output_.push_back({Kind::end, "", output_.empty() ? Position{command_line_ + 1, 1, 1} : output_.back().at});
-    return std::move(output_);
+    Preprocessed result{std::move(output_)};
+    for (const std::string& condition : request_.conditions) {
+      result.conditions.push_back(macros_.expand(tokenize(sources_.keep(condition), command_line_, sources_)));
+      result.conditions.back().push_back({Kind::end, "", {command_line_}});
+    }
+    return result;
   }
 
  private:
@@ -54,11 +60,12 @@ class Preprocessor {
   void read(const fs::path& file) {
     const auto [entry, is_new] = files_.try_emplace(file.lexically_normal());
     if (is_new) {
-      entry->second = tokenize(sources_.keep(decode(read_file(file, most_bytes), request_.encoding)),
-                               sources_.add_file(entry->first.string()), sources_);
+      const std::string_view text = sources_.keep(decode(read_file(file, most_bytes), request_.encoding));
+      entry->second = tokenize(text, sources_.add_file({entry->first.string(), text}), sources_);
     }
     const Line tokens = entry->second;
-    if ((read_ += tokens.size() + 1) > most_tokens)
+    read_ += tokens.size() + 1;
+    if (read_ > most_tokens)
       throw InputError({file}, fmt::format("the model is past the limit of {} tokens", with_commas(most_tokens)));
     budget_.check();
     open_files_.push_back(entry->first);
@@ -156,7 +163,7 @@ class Preprocessor {
   }
 
   [[noreturn]] void fail_on_cycle(const Token& name, const fs::path& file) const {
-    const auto last = std::find(open_files_.rbegin(), open_files_.rend(), file);
+    const auto last = std::ranges::find(open_files_ | std::views::reverse, file);
     if (last == open_files_.rend())
       sources_.fail(name, fmt::format("includes are nested past the limit of {}", deepest_include));
     std::string chain;
@@ -186,7 +193,8 @@ class Preprocessor {
 
 }  // namespace
 
-Tokens preprocess(const engine::Request& request, Sources& sources, const Budget& budget, Diagnostics& diagnostics) {
+Preprocessed preprocess(const engine::Request& request, Sources& sources, const Budget& budget,
+                        Diagnostics& diagnostics) {
   return Preprocessor(request, sources, budget, diagnostics).run();
 }
 

@@ -5,7 +5,14 @@
 
 namespace hanrei::promela {
 
-// What C's preprocessor makes of the request's file and definitions. The last token is of kind `end`.
-Tokens preprocess(const engine::Request& request, Sources& sources, const Budget& budget, Diagnostics& diagnostics);
+// In each, the last token is of kind `end`.
+struct Preprocessed {
+  Tokens model;
+  std::vector<Tokens> conditions;  // with the macros as they are at the end of the model
+};
+
+// What C's preprocessor makes of the request's file, definitions and conditions.
+Preprocessed preprocess(const engine::Request& request, Sources& sources, const Budget& budget,
+                        Diagnostics& diagnostics);
 
 }  // namespace hanrei::promela

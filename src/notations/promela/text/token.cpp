@@ -111,7 +111,7 @@ class Scanner {
 }  // namespace
 
 std::string Sources::line_of(Position position) const {
-  const std::string& file = files_[position.file];
+  const std::string& file = files_[position.file].name;
   return fmt::format("{}:{}", file.substr(file.rfind('/') + 1), position.line);
 }
 

@@ -39,22 +39,29 @@ using Tokens = std::vector<Token>;
 // The texts that tokens point into.
 class Sources {
  public:
-  std::uint32_t add_file(std::string name) {
-    files_.push_back(std::move(name));
+  struct File {
+    std::string name;  // empty for the command line
+    std::string_view text;
+
+    friend bool operator==(const File&, const File&) = default;
+  };
+
+  std::uint32_t add_file(File file) {
+    files_.push_back(std::move(file));
     return static_cast<std::uint32_t>(files_.size() - 1);
   }
   std::string_view keep(std::string text) { return texts_.emplace_back(std::move(text)); }
 
-  [[nodiscard]] const std::vector<std::string>& files() const { return files_; }
+  [[nodiscard]] const std::vector<File>& files() const { return files_; }
   [[nodiscard]] Place place_of(Position position) const {
-    return {files_[position.file], position.line, position.column};
+    return {files_[position.file].name, position.line, position.column};
   }
   // "file:line"
   [[nodiscard]] std::string line_of(Position position) const;
   [[noreturn]] void fail(const Token& token, const std::string& fault, const std::string& way_out = {}) const;
 
  private:
-  std::vector<std::string> files_;
+  std::vector<File> files_;
   std::deque<std::string> texts_;
 };
 

@@ -23,11 +23,7 @@ void sort_unique(std::vector<int>& numbers) {
 }  // namespace
 
 std::string address_text(Sheet::Address address) {
-  std::string letters;
-  for (int column = address.column; column > 0; column = (column - 1) / 26) {
-    letters.insert(letters.begin(), static_cast<char>('A' + ((column - 1) % 26)));
-  }
-  return letters + std::to_string(address.row);
+  return column_letters(address.column) + std::to_string(address.row);
 }
 
 Sheet::Sheet(std::string file, std::string_view name, std::vector<Entry> entries, const std::vector<Merge>& merges)

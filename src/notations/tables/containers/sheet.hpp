@@ -41,6 +41,9 @@ class Sheet {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] int rows() const { return static_cast<int>(row_numbers_.size()); }
   [[nodiscard]] int columns() const { return static_cast<int>(column_numbers_.size()); }
+  // As the user sees them.
+  [[nodiscard]] int row_number(int row) const { return row_numbers_[row]; }
+  [[nodiscard]] int column_number(int column) const { return column_numbers_[column]; }
   // All cells of a merge have the same text and identity. A blank cell has the identity -1.
   [[nodiscard]] const std::string& text(int row, int column) const;
   [[nodiscard]] int identity(int row, int column) const { return grid_[index(row, column)]; }

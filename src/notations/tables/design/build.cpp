@@ -15,6 +15,15 @@
 namespace hanrei::tables {
 namespace {
 
+std::string caption_of(const AlternativeText& alternative) {
+  std::vector<std::string> guards = alternative.guard.holds;
+  if (alternative.guard.otherwise || !alternative.guard.fails.empty()) guards.emplace_back("else");
+  std::string text;
+  if (!guards.empty()) text += fmt::format(" [{}]", fmt::join(guards, " and "));
+  if (!alternative.actions.empty()) text += fmt::format(" / {}", fmt::join(alternative.actions, "; "));
+  return text;
+}
+
 class Builder {
  public:
   Builder(const Budget& budget, Diagnostics& diagnostics)
@@ -38,6 +47,7 @@ class Builder {
       diagnostics_.push_back({Severity::warning, phrase.phrase.place,
                               "no cell has the phrase " + quoted_text(phrase.phrase.text), "unused-phrase"});
     }
+    design_.symbols = std::make_shared<Symbols>(std::move(symbols_));
     return std::move(design_);
   }
 
@@ -80,7 +90,7 @@ class Builder {
       cell.exhaustive |= written.guard.holds.empty() && written.guard.fails.empty();
       cell.alternatives.push_back({design_.alternatives++, within_limits(all_of(guards), written.place),
                                    written.outcome, read_effect(written, scope), written.target, written.place,
-                                   written.guard.otherwise});
+                                   written.guard.otherwise, caption_of(written)});
       if (written.outcome == Outcome::undecided && (written.target || !written.actions.empty()))
         cell.alternatives.back().outcome = Outcome::step;
     }

@@ -62,6 +62,7 @@ struct Alternative {
   std::optional<StateId> target;
   Place place;
   bool is_otherwise = false;
+  std::string caption;  // " [guard] / action", as it was written
 };
 
 struct Cell {
@@ -123,12 +124,15 @@ struct Properties {
   }
 };
 
+class Symbols;
+
 // A design with every name resolved and every type checked.
 struct Design {
   std::vector<Variable> variables;
   std::vector<Input> inputs;
   std::vector<Machine> machines;
   Properties properties;
+  std::shared_ptr<Symbols> symbols;  // for expressions that are read later
   std::size_t alternatives = 0;
   std::size_t elements = 0;  // of all variables
 

@@ -85,6 +85,21 @@ Term Parser::term() {
 
 Expr Parser::condition() { return guarded::all_of({typing_.number(term())}); }
 
+Term Parser::state_term() {
+  Term result = term();
+  if (result.is_literal) std::ignore = typing_.number(result);
+  for_each_part(result.value, [&](const Expr& part) {
+    if (part->form != guarded::Form::local) return;
+    throw InputError(
+        text_.place,
+        quoted_text(scope_.design.inputs[part->id].name) + " is an Environment variable, which has no value in a state",
+        "copy it to a variable where it is read, and test that");
+  });
+  return result;
+}
+
+Expr Parser::state_condition() { return guarded::all_of({typing_.number(state_term())}); }
+
 Integer Parser::constant() {
   const Expr value = typing_.number(term());
   if (const auto known = value.constant()) return *known;

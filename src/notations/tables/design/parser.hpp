@@ -22,6 +22,9 @@ class Parser {
   // Each of these reads the whole text.
   Term term();
   Expr condition();
+  // These two refuse what has no value in a state.
+  Term state_term();
+  Expr state_condition();
   Integer constant();
   Assignment assignment();
   Expr stored(const Domain& domain, guarded::FaultId fault);

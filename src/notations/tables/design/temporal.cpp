@@ -84,14 +84,7 @@ class StatementReader {
     const auto [entry, is_new] =
         known_.try_emplace({text, negated}, engine::PredicateId{static_cast<std::uint32_t>(conditions_.size() + 1)});
     if (!is_new) return entry->second;
-    const Expr condition = Parser(scope_, {text, statement_.place}).condition();
-    for_each_part(condition, [&](const Expr& part) {
-      if (part->form != guarded::Form::local) return;
-      throw InputError(statement_.place,
-                       quoted_text(scope_.design.inputs[part->id].name) +
-                           " is an Environment variable, which has no value in a state",
-                       "copy it to a variable where it is read, and test that");
-    });
+    const Expr condition = Parser(scope_, {text, statement_.place}).state_condition();
     conditions_.push_back(negated ? negation(condition) : condition);
     return entry->second;
   }

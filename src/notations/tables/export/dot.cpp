@@ -12,20 +12,14 @@ std::string escaped(std::string_view text) {
   return replace_all(replace_all(replace_all(printable(text), "\\", "\\\\"), "\"", "\\\""), "&", "&amp;");
 }
 
-std::string caption(const std::string& event, const AlternativeText& alternative) {
-  std::vector<std::string> guards = alternative.guard.holds;
-  if (alternative.guard.otherwise || !alternative.guard.fails.empty()) guards.emplace_back("else");
-  std::string text = event;
-  if (!guards.empty()) text += fmt::format(" [{}]", fmt::join(guards, " and "));
-  if (!alternative.actions.empty()) text += fmt::format(" / {}", fmt::join(alternative.actions, "; "));
-  if (alternative.outcome == Outcome::defer) text += " / defer";
-  return escaped(text);
+std::string caption(const std::string& event, const Alternative& alternative) {
+  return escaped(event + alternative.caption + (alternative.outcome == Outcome::defer ? " / defer" : ""));
 }
 
 class DiagramWriter {
  public:
-  DiagramWriter(const MachineTable& table, const Machine& machine, std::size_t number, std::string& out)
-      : table_(table), machine_(machine), states_(*machine.states), number_(number), out_(out) {}
+  DiagramWriter(const Machine& machine, std::size_t number, std::string& out)
+      : machine_(machine), states_(*machine.states), number_(number), out_(out) {}
 
   void write() {
     const std::string title =
@@ -36,10 +30,10 @@ class DiagramWriter {
       if (!states_[state].parent) write_state(state, "    ");
     }
     out_ += fmt::format("    m{}_start -> {};\n", number_, node(machine_.initial));
-    for (const auto& [key, cell] : table_.cells) {
+    for (const auto& [key, cell] : machine_.cells) {
       const Event& event = machine_.events[key.second];
       if (event.role != Event::Role::external && event.role != Event::Role::queued) continue;
-      for (const AlternativeText& alternative : cell.alternatives) {
+      for (const Alternative& alternative : cell.alternatives) {
         if (alternative.outcome == Outcome::step || alternative.outcome == Outcome::defer)
           write_edge(key.first, event, alternative);
       }
@@ -52,12 +46,12 @@ class DiagramWriter {
 
   [[nodiscard]] std::string label_of(StateId state) const {
     std::string label = escaped(states_[state].name);
-    for (auto cell = table_.cells.lower_bound({state, 0}); cell != table_.cells.end() && cell->first.first == state;
+    for (auto cell = machine_.cells.lower_bound({state, 0}); cell != machine_.cells.end() && cell->first.first == state;
          ++cell) {
       const Event& event = machine_.events[cell->first.second];
       if (event.role != Event::Role::entry && event.role != Event::Role::exit) continue;
-      for (const AlternativeText& alternative : cell->second.alternatives) {
-        if (!alternative.actions.empty()) label += "\\n" + caption(event.name, alternative);
+      for (const Alternative& alternative : cell->second.alternatives) {
+        if (contains(alternative.caption, " / ")) label += "\\n" + caption(event.name, alternative);
       }
     }
     return label;
@@ -76,7 +70,7 @@ class DiagramWriter {
   }
 
   // An edge of a parent is drawn from a leaf and clipped at the parent's box, which works only if it leaves the box.
-  void write_edge(StateId source, const Event& event, const AlternativeText& alternative) {
+  void write_edge(StateId source, const Event& event, const Alternative& alternative) {
     const StateId target = alternative.target.value_or(source);
     const StateId tail = states_.default_leaf(source);
     const StateId head = states_.default_leaf(target);
@@ -90,7 +84,6 @@ class DiagramWriter {
                         event.role == Event::Role::external ? "" : ", style=dashed");
   }
 
-  const MachineTable& table_;
   const Machine& machine_;
   const StateTree& states_;
   std::size_t number_;
@@ -99,12 +92,11 @@ class DiagramWriter {
 
 }  // namespace
 
-std::string to_dot(const Document& document, const Design& design) {
+std::string to_dot(const Design& design) {
   std::string out =
       "// Solid edges are external events, dashed edges queued ones.\ndigraph design {\n  compound=true;\n  node "
       "[shape=box, style=rounded];\n";
-  for (std::size_t i = 0; i < design.machines.size(); ++i)
-    DiagramWriter(document.machines[i], design.machines[i], i, out).write();
+  for (std::size_t i = 0; i < design.machines.size(); ++i) DiagramWriter(design.machines[i], i, out).write();
   return out + "}\n";
 }
 

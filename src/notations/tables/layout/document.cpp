@@ -119,6 +119,7 @@ Document read_document(std::vector<Sheet> sheets, const Budget& budget, Diagnost
   Document document;
   LayoutContext context{.budget = &budget, .diagnostics = &diagnostics};
   std::vector<Sheet> others;
+  std::vector<DrawnTable> reserved;
   ErrorCollector errors;
   for (Sheet& whole : sheets) {
     for (Sheet& sheet : split_stacked_tables(std::move(whole))) {
@@ -126,13 +127,16 @@ Document read_document(std::vector<Sheet> sheets, const Budget& budget, Diagnost
       const auto kind = reserved_kind(sheet);
       if (!kind) {
         others.push_back(std::move(sheet));
-      } else if (*kind == Reserved::legend) {
+        continue;
+      }
+      if (*kind == Reserved::legend) {
         read_legend(sheet, context.marks);
       } else {
         errors.attempt([&] {
           std::ranges::move(read_records(*kind, sheet, diagnostics), std::back_inserter(document.records[*kind]));
         });
       }
+      reserved.push_back({std::move(sheet)});
     }
   }
   errors.throw_if_any();
@@ -140,19 +144,21 @@ Document read_document(std::vector<Sheet> sheets, const Budget& budget, Diagnost
   for (const Reserved kind : {Reserved::variables, Reserved::constants, Reserved::environment}) {
     for (const Record& record : document[kind]) context.variables.insert(record["name"].text);
   }
-  for (const Sheet& sheet : others) {
+  for (Sheet& sheet : others) {
     errors.attempt([&] {
       const LayoutContext own = context_for(document, table_name(sheet.name()), context);
       auto table = read_transition_list(sheet, own);
       if (!table) table = read_matrix(sheet, own);
       if (table) {
         document.machines.push_back(std::move(*table));
+        document.drawn.push_back({std::move(sheet), true});
       } else {
         skip(sheet, context, diagnostics);
       }
     });
   }
   errors.throw_if_any();
+  std::ranges::move(reserved, std::back_inserter(document.drawn));
   return document;
 }
 

@@ -7,10 +7,16 @@
 
 namespace hanrei::tables {
 
+struct DrawnTable {
+  Sheet sheet;
+  bool is_machine = false;
+};
+
 // All the tables of a design, freed of their layout but still text.
 struct Document {
   std::map<Reserved, std::vector<Record>> records;
   std::vector<MachineTable> machines;
+  std::vector<DrawnTable> drawn;  // those that were read, the machines first
 
   [[nodiscard]] std::span<const Record> operator[](Reserved kind) const;
 };

@@ -9,9 +9,17 @@
 namespace hanrei::tables {
 namespace {
 
+// Several alternatives may stand in one place.
+bool is_never_taken(const Design& design, const Cell& cell, const Place& place, std::span<const std::uint8_t> marks) {
+  return std::ranges::none_of(cell.alternatives, [&](const Alternative& alternative) {
+    return alternative.place.cell == place.cell && marks[taken_mark(design, alternative.number)] != 0;
+  });
+}
+
 void add_unreached_cells(const Design& design, const Machine& machine, std::span<const std::uint8_t> marks,
                          Diagnostics& found) {
   std::vector<std::string> idle_marks;
+  std::vector<Place> idle_places;
   for (const auto& [key, cell] : machine.cells) {
     const Event& event = machine.events[key.second];
     if (event.role != Event::Role::external && event.role != Event::Role::queued) continue;
@@ -20,20 +28,24 @@ void add_unreached_cells(const Design& design, const Machine& machine, std::span
       if (marks[taken_mark(design, alternative.number)] != 0) continue;
       if (alternative.outcome == Outcome::step) {
         const std::string which = cell.alternatives.size() == 1 ? "" : fmt::format("alternative {} of ", i + 1);
-        found.push_back({Severity::warning, alternative.place,
+        found.push_back({Severity::warning,
+                         alternative.place,
                          fmt::format("no run reaches {}{} in {}", which, quoted_text(event.name),
                                      quoted_text(machine.states->display_name(key.first))),
-                         "unreached-cell"});
+                         "unreached-cell",
+                         {}});
+        if (is_never_taken(design, cell, alternative.place, marks)) found.back().unreached = {alternative.place};
       } else if (event.role == Event::Role::queued &&
                  (alternative.outcome == Outcome::ignore || alternative.outcome == Outcome::defer)) {
         idle_marks.push_back(alternative.place.cell);
+        if (is_never_taken(design, cell, alternative.place, marks)) idle_places.push_back(alternative.place);
       }
     }
   }
   if (idle_marks.empty()) return;
   found.push_back({Severity::note, machine.place,
-                   "no run reaches these cells that ignore or defer an event: " + listed(idle_marks),
-                   "unreached-mark"});
+                   "no run reaches these cells that ignore or defer an event: " + listed(idle_marks), "unreached-mark",
+                   std::move(idle_places)});
 }
 
 }  // namespace

@@ -91,6 +91,7 @@ class Flattener {
         option.source = &alternative;
         option.place = &alternative.place;
         guards.push_back(alternative.guard);
+        draw_arrow(option, queued);
         if (!queued && option.outcome != Outcome::step) {  // no step, but working out its guard may still fail
           if (!option.guard->may_fail) continue;
           option.outcome = Outcome::ignore;
@@ -103,7 +104,20 @@ class Flattener {
     }
     if (rest.place == nullptr) rest.place = &machine_.events[event].place;
     if (is_blank && machine_.blank) rest.outcome = *machine_.blank;
-    if (queued) add(std::move(rest), options, queued);
+    if (!queued) return;
+    draw_arrow(rest, queued);
+    add(std::move(rest), options, queued);
+  }
+
+  // Every instance comes by the same arrows in the same order.
+  void draw_arrow(Option& option, bool queued) {
+    if (option.outcome != Outcome::step && (!queued || option.outcome != Outcome::ignore)) return;
+    option.arrow = arrows_++;
+    if (process_.instance > 0) return;
+    const auto target = option.source == nullptr ? std::nullopt : option.source->target;
+    system_.arrows[process_.machine].push_back(
+        {option.leaf, target ? states_[states_.default_leaf(*target)].first_leaf : option.leaf, option.event,
+         option.source, option.place});
   }
 
   // Exit actions from the inside out, the transition's own, and entry actions from the outside in.
@@ -209,6 +223,7 @@ class Flattener {
   const Budget& budget_;
   std::vector<std::size_t> entries_;  // events
   std::vector<std::size_t> exits_;
+  std::uint32_t arrows_ = 0;
 };
 
 }  // namespace
@@ -217,6 +232,7 @@ System flatten(std::shared_ptr<const Design> design, const Budget& budget) {
   System system{std::move(design)};
   system.variables = system.design->variables;
   system.inputs = system.design->inputs;
+  system.arrows.resize(system.design->machines.size());
   for (std::size_t machine = 0; machine < system.design->machines.size(); ++machine) {
     for (std::uint32_t instance = 0; instance < system.design->machines[machine].count; ++instance) {
       Flattener(system, system.processes.emplace_back(Process{machine, instance}), budget).flatten();

@@ -19,6 +19,16 @@ struct Option {
   std::size_t next_leaf = 0;
   const Alternative* source = nullptr;
   const Place* place = nullptr;
+  std::optional<std::uint32_t> arrow;  // among those of its machine
+};
+
+// A transition of a machine's state diagram. Its instances, and guarded entry and exit actions, make options of it.
+struct Arrow {
+  std::size_t leaf = 0;
+  std::size_t next_leaf = 0;
+  std::size_t event = 0;
+  const Alternative* source = nullptr;  // null for a blank cell that the legend says to ignore
+  const Place* place = nullptr;
 };
 
 // One instance of a machine.
@@ -36,7 +46,8 @@ struct System {
   std::vector<Variable> variables;
   std::vector<Input> inputs;
   std::vector<Process> processes;
-  std::vector<Option> settling;  // see folding.hpp
+  std::vector<std::vector<Arrow>> arrows;  // by machine
+  std::vector<Option> settling;            // see folding.hpp
   std::set<std::uint32_t> settling_inputs;
   std::uint32_t labels = 0;
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "notations/tables/design/fault.hpp"
+#include "notations/tables/design/parser.hpp"
 #include "notations/tables/semantics/coverage.hpp"
 #include "notations/tables/semantics/lowering.hpp"
 #include "support/text.hpp"
@@ -58,13 +59,68 @@ void TableModel::write(engine::State& state, std::uint32_t variable, std::size_t
   layout().write(state, system_.variables[variable].storage, index, value);
 }
 
-std::string TableModel::show_queue(StateView state, const Machine& machine, std::size_t instance) const {
+std::vector<std::string> TableModel::queued(StateView state, const Machine& machine, std::size_t instance) const {
   std::vector<std::string> messages;
   for (Integer i = 0; machine.queue && i < read(state, machine.queue->length, instance); ++i) {
     messages.push_back(
         design_.show_message(machine, read(state, machine.queue->items, (instance * machine.capacity) + i)));
   }
-  return fmt::format("[{}]", fmt::join(messages, ", "));
+  return messages;
+}
+
+std::string TableModel::show_queue(StateView state, const Machine& machine, std::size_t instance) const {
+  return fmt::format("[{}]", fmt::join(queued(state, machine, instance), ", "));
+}
+
+// What the step added to the queues; an event that was dropped is not among it.
+std::vector<engine::Message> TableModel::sent(const Step& step, StateView source) const {
+  const Origin& origin = origin_of(step.label);
+  std::vector<engine::Message> messages;
+  for (const Machine& machine : design_.machines) {
+    for (std::size_t instance = 0; machine.queue && instance < machine.count; ++instance) {
+      const bool has_taken = &machine == &system_.machine_of(*origin.process) && instance == origin.process->instance &&
+                             system_.is_queued(*origin.process, *origin.option);
+      const Integer kept = read(source, machine.queue->length, instance) - (has_taken ? 1 : 0);
+      if (read(step.target, machine.queue->length, instance) == kept) continue;
+      std::vector<std::string> after = queued(step.target, machine, instance);
+      for (std::string& text : std::span(after).subspan(kept))
+        messages.push_back({machine.instance_name(instance), std::move(text)});
+    }
+  }
+  return messages;
+}
+
+std::string TableModel::value_of(const std::string& expression, StateView state) const {
+  const Term term = Parser({design_, *design_.symbols}, {normalize(expression), {}}).state_term();
+  const auto value =
+      evaluate(term.value, [&](const guarded::Node& leaf, Integer element) { return read(state, leaf.id, element); });
+  if (!value) throw InputError({}, "it has no value in this state: an index is out of range, or arithmetic fails");
+  return term.names      ? term.names->show(*value)
+         : term.is_truth ? boolean_domain()->show(*value)
+                         : std::to_string(*value);
+}
+
+std::vector<engine::Fact> TableModel::facts_that_differ(StateView state, StateView other) const {
+  const auto is_true = [&](const std::string& condition) {
+    try {
+      return value_of(condition, state) == "true";
+    } catch (const InputError&) {  // some names cannot be written in an expression
+      return false;
+    }
+  };
+  std::vector<engine::Fact> facts;
+  for (const Variable::Role role : {Variable::Role::control, Variable::Role::declared}) {
+    for (const Variable& variable : system_.variables) {
+      for (std::size_t i = 0; variable.role == role && i < variable.storage.length; ++i) {
+        const Integer value = read(state, variable.storage.id, i);
+        if (value == read(other, variable.storage.id, i)) continue;
+        std::string text =
+            fmt::format("{} == {}", element_name(variable.name, variable.dimensions, i), variable.domain->show(value));
+        if (is_true(text)) facts.push_back({std::move(text)});
+      }
+    }
+  }
+  return facts;
 }
 
 std::vector<engine::NamedValue> TableModel::describe_state(StateView state) const {
@@ -85,8 +141,9 @@ std::vector<engine::NamedValue> TableModel::describe_state(StateView state) cons
   return values;
 }
 
-engine::StepDescription TableModel::describe_step(const Step& step, StateView /*source*/) const {
+engine::StepDescription TableModel::describe_step(const Step& step, StateView source) const {
   const auto& [process, option, is_start_up] = origin_of(step.label);
+  if (process == nullptr) return {};
   const Machine& machine = system_.machine_of(*process);
   engine::StepDescription description{
       machine.instance_name(process->instance), "(start)", *option->place, {}, option->effect.prose};
@@ -105,6 +162,13 @@ engine::StepDescription TableModel::describe_step(const Step& step, StateView /*
     description.inputs.push_back({system_.inputs[number].name, system_.inputs[number].domain->show(value)});
   }
   if (option->outcome == Outcome::ignore) description.notes.emplace_back("ignored");
+  description.is_stimulus = !system_.is_queued(*process, *option);
+  if (!description.is_stimulus) description.takes = {description.actor, description.event};
+  if (step.fault) return description;
+  description.outputs = option->effect.prose;
+  if (option->arrow)
+    description.moves = {{description.actor, static_cast<std::uint32_t>(process->machine), *option->arrow}};
+  if (!source.empty()) description.sends = sent(step, source);
   return description;
 }
 

@@ -18,11 +18,15 @@ class TableModel : public guarded::GuardedModel {
                                                       engine::StateView source) const override;
   [[nodiscard]] engine::FaultDescription describe_fault(const engine::Step& step) const override;
   [[nodiscard]] std::string describe_deadlock(engine::StateView state) const override;
+  [[nodiscard]] std::vector<engine::Fact> facts_that_differ(engine::StateView state,
+                                                            engine::StateView other) const override;
   [[nodiscard]] Diagnostics describe_marks(std::span<const std::uint8_t> marks, bool complete) const override;
 
   [[nodiscard]] const System& system() const { return system_; }
   [[nodiscard]] Integer read(engine::StateView state, std::uint32_t variable, std::size_t index) const;
   void write(engine::State& state, std::uint32_t variable, std::size_t index, Integer value) const;
+  // Throws InputError.
+  [[nodiscard]] std::string value_of(const std::string& expression, engine::StateView state) const;
   // Null for a label that is no process's.
   [[nodiscard]] const Process* process_of(engine::Label label) const;
 
@@ -34,6 +38,9 @@ class TableModel : public guarded::GuardedModel {
   };
 
   [[nodiscard]] const Origin& origin_of(engine::Label label) const { return origins_[static_cast<std::size_t>(label)]; }
+  [[nodiscard]] std::vector<std::string> queued(engine::StateView state, const Machine& machine,
+                                                std::size_t instance) const;
+  [[nodiscard]] std::vector<engine::Message> sent(const engine::Step& step, engine::StateView source) const;
   [[nodiscard]] std::string show_queue(engine::StateView state, const Machine& machine, std::size_t instance) const;
   [[nodiscard]] std::string describe_runtime_error(const engine::Step& step) const;
 

@@ -1,0 +1,94 @@
+#include "methods/narrowing/narrowing.hpp"
+
+#include "engine/verify.hpp"
+
+namespace hanrei::methods {
+namespace {
+
+using engine::Automaton;
+using engine::Goal;
+
+class NarrowedModels final : public engine::ModelSource {
+ public:
+  NarrowedModels(ModelSource& models, const Narrowing& narrowing, const Budget& budget)
+      : models_(models), narrowing_(narrowing), budget_(budget) {}
+
+  std::shared_ptr<const engine::Model> model_for(const engine::Demands& demands) override {
+    // A merged step could fail on the far side of a state that is to be avoided or passed.
+    engine::Demands wider{narrowing_.avoided, demands.cycles, demands.fair, true};
+    std::ranges::copy(narrowing_.passed, std::back_inserter(wider.watched));
+    for (const engine::PredicateId predicate : demands.watched) {
+      if (const auto own = NarrowedModel::own_part(predicate)) wider.watched.push_back(*own);
+    }
+    return std::make_shared<const NarrowedModel>(models_.model_for(wider), narrowing_, budget_);
+  }
+
+  void enlarge(const engine::Outgrown& outgrown) override { models_.enlarge(outgrown); }
+
+ private:
+  ModelSource& models_;
+  const Narrowing& narrowing_;
+  const Budget& budget_;
+};
+
+// Two copies of the claim: it starts in one that accepts nothing, and crosses over once the run has passed.
+Automaton once_passed(const Automaton& claim) {
+  const engine::Letter passed = engine::Letter{1} << claim.atoms.size();
+  const std::uint64_t added_mark = claim.all_marks == 0 ? 1 : 0;
+  const auto size = static_cast<std::uint32_t>(claim.states.size());
+  Automaton both{claim.atoms, std::vector<std::vector<Automaton::Edge>>(2 * claim.states.size()),
+                 claim.all_marks | added_mark};
+  both.atoms.push_back(NarrowedModel::has_passed);
+  for (std::uint32_t state = 0; state < size; ++state) {
+    for (const auto& [target, guard, marks] : claim.states[state]) {
+      both.states[state].push_back({target, guard & engine::Cube{.absent = passed}, 0});
+      both.states[state].push_back({size + target, guard & engine::Cube{.present = passed}, 0});
+      both.states[size + state].push_back({size + target, guard, marks | added_mark});
+    }
+  }
+  return both;
+}
+
+Goal counted_once_passed(Goal goal) {
+  switch (goal.form) {
+    case Goal::Form::always:
+    case Goal::Form::always_reachable: goal.predicate = NarrowedModel::true_until_passed(goal.predicate); break;
+    case Goal::Form::reachable: goal.predicate = NarrowedModel::false_until_passed(goal.predicate); break;
+    case Goal::Form::temporal:
+      goal.formula = implies(eventually(engine::Formula(NarrowedModel::has_passed)), goal.formula);
+      break;
+    case Goal::Form::claim:
+      if (goal.claim->atoms.size() < engine::most_atoms) {
+        goal.claim = std::make_shared<const Automaton>(once_passed(*goal.claim));
+      } else {
+        goal.form = Goal::Form::unsupported;
+        goal.reason = "the claim has too many conditions to take one more";
+      }
+      break;
+    default: break;
+  }
+  return goal;
+}
+
+}  // namespace
+
+engine::Result verify_narrowed(engine::ModelSource& models, std::span<const Goal> goals, const Narrowing& narrowing,
+                               const engine::SearchOptions& options, const Budget& budget) {
+  std::vector<Goal> narrowed;
+  for (const Goal& goal : goals) narrowed.push_back(narrowing.passed.empty() ? goal : counted_once_passed(goal));
+  narrowed.push_back({.form = Goal::Form::reachable, .predicate = NarrowedModel::has_passed});
+  NarrowedModels source(models, narrowing, budget);
+  engine::Result result = verify(source, narrowed, options, budget);
+  const engine::Check some_run = std::move(result.checks.back());
+  result.checks.pop_back();
+  for (engine::Check& check : result.checks) {
+    const bool rests_on_no_run =
+        check.verdict == engine::Verdict::holds || (!check.violations.empty() && !check.violations.front().trace);
+    if (some_run.verdict == engine::Verdict::holds || !rests_on_no_run) continue;
+    check = {check.name, check.statement, check.place, engine::Verdict::inconclusive,
+             some_run.violations.empty() ? some_run.reason : "no run meets the constraints, so nothing was checked"};
+  }
+  return result;
+}
+
+}  // namespace hanrei::methods

@@ -1,0 +1,183 @@
+#include "methods/replaying/recheck.hpp"
+
+#include <fmt/format.h>
+
+#include <variant>
+
+#include "engine/temporal/translation.hpp"
+#include "engine/verdicts.hpp"
+#include "methods/replaying/retrace.hpp"
+#include "support/text.hpp"
+#include "support/unicode.hpp"
+
+namespace hanrei::methods {
+namespace {
+
+using engine::Cause;
+using engine::Check;
+using engine::Goal;
+using engine::Replayed;
+using engine::Verdict;
+
+class StartingAt final : public engine::StateSpace {
+ public:
+  StartingAt(const engine::Model& model, engine::State start) : model_(model), start_(std::move(start)) {}
+
+  [[nodiscard]] std::size_t state_bits() const override { return model_.state_bits(); }
+  [[nodiscard]] std::vector<engine::State> initial_states() const override { return {start_}; }
+  [[nodiscard]] std::unique_ptr<engine::Explorer> explorer(engine::Speed speed) const override {
+    return model_.explorer(speed);
+  }
+  [[nodiscard]] engine::PredicateId at_rest() const override { return model_.at_rest(); }
+  [[nodiscard]] std::optional<Seconds> compile_after() const override { return model_.compile_after(); }
+  bool compile(const std::function<bool()>& cancelled) const override { return model_.compile(cancelled); }
+
+ private:
+  const engine::Model& model_;
+  engine::State start_;
+};
+
+// It cannot be told whether the fault is gone.
+struct Undecided {
+  std::string reason;
+};
+struct Shown {
+  Cause::Form form;
+  Replayed replayed;
+};
+struct Gone {};
+using Judgement = std::variant<Shown, Undecided, Gone>;
+
+class Recheck {
+ public:
+  Recheck(const engine::Model& model, const Goal& goal, const SavedRun& saved, const engine::SearchOptions& options,
+          const Budget& budget)
+      : model_(model), goal_(goal), saved_(saved), options_(options), budget_(budget) {}
+
+  Check run() {
+    const std::vector<Retraced> runs = retrace(model_, saved_.trace, budget_);
+    Check check{saved_.name, goal_.statement, goal_.place};
+    for (const Retraced& retraced : runs) {
+      Judgement judgement = judge(retraced);
+      if (const auto* undecided = std::get_if<Undecided>(&judgement)) check.reason = undecided->reason;
+      if (const auto* shown = std::get_if<Shown>(&judgement)) {
+        check.violations = {violation_of(model_, goal_, {.form = shown->form}, shown->replayed, budget_)};
+        check.verdict = Verdict::violated;
+        check.reason = check.violations.front().kind == saved_.fault ? "the fault is still there"
+                                                                     : "the run ends in another fault";
+        return check;
+      }
+    }
+    conclude(runs.front(), check);
+    return check;
+  }
+
+ private:
+  void conclude(const Retraced& retraced, Check& check) const {
+    check.witness = describe_run(model_, {retraced.run, {}}, budget_);
+    const auto& difference = retraced.difference;
+    const auto& departure = saved_.fault || !difference ? retraced.departure : difference;
+    const auto place_of = [](const Retraced::Difference& found) {
+      return found.step == 0 ? "at the start" : fmt::format("at step {}", found.step);
+    };
+    if (departure) {
+      check.departs_at = departure->step;
+      check.reason = fmt::format("the run departs {}: {}", place_of(*departure), departure->text);
+    } else if (check.reason.empty()) {
+      check.verdict = Verdict::holds;
+      check.reason = saved_.fault ? "the fault is gone from this run" : "the same as it was saved";
+    }
+    if (saved_.fault && difference)
+      check.reason += fmt::format("; the first difference is {}: {}", place_of(*difference), difference->text);
+  }
+
+  [[nodiscard]] Judgement judge(const Retraced& retraced) const {
+    const engine::Run& run = retraced.run;
+    if (const auto fault = run.steps.empty() ? std::nullopt : run.steps.back().fault) {
+      if (engine::is_beyond_model(*fault)) return Undecided{model_.describe_fault(run.steps.back()).message};
+      return Shown{Cause::Form::failed_step, {run, {}}};
+    }
+    if (!saved_.fault) return Gone{};
+    if (goal_.form == Goal::Form::always) return judge_each_state(run);
+    if (retraced.departure) return Gone{};
+    switch (goal_.form) {
+      case Goal::Form::safety: return first_shown(goal_, {Cause::Form::deadlock}, {run, {}});
+      case Goal::Form::always_reachable: return judge_way_back(run);
+      case Goal::Form::temporal:
+      case Goal::Form::claim: return judge_whole_run(retraced);
+      default: return Undecided{goal_.reason.empty() ? "no single run can violate this check" : goal_.reason};
+    }
+  }
+
+  [[nodiscard]] Judgement first_shown(const Goal& goal, std::initializer_list<Cause::Form> forms,
+                                      const Replayed& replayed) const {
+    for (const Cause::Form form : forms) {
+      if (shows_cause(model_, goal, {.form = form}, replayed, options_.fair, budget_)) return Shown{form, replayed};
+    }
+    return Gone{};
+  }
+
+  [[nodiscard]] Judgement judge_each_state(engine::Run run) const {
+    for (std::size_t length = 0; length <= run.steps.size(); ++length) {
+      Judgement judgement =
+          first_shown(goal_, {Cause::Form::undefined, Cause::Form::falsified}, {{state_before(run, length), {}}, {}});
+      if (auto* shown = std::get_if<Shown>(&judgement)) {
+        run.steps.resize(length);
+        return Shown{shown->form, {std::move(run), {}}};
+      }
+    }
+    return Gone{};
+  }
+
+  [[nodiscard]] Judgement judge_way_back(const engine::Run& run) const {
+    const Goal way_back{.form = Goal::Form::reachable, .predicate = goal_.predicate};
+    const auto outcome = search(StartingAt(model_, last_state(run)), {&way_back, 1}, nullptr, options_, budget_);
+    for (const engine::Finding& obstacle : outcome.obstacles) {
+      if (is_outgrowth(obstacle.cause.fault)) throw NoRoom(failing_step(model_, obstacle));
+    }
+    if (outcome.findings.empty() && outcome.complete && !outcome.runs_were_cut)
+      return Shown{Cause::Form::trap, {run, {}}};
+    if (outcome.findings.empty() || outcome.findings.front().cause.form != Cause::Form::satisfied)
+      return Undecided{"the search for a way back did not come to an end"};
+    return Gone{};
+  }
+
+  [[nodiscard]] Judgement judge_whole_run(const Retraced& retraced) const {
+    const engine::Run& run = retraced.run;
+    if (!saved_.trace.loop_start) {
+      // Only an automaton tells that a finite run violates a formula however it goes on.
+      Goal as_claim = goal_;
+      if (!goal_.claim) {
+        auto automaton = translate(!goal_.formula, budget_);
+        if (!automaton) return Undecided{"the formula is past the limits of the translator"};
+        as_claim.claim = std::make_shared<const engine::Automaton>(std::move(*automaton));
+      }
+      return first_shown(as_claim, {Cause::Form::undefined, Cause::Form::falsified}, {run, {}});
+    }
+    const auto before_loop = std::ranges::upper_bound(retraced.ends, *saved_.trace.loop_start) - retraced.ends.begin();
+    if (state_before(run, before_loop) != last_state(run))
+      return Undecided{"the steps of the loop no longer lead back to where it starts"};
+    return first_shown(goal_, {Cause::Form::lasso}, {run, before_loop});
+  }
+
+  const engine::Model& model_;
+  const Goal& goal_;
+  const SavedRun& saved_;
+  const engine::SearchOptions& options_;
+  const Budget& budget_;
+};
+
+}  // namespace
+
+Check recheck(const engine::Problem& problem, RoomyModel& model, const SavedRun& saved,
+              const engine::SearchOptions& options, const Budget& budget) {
+  const auto found = std::ranges::find(problem.goals, saved.name, &Goal::name);
+  const Goal goal = found != problem.goals.end() && saved.fault
+                        ? *found
+                        : Goal{.form = Goal::Form::unsupported,
+                               .reason = "the model has no check called " + quoted_text(saved.name) + " any more"};
+  return model.run(
+      [&](const engine::Model& whole) { return Recheck(whole.plain(), goal, saved, options, budget).run(); });
+}
+
+}  // namespace hanrei::methods

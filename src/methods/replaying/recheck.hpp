@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/notation.hpp"
+#include "engine/search.hpp"
+#include "methods/replaying/saved_run.hpp"
+#include "methods/roomy_model.hpp"
+
+namespace hanrei::methods {
+
+// Takes a saved run again. It is `violated` if the run still goes wrong, and `holds` if it can be taken whole and its
+// fault is gone, or, if it had none, if it does just the same. Otherwise it is `inconclusive`, with where it departs.
+engine::Check recheck(const engine::Problem& problem, RoomyModel& model, const SavedRun& saved,
+                      const engine::SearchOptions& options, const Budget& budget);
+
+}  // namespace hanrei::methods

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/result.hpp"
+
+namespace hanrei::methods {
+
+// A run in the user's words, which outlive a change to the model as its states and labels do not.
+struct SavedRun {
+  std::string name;                   // of the check, if it is a counterexample
+  std::optional<engine::Kind> fault;  // none for a run that is only to be repeated, such as a test case
+  std::string message;
+  engine::Trace trace;
+};
+
+struct SavedRuns {
+  std::vector<std::string> definitions;  // NAME=VALUE
+  bool fair = false;
+  std::vector<SavedRun> runs;
+};
+
+}  // namespace hanrei::methods

@@ -1,0 +1,15 @@
+#include "methods/roomy_model.hpp"
+
+namespace hanrei::methods {
+
+std::vector<engine::Step> steps_from(const engine::Model& model, engine::StateView state, const Budget& budget) {
+  std::vector<engine::Step> steps;
+  model.for_each_step(state, [&](const engine::Step& step) {
+    if (step.fault && engine::is_outgrowth(*step.fault)) throw NoRoom(step);
+    budget.check_memory();
+    steps.push_back(step);
+  });
+  return steps;
+}
+
+}  // namespace hanrei::methods

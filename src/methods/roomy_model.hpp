@@ -1,0 +1,47 @@
+#pragma once
+
+#include "engine/model.hpp"
+
+namespace hanrei::methods {
+
+// A step needs more room than the model has.
+struct NoRoom : std::exception {
+  explicit NoRoom(engine::Step step) : outgrown{{std::move(step)}} {}
+
+  engine::Outgrown outgrown;
+};
+
+// All steps from a state, by the reference semantics. Throws NoRoom.
+std::vector<engine::Step> steps_from(const engine::Model& model, engine::StateView state, const Budget& budget);
+
+// A model with every step, for work that goes through it by hand.
+class RoomyModel {
+ public:
+  RoomyModel(engine::ModelSource& models, engine::Demands demands)
+      : models_(models), demands_(std::move(demands)), model_(models.model_for(demands_)) {}
+
+  [[nodiscard]] const engine::Model& model() const { return *model_; }
+
+  // Work that throws NoRoom is done again on a larger model, where steps keep their labels but states do not.
+  template <typename Work>
+  auto run(const Work& work) {
+    for (;;) {
+      try {
+        return work(*model_);
+      } catch (const NoRoom& full) {
+        models_.enlarge(full.outgrown);
+        model_ = models_.model_for(demands_);
+      }
+    }
+  }
+
+ private:
+  engine::ModelSource& models_;
+  engine::Demands demands_;
+  std::shared_ptr<const engine::Model> model_;
+};
+
+// For work on its plain() model alone, which these demands make the cheapest to get.
+inline RoomyModel plain_model_of(engine::ModelSource& models) { return {models, {.cycles = true, .every_step = true}}; }
+
+}  // namespace hanrei::methods

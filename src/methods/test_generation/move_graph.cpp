@@ -1,0 +1,130 @@
+#include "methods/test_generation/move_graph.hpp"
+
+#include <bit>
+#include <stdexcept>
+
+#include "engine/replay.hpp"
+#include "engine/state_hash.hpp"
+#include "methods/roomy_model.hpp"
+
+namespace hanrei::methods {
+
+using engine::StateView;
+
+MoveGraph::MoveGraph(const engine::Model& model, const Targets& targets, engine::CompilePolicy compile,
+                     const Budget& budget)
+    : model_(model),
+      targets_(targets),
+      budget_(budget),
+      compilation_(model, compile, budget),
+      explorer_(model.explorer(engine::Speed::fastest)),
+      words_(model.state_words()),
+      steps_(words_) {
+  for (const engine::State& state : model.initial_states()) {
+    make_room(1);
+    node_of(state);
+  }
+  starts_ = static_cast<Node>(size());
+}
+
+std::size_t MoveGraph::slot_for(StateView state) const {
+  return engine::hash_state(state) >> (64 - std::countr_zero(slots_.size()));
+}
+
+void MoveGraph::make_room(std::size_t states) {
+  if (2 * (size() + states) < slots_.size()) return;
+  if (size() + states > no_node / 2) throw LimitReached(Limit::states);
+  // The graph is about to double, and the searches for the tests need room beside it.
+  budget_.require(3 * ((states_.size() * sizeof(engine::Word)) + (edges_.size() * sizeof(Edge)) + (size() * 24)));
+  slots_.assign(std::bit_ceil(2 * (size() + states + 512)), no_node);
+  for (Node node = 0; node < size(); ++node) {
+    std::size_t slot = slot_for(state_of(node));
+    while (slots_[slot] != no_node) slot = (slot + 1) & (slots_.size() - 1);
+    slots_[slot] = node;
+  }
+}
+
+MoveGraph::Node MoveGraph::node_of(StateView state) {
+  std::size_t slot = slot_for(state);
+  for (; slots_[slot] != no_node; slot = (slot + 1) & (slots_.size() - 1)) {
+    if (std::ranges::equal(state_of(slots_[slot]), state)) return slots_[slot];
+  }
+  slots_[slot] = static_cast<Node>(size());
+  states_.insert(states_.end(), state.begin(), state.end());
+  return slots_[slot];
+}
+
+std::uint32_t MoveGraph::action_of(engine::Label label) {
+  const auto number = static_cast<std::size_t>(label);
+  if (number >= label_actions_.size()) label_actions_.resize(number + 1);
+  std::optional<std::uint32_t>& known = label_actions_[number];
+  if (known) return *known;
+  std::vector<Stride>& strides = actions_.emplace_back();
+  for (const engine::Move& move : model_.describe_step({.label = label}, {}).moves)
+    strides.push_back({actors_.try_emplace(move.actor, actors_.size()).first->second, targets_.number_of(move)});
+  return known.emplace(actions_.size() - 1);
+}
+
+std::uint32_t MoveGraph::action_of(const engine::Step& step) {
+  if (step.parts.empty()) return action_of(step.label);
+  std::vector<engine::Label> labels;
+  for (const engine::Step& part : step.parts) labels.push_back(part.label);
+  if (const auto known = joined_actions_.find(labels); known != joined_actions_.end()) return known->second;
+  std::vector<Stride> strides;
+  for (const engine::Label label : labels) std::ranges::copy(strides_of(action_of(label)), std::back_inserter(strides));
+  actions_.push_back(std::move(strides));
+  return joined_actions_[labels] = static_cast<std::uint32_t>(actions_.size() - 1);
+}
+
+void MoveGraph::grow(std::size_t expanded) {
+  while (!is_complete() && this->expanded() < expanded) {
+    budget_.check();
+    if (model_.joins_steps()) {
+      expand_by_reference();
+    } else {
+      expand_batch();
+    }
+  }
+}
+
+void MoveGraph::expand_batch() {
+  compilation_.start_if_due(2);
+  explorer_->expand(std::span(states_).subspan(expanded() * words_), steps_);
+  for (const engine::FailedStep& failure : steps_.failures()) {
+    if (is_outgrowth(failure.fault)) steps_from(model_, state_of(expanded() + failure.source), budget_);
+  }
+  make_room(steps_.size());
+  for (std::size_t step = 0; step < steps_.size(); ++step) __builtin_prefetch(&slots_[slot_for(steps_.state(step))]);
+  for (std::size_t source = 0; source < steps_.sources(); ++source) {
+    for (std::size_t step = steps_.begin_of(source); step < steps_.end_of(source); ++step)
+      edges_.push_back({node_of(steps_.state(step)), action_of(steps_.label(step))});
+    ends_.push_back(edges_.size());
+  }
+}
+
+// An explorer does not tell the parts of a step.
+void MoveGraph::expand_by_reference() {
+  const std::vector<engine::Step> steps = steps_from(model_, state_of(expanded()), budget_);
+  make_room(steps.size());
+  for (const engine::Step& step : steps) {
+    if (step.fault == engine::overlong_step) throw LimitReached(Limit::states);
+    if (!step.fault) edges_.push_back({node_of(step.target), action_of(step)});
+  }
+  ends_.push_back(edges_.size());
+}
+
+engine::Run MoveGraph::run_along(const Path& path) {
+  engine::Run run{{state_of(path.start).begin(), state_of(path.start).end()}, {}};
+  for (const Edge& edge : path.edges) {
+    std::vector<engine::Step> steps = steps_from(model_, last_state(run), Budget());
+    const auto step = std::ranges::find_if(steps, [&](const engine::Step& candidate) {
+      return !candidate.fault && std::ranges::equal(candidate.target, state_of(edge.target)) &&
+             action_of(candidate) == edge.action;
+    });
+    if (step == steps.end()) throw std::logic_error("a step of a test is not possible");
+    run.steps.push_back(std::move(*step));
+  }
+  return run;
+}
+
+}  // namespace hanrei::methods

@@ -1,0 +1,10 @@
+#include "report/html.hpp"
+
+namespace hanrei::report {
+
+std::string to_html(const engine::Result& /*result*/, const engine::Listing& /*listing*/,
+                    std::span<const engine::Diagram> /*diagrams*/, const std::string& /*title*/) {
+  throw InputError({}, "--report is not supported");
+}
+
+}  // namespace hanrei::report

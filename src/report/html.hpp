@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/original.hpp"
+
+namespace hanrei::report {
+
+std::string to_html(const engine::Result& result, const engine::Listing& listing,
+                    std::span<const engine::Diagram> diagrams, const std::string& title);
+
+}  // namespace hanrei::report
