@@ -109,7 +109,7 @@ void write_summary(const engine::Result& result, const TerminalStyle& style, std
              show_bytes(figures->memory)};
   }
   if (const auto& suite = result.suite) {
-    parts = {fmt::format("{} with {} cover {} of {} {}", counted(suite->cases, "test"), counted(suite->steps, "step"),
+    parts = {fmt::format("{}, {}, covering {} of {} {}", counted(suite->cases, "test"), counted(suite->steps, "step"),
                          with_commas(suite->covered), with_commas(suite->targets),
                          suite->criterion == "pairs" ? "transitions and pairs of them" : suite->criterion)};
   }

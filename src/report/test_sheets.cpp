@@ -62,9 +62,9 @@ class CaseSheet {
 
   static std::vector<std::string> outputs_of(const engine::StepDescription& step) {
     std::vector<std::string> outputs = step.outputs;
-    for (const auto& [queue, text] : step.sends) outputs.push_back(fmt::format("{} <- {}", queue, text));
+    for (const auto& [queue, text] : step.sends) outputs.push_back(fmt::format("{} ← {}", queue, text));
     for (std::size_t i = 1; i < step.moves.size() && !step.handed_over.empty(); ++i)
-      outputs.push_back(fmt::format("{} <- {}", step.moves[i].actor, step.handed_over));
+      outputs.push_back(fmt::format("{} ← {}", step.moves[i].actor, step.handed_over));
     return outputs;
   }
 

@@ -15,7 +15,9 @@ constexpr std::size_t most_targets = 1'000'000;
 ArrowsByState arrows_by_source(const Diagram& diagram) {
   ArrowsByState leaving(diagram.states.size());
   for (std::uint32_t arrow = 0; arrow < diagram.arrows.size(); ++arrow) {
-    for (const std::uint32_t source : diagram.arrows[arrow].sources) leaving[source].push_back(arrow);
+    for (const std::uint32_t source : diagram.arrows[arrow].sources) {
+      if (leaving[source].empty() || leaving[source].back() != arrow) leaving[source].push_back(arrow);
+    }
   }
   return leaving;
 }
@@ -53,10 +55,11 @@ Targets::Targets(std::span<const Diagram> diagrams, Criterion criterion, const B
           std::ranges::any_of(arrow.sources, [&](std::uint32_t state) { return connected[state]; });
       arrows_[number].targets.push_back(add({&diagram, 0, number, no_arrow, is_connected}));
       if (criterion != Criterion::pairs) continue;
-      for (const std::uint32_t next : leaving[arrow.target]) {
-        if (!pairs_.contains(key_of(number, first + next)))
-          pairs_[key_of(number, first + next)] = add({&diagram, 0, number, first + next, is_connected});
-      }
+      for (const std::uint32_t next : leaving[arrow.target]) add({&diagram, 0, number, first + next, is_connected});
+    }
+    for (std::uint32_t state = 0; criterion == Criterion::pairs && state < leaving.size(); ++state) {
+      for (std::uint32_t position = 0; position < leaving[state].size(); ++position)
+        arrows_[first + leaving[state][position]].exits.emplace_back(state, position);
     }
   }
   reopen_all();
@@ -81,19 +84,6 @@ void Targets::add_states(const Diagram& diagram, ArrowNumber first, const std::v
     entry.targets = {first_state + diagram.initial, first_state + entry.arrow->target};
 }
 
-void Targets::reopen_all() {
-  is_open_.assign(all_.size(), 1);
-  for (ArrowEntry& entry : arrows_) entry.open_pairs = 0;
-  for (const Entry& entry : all_) {
-    if (entry.second != no_arrow) ++arrows_[entry.first].open_pairs;
-  }
-}
-
-void Targets::close(std::uint32_t target) {
-  if (is_open(target) && all_[target].second != no_arrow) --arrows_[all_[target].first].open_pairs;
-  is_open_[target] = 0;
-}
-
 bool Targets::has_hope() const {
   for (std::uint32_t target = 0; target < all_.size(); ++target) {
     if (is_open(target) && all_[target].is_connected) return true;
@@ -102,8 +92,8 @@ bool Targets::has_hope() const {
 }
 
 std::string Targets::text_of(ArrowNumber number) const {
-  const auto& [diagram, arrow, targets, open_pairs] = arrows_[number];
-  return fmt::format("--{}--> {}", single_line(arrow->label), diagram->states[arrow->target]);
+  const auto& [diagram, arrow, targets, exits] = arrows_[number];
+  return fmt::format("-> {{{}}} -> {}", single_line(arrow->label), diagram->states[arrow->target]);
 }
 
 std::vector<TestTarget> Targets::described() const {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "methods/test_generation/test_suite.hpp"
 
 namespace hanrei::methods {
@@ -25,17 +23,20 @@ class Targets {
   void for_each_covered(ArrowNumber previous, ArrowNumber arrow, const Visit& visit) const {
     for (const std::uint32_t target : arrows_[arrow].targets) visit(target);
     if (previous == no_arrow) return;
-    if (const auto pair = pairs_.find(key_of(previous, arrow)); pair != pairs_.end()) visit(pair->second);
+    for (const auto& [state, position] : arrows_[arrow].exits) {
+      if (state == arrows_[previous].arrow->target) visit(arrows_[previous].targets.front() + 1 + position);
+    }
   }
 
-  void reopen_all();
-  void close(std::uint32_t target);
+  void reopen_all() { is_open_.assign(all_.size(), 1); }
+  void close(std::uint32_t target) { is_open_[target] = 0; }
   [[nodiscard]] bool is_open(std::uint32_t target) const { return is_open_[target] != 0; }
   // Some target is open that the diagrams alone do not rule out.
   [[nodiscard]] bool has_hope() const;
-  [[nodiscard]] bool starts_open_pair(ArrowNumber arrow) const {
-    return arrow != no_arrow && arrows_[arrow].open_pairs > 0;
+  [[nodiscard]] ArrowNumber first_of_pair(std::uint32_t target) const {
+    return all_[target].second == no_arrow ? no_arrow : all_[target].first;
   }
+  [[nodiscard]] std::size_t arrow_count() const { return arrows_.size(); }
   [[nodiscard]] std::size_t size() const { return all_.size(); }
 
  private:
@@ -43,7 +44,8 @@ class Targets {
     const engine::Diagram* diagram;
     const engine::Diagram::Arrow* arrow;
     std::vector<std::uint32_t> targets;  // whatever came before
-    std::uint32_t open_pairs = 0;
+    // For pairs, which follow the target of their first arrow: its position among the arrows from each of its sources.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> exits;
   };
   struct Entry {
     const engine::Diagram* diagram = nullptr;
@@ -53,7 +55,6 @@ class Targets {
     bool is_connected = true;  // the diagram has a way there
   };
 
-  static std::uint64_t key_of(ArrowNumber first, ArrowNumber second) { return (std::uint64_t{first} << 32U) | second; }
   std::uint32_t add(const Entry& entry);
   void add_states(const engine::Diagram& diagram, ArrowNumber first, const std::vector<bool>& connected);
   [[nodiscard]] std::string text_of(ArrowNumber number) const;
@@ -62,7 +63,6 @@ class Targets {
   std::vector<ArrowEntry> arrows_;
   std::vector<Entry> all_;
   std::vector<std::uint32_t> at_start_;
-  std::unordered_map<std::uint64_t, std::uint32_t> pairs_;
   std::vector<std::uint8_t> is_open_;
 };
 

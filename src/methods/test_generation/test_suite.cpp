@@ -31,20 +31,17 @@ void add_case(engine::Trace trace, Targets& targets, TestSuite& suite) {
 
 // Most targets lie near the start, so the graph grows only while some are open.
 std::vector<MoveGraph::Path> grow_and_plan(MoveGraph& graph, Targets& targets, TestSuite& suite, const Budget& budget) {
-  const bool counts_pairs = suite.criterion == Criterion::pairs;
-  std::vector<MoveGraph::Path> paths;
-  std::size_t actions = 0;
+  TourPlanner planner(graph, targets, suite.criterion == Criterion::pairs, budget);
   for (std::size_t states = 4096; !suite.limit && !graph.is_complete() && targets.has_hope(); states *= 4) {
     try {
       graph.grow(states);
     } catch (const LimitReached& reached) {
       suite.limit = reached.limit();
     }
-    if (std::exchange(actions, graph.action_count()) != graph.action_count() || counts_pairs || paths.empty())
-      paths = plan_tours(graph, targets, counts_pairs, budget);
+    planner.plan();
   }
   if (!targets.has_hope()) suite.limit.reset();
-  return paths;
+  return planner.paths();
 }
 
 }  // namespace
@@ -59,7 +56,6 @@ TestSuite generate_tests(const engine::Problem& problem, Criterion criterion, co
   Targets targets(diagrams, criterion, budget);
   return RoomyModel(*problem.models, {.every_step = true}).run([&](const engine::Model& model) {
     TestSuite suite{criterion, targets.described()};
-    targets.reopen_all();
     MoveGraph graph(model, targets, options.compile, budget);
     const std::vector<MoveGraph::Path> paths = grow_and_plan(graph, targets, suite, budget);
     targets.reopen_all();

@@ -1,12 +1,60 @@
 #pragma once
 
+#include <set>
+
 #include "methods/test_generation/move_graph.hpp"
 
 namespace hanrei::methods {
 
-// Few paths that between them cover all that the graph can; those targets are left closed. Each goes on to the nearest
-// open target while it is short enough for a person to carry out, and none is there only to repeat the others.
-std::vector<MoveGraph::Path> plan_tours(const MoveGraph& graph, Targets& targets, bool counts_pairs,
-                                        const Budget& budget);
+// Plans few paths that between them cover the targets. Each goes on to the nearest open target while it is short enough
+// for a person to carry out.
+class TourPlanner {
+ public:
+  TourPlanner(const MoveGraph& graph, Targets& targets, bool counts_pairs, const Budget& budget);
+
+  // Closes all targets that the graph, as it now is, can cover.
+  void plan();
+  // Without those that only repeat others.
+  [[nodiscard]] std::vector<MoveGraph::Path> paths() const;
+
+ private:
+  static constexpr std::uint32_t none = ~std::uint32_t{0};
+
+  struct Tour {
+    MoveGraph::Path path;
+    std::vector<ArrowNumber> previous;  // by actor
+    std::set<std::uint32_t> covers;
+  };
+
+  // A node, with the previous arrow of the actor if that may yet matter.
+  struct Visit {
+    MoveGraph::Edge arrival;
+    ArrowNumber previous;
+    std::uint32_t parent;
+    std::uint32_t earlier;  // visit to the same node
+  };
+
+  void survey();
+  void set_wanted(std::uint32_t target, bool is_wanted);
+  void add_tour();
+  void visit_starts();
+  void visit(MoveGraph::Edge arrival, ArrowNumber previous, std::uint32_t parent);
+  template <typename IsGoal>
+  MoveGraph::Path search(std::size_t most_steps, const IsGoal& is_goal);
+  MoveGraph::Path finish_search(std::optional<Visit> last);
+  void take(MoveGraph::Edge edge, Tour& tour);
+
+  const MoveGraph& graph_;
+  Targets& targets_;
+  bool counts_pairs_;
+  const Budget& budget_;
+  std::uint32_t actor_ = 0;  // a search follows its previous arrow; pairs that others cover on the way are a gift
+  std::vector<std::uint8_t> is_wanted_;  // open, and within this actor's reach
+  std::size_t wanted_ = 0;
+  std::vector<std::uint32_t> wanted_after_;  // by arrow, the pairs that it starts
+  std::vector<Visit> visits_;
+  std::vector<std::uint32_t> latest_;  // by node
+  std::vector<Tour> tours_;
+};
 
 }  // namespace hanrei::methods
