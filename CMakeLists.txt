@@ -31,6 +31,7 @@ target_compile_definitions(hanrei_cli PRIVATE HANREI_VERSION="${PROJECT_VERSION}
 
 add_executable(hanrei src/cli/main.cpp)
 target_link_libraries(hanrei PRIVATE hanrei_cli)
+set_target_properties(hanrei PROPERTIES UNITY_BUILD OFF)
 
 option(HANREI_TESTS "Build the tests" OFF)
 if(HANREI_TESTS)

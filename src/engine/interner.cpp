@@ -9,7 +9,7 @@ namespace hanrei::engine {
 namespace {
 
 constexpr std::uint32_t numbers_per_claim = 64;
-constexpr std::size_t round_size = 256;
+constexpr std::size_t interning_round = 256;
 // Two numbers must fit in 63 bits.
 constexpr std::size_t most_numbers = std::size_t{1} << 31U;
 
@@ -61,7 +61,7 @@ Interner::Interner(std::size_t expected, const Budget& budget) : budget_(budget)
 
 void Interner::add(std::span<const Word> words, std::uint32_t* numbers, Cursor& cursor) {
   while (!words.empty()) {
-    const auto round = words.first(std::min(words.size(), round_size));
+    const auto round = words.first(std::min(words.size(), interning_round));
     const std::size_t done = add_while_room(round, numbers, cursor);
     if (done < round.size()) grow();
     words = words.subspan(done);

@@ -128,6 +128,8 @@ class Model : public StateSpace {
   // A reduced model names the model it stands for, with the same predicates, and turns its runs into runs of that.
   [[nodiscard]] virtual const Model& plain() const { return *this; }
   [[nodiscard]] virtual Run plain_run(Run run) const { return run; }
+  // Whether two states of the plain model differ only in what this one leaves out.
+  [[nodiscard]] virtual bool are_alike(StateView a, StateView b) const { return std::ranges::equal(a, b); }
   // Whether it leaves out states that Demands::every_step would keep.
   [[nodiscard]] virtual bool skips_states() const { return false; }
 

@@ -86,8 +86,9 @@ void arrange(std::vector<std::size_t>& numbers, const Successors& steps, Order o
   if (order == Order::first) std::ranges::reverse(numbers);
   if (order == Order::random) std::ranges::shuffle(numbers, random);
   if (order == Order::by_label)
-    std::ranges::stable_sort(numbers, {},
-                             [&](std::size_t step) { return scramble(salt + static_cast<Word>(steps.label(step))); });
+    std::ranges::sort(numbers, {}, [&](std::size_t step) {
+      return std::pair(scramble(salt + static_cast<Word>(steps.label(step))), step);
+    });
 }
 
 Dive dive(Lookout& lookout, const StateSpace& space, Order order, std::size_t effort) {

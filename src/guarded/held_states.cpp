@@ -34,7 +34,7 @@ std::optional<HeldStates::Obstacle> HeldStates::follow(
          std::ranges::equal_range(arrivals_, state, {}, &std::pair<std::size_t, std::size_t>::first))
       ending.push_back(source);
   }
-  const auto endless = std::find(can_end.begin(), can_end.end(), false);
+  const auto endless = std::ranges::find(can_end, false);
   if (endless == can_end.end()) return std::nullopt;
   return Obstacle{static_cast<std::size_t>(endless - can_end.begin()), endless_step};
 }

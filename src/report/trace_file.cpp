@@ -36,8 +36,12 @@ std::vector<engine::NamedValue> values_at(const Saved& object, const char* key) 
 }
 
 engine::TraceStep step_of(const Saved& object) {
-  engine::TraceStep step{
-      {object.at("machine"), object.at("event"), {}, values_at(object, "inputs")}, {}, object.value("fails", false)};
+  engine::TraceStep step{{object.at("machine"),
+                          object.at("event"),
+                          {{}, object.value("line", 0), object.value("column", 0)},
+                          values_at(object, "inputs")},
+                         {},
+                         object.value("fails", false)};
   for (const Saved& output : array_at(object, "outputs")) step.description.outputs.push_back(output);
   for (const Saved& change : array_at(object, "changes"))
     step.changes.push_back({change.at("name"), change.at("from"), change.at("to")});

@@ -9,7 +9,6 @@ namespace hanrei::engine {
 namespace {
 
 using Id = NormalForms::Id;
-using Form = NormalForms::Form;
 
 constexpr std::size_t most_states = 1U << 14U;
 constexpr std::size_t most_edges_of_a_state = 1U << 12U;
@@ -59,7 +58,7 @@ class Tableau {
     // "a V b" asks for b now in any case.
     std::set<Id> covered;
     for (const Id formula : formulas) {
-      if (forms_[formula].form != Form::release) continue;
+      if (forms_[formula].form != NormalForms::Form::release) continue;
       for (const Id part : obligations(forms_[formula].operands[1])) covered.insert(part);
     }
     std::erase_if(formulas, [&](Id formula) { return covered.contains(formula); });
@@ -71,7 +70,7 @@ class Tableau {
 
   [[nodiscard]] std::vector<Id> obligations(Id formula) const {
     if (formula == NormalForms::truth) return {};
-    return forms_[formula].form == Form::conjunction ? forms_[formula].operands : std::vector{formula};
+    return forms_[formula].form == NormalForms::Form::conjunction ? forms_[formula].operands : std::vector{formula};
   }
 
   void add(Ways& ways, Way way) const {
@@ -105,25 +104,27 @@ class Tableau {
     const auto& [form, atom, operands] = forms_[formula];
     Ways ways;
     switch (form) {
-      case Form::falsity: break;
-      case Form::atom: ways = {{{Letter{1} << atom, 0}}}; break;
-      case Form::negated_atom: ways = {{{0, Letter{1} << atom}}}; break;
-      case Form::truth:
-      case Form::conjunction:
+      case NormalForms::Form::falsity: break;
+      case NormalForms::Form::atom: ways = {{{Letter{1} << atom, 0}}}; break;
+      case NormalForms::Form::negated_atom: ways = {{{0, Letter{1} << atom}}}; break;
+      case NormalForms::Form::truth:
+      case NormalForms::Form::conjunction:
         ways.emplace_back();
         for (const Id operand : operands) ways = both(ways, ways_of(operand));
         break;
-      case Form::disjunction:
+      case NormalForms::Form::disjunction:
         for (const Id operand : operands) ways = either(std::move(ways), ways_of(operand));
         break;
-      case Form::next: ways = {{{}, obligations(operands[0])}}; break;
-      case Form::until: {
+      case NormalForms::Form::next: ways = {{{}, obligations(operands[0])}}; break;
+      case NormalForms::Form::until: {
         if (promises_ == most_promises) throw TooLarge{};
         const Way later{{}, {formula}, std::uint64_t{1} << promises_++};
         ways = either(ways_of(operands[1]), both(ways_of(operands[0]), {later}));
         break;
       }
-      case Form::release: ways = both(ways_of(operands[1]), either(ways_of(operands[0]), {Way{{}, {formula}}})); break;
+      case NormalForms::Form::release:
+        ways = both(ways_of(operands[1]), either(ways_of(operands[0]), {Way{{}, {formula}}}));
+        break;
     }
     return ways_[formula] = std::move(ways);
   }

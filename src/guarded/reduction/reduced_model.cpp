@@ -35,6 +35,7 @@ class ReducedModel final : public GuardedModel {
   struct Traits {
     bool skips_states = false;
     std::map<std::uint32_t, Variable> joined_in;  // by process
+    std::vector<bool> is_relevant;                // by variable
   };
 
   ReducedModel(std::shared_ptr<const GuardedModel> base, Program program, const Composition& composition, Traits traits,
@@ -60,6 +61,16 @@ class ReducedModel final : public GuardedModel {
   [[nodiscard]] bool has_joined_in(StateView state, std::uint32_t process) const override {
     const auto flag = traits_.joined_in.find(process);
     return flag != traits_.joined_in.end() && layout().read(state, flag->second, 0) != 0;
+  }
+
+  [[nodiscard]] bool are_alike(StateView a, StateView b) const override {
+    if (&base_->plain() != base_.get()) return std::ranges::equal(a, b);
+    for (const Variable& variable : base_->program().variables) {
+      for (std::uint32_t i = 0; traits_.is_relevant[variable.id] && i < variable.length; ++i) {
+        if (base_->layout().read(a, variable, i) != base_->layout().read(b, variable, i)) return false;
+      }
+    }
+    return true;
   }
 
   [[nodiscard]] bool skips_states() const override { return traits_.skips_states; }
@@ -142,7 +153,9 @@ std::shared_ptr<const engine::Model> reduce(std::shared_ptr<const GuardedModel> 
     if (std::ranges::count(predicates, engine::PredicateId{number}) == 0) program.predicates[number] = 0;
   }
   bool differs = !base->bytecode().resume.empty() || std::ranges::any_of(program.variables, &Variable::is_tentative);
-  if (reductions.of_values) differs |= keep_only(relevant_variables(base->program(), predicates), program);
+  const std::vector<bool> is_relevant = reductions.of_values ? relevant_variables(base->program(), predicates)
+                                                             : std::vector(program.variables.size(), true);
+  if (reductions.of_values) differs |= keep_only(is_relevant, program);
 
   const Survey survey(program, demands.watched, budget);
   std::vector<bool> may_reset(program.variables.size(), reductions.of_values);
@@ -152,7 +165,7 @@ std::shared_ptr<const engine::Model> reduce(std::shared_ptr<const GuardedModel> 
   FusionPlan plan{.keeps_cycles = demands.cycles, .starts = starts_of(*base, initial)};
   if (reductions.of_interleaving && !demands.every_step && program.steps.empty())
     plan.independence = find_independence(program, survey, demands.fair, budget);
-  ReducedModel::Traits traits{any_independent(plan.independence)};
+  ReducedModel::Traits traits{any_independent(plan.independence), {}, is_relevant};
   if (demands.fair) record_joining_in(program, survey, plan, traits);
   if (!differs && !traits.skips_states && traits.joined_in.empty()) return base;
 

@@ -12,7 +12,7 @@ constexpr std::uint32_t longest_divided_array = 256;
 
 void tidy(Cells& cells) {
   std::ranges::sort(cells);
-  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+  cells.erase(std::ranges::unique(cells).begin(), cells.end());
   cells.shrink_to_fit();
 }
 

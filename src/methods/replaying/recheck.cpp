@@ -50,9 +50,9 @@ using Judgement = std::variant<Shown, Undecided, Gone>;
 
 class Recheck {
  public:
-  Recheck(const engine::Model& model, const Goal& goal, const SavedRun& saved, const engine::SearchOptions& options,
-          const Budget& budget)
-      : model_(model), goal_(goal), saved_(saved), options_(options), budget_(budget) {}
+  Recheck(engine::ModelSource& models, const engine::Model& model, const Goal& goal, const SavedRun& saved,
+          const engine::SearchOptions& options, const Budget& budget)
+      : models_(models), model_(model), goal_(goal), saved_(saved), options_(options), budget_(budget) {}
 
   Check run() {
     const std::vector<Retraced> runs = retrace(model_, saved_.trace, budget_);
@@ -61,14 +61,19 @@ class Recheck {
       Judgement judgement = judge(retraced);
       if (const auto* undecided = std::get_if<Undecided>(&judgement)) check.reason = undecided->reason;
       if (const auto* shown = std::get_if<Shown>(&judgement)) {
-        check.violations = {violation_of(model_, goal_, {.form = shown->form}, shown->replayed, budget_)};
-        check.verdict = Verdict::violated;
-        check.reason = check.violations.front().kind == saved_.fault ? "the fault is still there"
-                                                                     : "the run ends in another fault";
-        return check;
+        engine::Violation violation = violation_of(model_, goal_, {.form = shown->form}, shown->replayed, budget_);
+        const bool is_same = violation.kind == saved_.fault;
+        if (is_same || check.violations.empty()) check.violations = {std::move(violation)};
+        if (is_same) break;
       }
     }
-    conclude(runs.front(), check);
+    if (check.violations.empty()) {
+      conclude(runs.front(), check);
+    } else {
+      check.verdict = Verdict::violated;
+      check.reason =
+          check.violations.front().kind == saved_.fault ? "the fault is still there" : "the run ends in another fault";
+    }
     return check;
   }
 
@@ -154,12 +159,32 @@ class Recheck {
       }
       return first_shown(as_claim, {Cause::Form::undefined, Cause::Form::falsified}, {run, {}});
     }
-    const auto before_loop = std::ranges::upper_bound(retraced.ends, *saved_.trace.loop_start) - retraced.ends.begin();
-    if (state_before(run, before_loop) != last_state(run))
-      return Undecided{"the steps of the loop no longer lead back to where it starts"};
-    return first_shown(goal_, {Cause::Form::lasso}, {run, before_loop});
+    if (const auto lasso = closed(retraced, *saved_.trace.loop_start))
+      return first_shown(goal_, {Cause::Form::lasso}, *lasso);
+    // A value that is overwritten before it is read may differ the first time round.
+    engine::Trace twice = saved_.trace;
+    twice.steps.insert(twice.steps.end(),
+                       saved_.trace.steps.begin() + static_cast<std::ptrdiff_t>(*saved_.trace.loop_start),
+                       saved_.trace.steps.end());
+    for (const Retraced& longer : retrace(model_, twice, budget_)) {
+      if (const auto lasso = closed(longer, saved_.trace.steps.size()))
+        return first_shown(goal_, {Cause::Form::lasso}, *lasso);
+    }
+    return Undecided{"the steps of the loop no longer lead back to where it starts"};
   }
 
+  // A counter that nothing reads need not come back to its value.
+  [[nodiscard]] std::optional<Replayed> closed(const Retraced& retraced, std::size_t loop_start) const {
+    const engine::Run& run = retraced.run;
+    if (retraced.departure || (!run.steps.empty() && run.steps.back().fault)) return std::nullopt;
+    const auto before_loop = std::ranges::upper_bound(retraced.ends, loop_start) - retraced.ends.begin();
+    const auto reduced =
+        models_.model_for({goal_.claim ? goal_.claim->atoms : atoms_of(goal_.formula), true, false, true});
+    if (!reduced->are_alike(state_before(run, before_loop), last_state(run))) return std::nullopt;
+    return Replayed{run, before_loop};
+  }
+
+  engine::ModelSource& models_;
   const engine::Model& model_;
   const Goal& goal_;
   const SavedRun& saved_;
@@ -176,8 +201,9 @@ Check recheck(const engine::Problem& problem, RoomyModel& model, const SavedRun&
                         ? *found
                         : Goal{.form = Goal::Form::unsupported,
                                .reason = "the model has no check called " + quoted_text(saved.name) + " any more"};
-  return model.run(
-      [&](const engine::Model& whole) { return Recheck(whole.plain(), goal, saved, options, budget).run(); });
+  return model.run([&](const engine::Model& whole) {
+    return Recheck(*problem.models, whole.plain(), goal, saved, options, budget).run();
+  });
 }
 
 }  // namespace hanrei::methods

@@ -55,7 +55,7 @@ class Retracer {
 
   std::vector<Retraced> run() {
     for (engine::State& state : model_.initial_states()) {
-      Node node{{.target = std::move(state)}};
+      Node node{{.target = std::move(state)}, nodes_.size()};
       node.note({0, difference_in(model_.describe_state(node.step.target), trace_.initial)});
       waiting_[0].push_back(&nodes_.emplace_back(std::move(node)));
     }
@@ -85,9 +85,11 @@ class Retracer {
 
   struct Node {
     Step step;
+    std::size_t number = 0;
     const Node* parent = nullptr;
     std::size_t done = 0;
     std::size_t differences = 0;
+    std::size_t displacements = 0;         // steps that stand elsewhere in the text: all may, so this only breaks ties
     std::optional<Difference> difference;  // the first within this step
 
     void note(Difference found) {
@@ -99,10 +101,14 @@ class Retracer {
 
   static std::vector<const Node*> closest(std::vector<const Node*> nodes) {
     if (nodes.empty()) return nodes;
-    const std::size_t least = std::ranges::min(nodes, {}, &Node::differences)->differences;
+    std::ranges::sort(
+        nodes, {}, [](const Node* node) { return std::tuple(node->differences, node->displacements, node->number); });
+    const std::size_t least = nodes.front()->differences;
     std::vector<const Node*> kept;
     for (const Node* node : nodes) {
-      const auto is_same = [&](const Node* other) { return other->step.target == node->step.target; };
+      const auto is_same = [&](const Node* other) {
+        return !node->step.fault && other->step.target == node->step.target;
+      };
       if (node->differences == least && kept.size() < most_alternatives && std::ranges::none_of(kept, is_same))
         kept.push_back(node);
     }
@@ -125,11 +131,14 @@ class Retracer {
       budget_.check();
       if (!matches(step, from.done)) continue;
       const engine::Trace shown = describe_run(model_, {{from.step.target, {step}}, {}}, budget_);
-      Node& node = nodes_.emplace_back(Node{std::move(step), &from, from.done, from.differences});
+      Node& node = nodes_.emplace_back(
+          Node{std::move(step), nodes_.size(), &from, from.done, from.differences, from.displacements});
       for (const TraceStep& part : shown.steps) {
         if (node.done == trace_.steps.size()) break;
         node.note({node.done + 1, difference_in(part, trace_.steps[node.done])});
-        ++node.done;
+        const Place& place = trace_.steps[node.done++].description.place;
+        node.displacements +=
+            place.line != part.description.place.line || place.column != part.description.place.column ? 1 : 0;
       }
       (node.step.fault ? failures_ : waiting_[node.done]).push_back(&node);
     }

@@ -17,9 +17,9 @@ struct Fragment {
   std::vector<std::size_t> open_ends;  // they lead to whatever comes next; the first is the last to run
 };
 
-class Builder {
+class ElementBuilder {
  public:
-  Builder(const Proctype& proctype, const Sources& sources) : proctype_(proctype), sources_(sources) {}
+  ElementBuilder(const Proctype& proctype, const Sources& sources) : proctype_(proctype), sources_(sources) {}
 
   Elements build() && {
     const std::optional<Fragment> body =
@@ -127,10 +127,14 @@ class Builder {
     std::vector<Fragment> fragments;
     fragments.reserve(statement.branches.size());
     for (const Sequence& option : statement.branches) fragments.push_back(sequence(option));
-    std::ranges::stable_partition(fragments, [&](const Fragment& option) {
+    const auto is_else = [&](const Fragment& option) {
       const Statement* first = at(option.first).statement;
-      return first == nullptr || first->form != Statement::Form::otherwise;
-    });
+      return first != nullptr && first->form == Statement::Form::otherwise;
+    };
+    std::vector<Fragment> elses;
+    std::ranges::copy_if(fragments, std::back_inserter(elses), is_else);
+    std::erase_if(fragments, is_else);
+    std::ranges::move(elses, std::back_inserter(fragments));
     const std::size_t choice = add(Form::choice, statement);
     const std::size_t join = add(Form::join, statement);
     label(statement, choice);
@@ -226,6 +230,8 @@ class Builder {
 
 }  // namespace
 
-Elements elements_of(const Proctype& proctype, const Sources& sources) { return Builder(proctype, sources).build(); }
+Elements elements_of(const Proctype& proctype, const Sources& sources) {
+  return ElementBuilder(proctype, sources).build();
+}
 
 }  // namespace hanrei::promela

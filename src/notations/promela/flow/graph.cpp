@@ -14,9 +14,9 @@ Choice group(Choice::Form form, std::vector<Choice> parts) {
   return parts.size() == 1 ? std::move(parts.front()) : Choice{form, 0, std::move(parts)};
 }
 
-class Builder {
+class GraphBuilder {
  public:
-  Builder(const Proctype& proctype, const Spec& spec)
+  GraphBuilder(const Proctype& proctype, const Spec& spec)
       : elements_(elements_of(proctype, spec.sources)),
         can_interrupt_(proctype.provided || spec.has_priorities),
         has_rendezvous_(std::ranges::any_of(
@@ -184,7 +184,7 @@ void for_each_transition(const Choice& choice, const std::function<void(std::uin
 }
 
 Graph graph_of(const Proctype& proctype, const Spec& spec, const Budget& budget) {
-  return Builder(proctype, spec).build(budget);
+  return GraphBuilder(proctype, spec).build(budget);
 }
 
 }  // namespace hanrei::promela

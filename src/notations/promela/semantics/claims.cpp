@@ -6,7 +6,6 @@ namespace hanrei::promela {
 namespace {
 
 using engine::Cube;
-using Form = Statement::Form;
 
 struct Unsupported {
   Position at;
@@ -56,8 +55,9 @@ class ClaimAutomaton {
     Cube cube;
     for_each_transition(choice, [&](std::uint32_t number) {
       const Transition& transition = graph_.transitions[number];
-      cube = cube & (transition.is(Form::condition) ? cube_of(transition.statement->terms[0], false, transition.start)
-                                                    : impossible);
+      cube = cube & (transition.is(Statement::Form::condition)
+                         ? cube_of(transition.statement->terms[0], false, transition.start)
+                         : impossible);
     });
     return cube;
   }
@@ -76,11 +76,12 @@ class ClaimAutomaton {
     if (choice.form != Choice::Form::single || guard.is_empty()) return;
     const Transition& transition = graph_.transitions[choice.transition];
     if (depth == longest_atomic) throw Unsupported{transition.start.at, "a loop within 'atomic'"};
-    if (transition.is(Form::assertion))
+    if (transition.is(Statement::Form::assertion))
       add_edge(sink_, guard & cube_of(transition.statement->terms[0], false, transition.start));
-    if (transition.is(Form::condition) || transition.is(Form::assertion)) {
+    if (transition.is(Statement::Form::condition) || transition.is(Statement::Form::assertion)) {
       guard = guard & cube_of(transition.statement->terms[0], true, transition.start);
-    } else if (transition.statement != nullptr && !transition.is(Form::otherwise) && !transition.is(Form::print)) {
+    } else if (transition.statement != nullptr && !transition.is(Statement::Form::otherwise) &&
+               !transition.is(Statement::Form::print)) {
       throw Unsupported{transition.start.at, "a statement that changes the state"};
     }
     if (transition.target == graph_.end) {

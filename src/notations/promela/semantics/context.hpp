@@ -69,7 +69,7 @@ struct Context {
     return guarded::block_of(guarded::Step{std::move(effect), holds ? std::optional(act.instance) : std::nullopt});
   }
 
-  Block labelled(const Labels::Meaning& meaning, Block body) const {
+  [[nodiscard]] Block labelled(const Labels::Meaning& meaning, Block body) const {
     return body.empty() ? Block{} : guarded::block_of(guarded::Labelled{labels(meaning), std::move(body)});
   }
 };

@@ -6,11 +6,11 @@ namespace {
 using guarded::Assign;
 using guarded::block_of;
 
-constexpr std::uint32_t longest_unrolled = 64;
+constexpr std::uint32_t longest_unrolled_array = 64;
 
 Block fill(const guarded::Variable& variable, const Expr& value) {
   Block block;
-  if (variable.length > longest_unrolled) {
+  if (variable.length > longest_unrolled_array) {
     const guarded::Local element = temporary(4, {0, Integer{variable.length} - 1});
     block.emplace_back(guarded::ForEach{element, block_of(Assign{variable, element, value})});
     return block;

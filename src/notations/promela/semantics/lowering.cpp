@@ -11,13 +11,13 @@
 namespace hanrei::promela {
 namespace {
 
-using Form = Statement::Form;
-
 // Of all processes, with every rendezvous and every condition of a priority spelled out.
 constexpr std::uint64_t most_code = 20'000'000;
 constexpr std::size_t most_labels = 1'000'000;
 
-bool communicates(const Transition& transition) { return transition.is(Form::send) || transition.is(Form::receive); }
+bool communicates(const Transition& transition) {
+  return transition.is(Statement::Form::send) || transition.is(Statement::Form::receive);
+}
 
 }  // namespace
 
@@ -129,11 +129,12 @@ Block Lowering::effect(const Statement& statement, Viewpoint view) {
   Values& values = context_.values;
   const std::vector<Term>& terms = statement.terms;
   Block block;
-  if (statement.form == Form::assignment) return values.assign(terms[0], values.of(terms[1], view), view);
-  if (statement.form == Form::assertion) return either(values.of(terms[0], view), {}, report(statement.fault));
-  if (statement.form == Form::print) {
+  if (statement.form == Statement::Form::assignment) return values.assign(terms[0], values.of(terms[1], view), view);
+  if (statement.form == Statement::Form::assertion)
+    return either(values.of(terms[0], view), {}, report(statement.fault));
+  if (statement.form == Statement::Form::print) {
     for (const Term& term : terms) append(block, values.assign({}, values.of(term, view), view));
-  } else if (statement.form == Form::set_priority) {
+  } else if (statement.form == Statement::Form::set_priority) {
     const Expr priority = cut_to(byte_range, values.of(terms[1], view));
     values.for_each_with_pid(values.of(terms[0], view), [&](std::uint32_t instance, const Expr& is_it) {
       block =
@@ -155,7 +156,7 @@ Expr Lowering::enabled(const Choice& choice, Viewpoint view) {
 Expr Lowering::enabled(Act act, bool is_timeout) {
   const Transition& transition = context_.transition_of(act);
   if (communicates(transition)) return within_limits(can_communicate(context_, act, is_timeout), transition.start.at);
-  if (transition.is(Form::condition)) {
+  if (transition.is(Statement::Form::condition)) {
     const Term& condition = transition.statement->terms[0];
     return condition.form == Term::Form::run ? 1 : guarded::all_of({value_of(condition, {act.instance, is_timeout})});
   }

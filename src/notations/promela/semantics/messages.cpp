@@ -8,8 +8,6 @@
 namespace hanrei::promela {
 namespace {
 
-using Role = guarded::Waiting::Role;
-
 class Communication {
  public:
   Communication(Context& context, Act act, bool is_timeout)
@@ -105,7 +103,7 @@ class Communication {
     };
     if (statement_.is_out_of_order || statement_.keeps_message || std::ranges::any_of(statement_.terms, looks_inside))
       return block;
-    return queue.waiting(sends_ ? Role::put : Role::take, std::move(block));
+    return queue.waiting(sends_ ? guarded::Waiting::Role::put : guarded::Waiting::Role::take, std::move(block));
   }
 
   Block receive(const Queue& queue, const Expr& position) {

@@ -46,7 +46,8 @@ Storage::Storage(const System& system, Shape given) : shape(std::move(given)), s
 }
 
 guarded::Variable Storage::add(Origin origin, std::uint64_t length) {
-  if ((values_ += length) > most_values) {
+  values_ += length;
+  if (values_ > most_values) {
     spec_.sources.fail({.at = declaring_},
                        fmt::format("a state would be past the limit of {} values", with_commas(most_values)),
                        "make the arrays or the channels shorter");

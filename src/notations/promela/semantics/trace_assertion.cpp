@@ -3,9 +3,10 @@
 namespace hanrei::promela {
 
 Block observe(Context& context, Statement::Form use, const Expr& channel, const std::vector<Expr>& message) {
-  if (!context.system.trace || !context.system.spec->trace) return {};
+  const auto& written = context.system.spec->trace;
+  if (!context.system.trace || !written) return {};
   const Graph& graph = *context.system.trace;
-  const bool is_negated = context.system.spec->trace->start.is("notrace");
+  const bool is_negated = written->start.is("notrace");
   const auto is_same_use = [&](const Transition& transition) {
     return transition.is(use) ? equal(context.values.of(transition.statement->terms[0], {}), channel) : Expr(0);
   };

@@ -6,11 +6,9 @@
 namespace hanrei::promela {
 namespace {
 
-using Form = Statement::Form;
-
 void read_print(Reading& reading, Statement& statement) {
   TokenStream& tokens = reading.tokens;
-  statement.form = Form::print;
+  statement.form = Statement::Form::print;
   statement.name = "\"%e\"";
   tokens.expect("(");
   const bool has_format = statement.start.is("printf");
@@ -28,12 +26,12 @@ void read_message(Reading& reading, Term channel, Statement& statement) {
   statement.fault = use_channel(reading, statement.start, channel);
   statement.is_out_of_order = symbol.text.size() == 2;
   if (symbol.text.starts_with('!')) {
-    statement.form = Form::send;
+    statement.form = Statement::Form::send;
 
     const bool is_event = reading.spec.trace && reading.body == &*reading.spec.trace;
     statement.terms = is_event ? read_patterns(reading) : read_arguments(reading);
   } else {
-    statement.form = Form::receive;
+    statement.form = Statement::Form::receive;
     statement.keeps_message = tokens.accept("<");
     statement.terms = read_patterns(reading);
     if (statement.keeps_message) tokens.expect(">");
@@ -45,7 +43,7 @@ void read_message(Reading& reading, Term channel, Statement& statement) {
 
 void assign(Reading& reading, Term target, Term value, Statement& statement) {
   const bool is_priority = statement.start.is("_priority") && target.form == Term::Form::priority;
-  statement.form = is_priority ? Form::set_priority : Form::assignment;
+  statement.form = is_priority ? Statement::Form::set_priority : Statement::Form::assignment;
   reading.spec.sets_priorities |= is_priority;
   if (!is_priority) use_as_target(reading, statement.start, target);
   statement.terms.push_back(is_priority ? std::move(target.operands[0]) : std::move(target));
@@ -81,16 +79,16 @@ Statement read_action(Reading& reading, const Term* target) {
   tokens.start_recording();
   Statement statement{.start = tokens.peek()};
   if (tokens.accept("else")) {
-    statement.form = Form::otherwise;
+    statement.form = Statement::Form::otherwise;
   } else if (tokens.accept("assert")) {
-    statement.form = Form::assertion;
+    statement.form = Statement::Form::assertion;
     statement.terms.push_back(read_value(reading, {true, true}));
     statement.fault = reading.spec.add_fault({Fault::Form::assertion, statement.start.at, tokens.recorded()});
   } else if (tokens.accept("printf") || tokens.accept("printm")) {
     read_print(reading, statement);
   } else if (tokens.accept("set_priority")) {
     reading.spec.has_priorities = reading.spec.sets_priorities = true;
-    statement.form = Form::set_priority;
+    statement.form = Statement::Form::set_priority;
     for (const std::string_view before : {"(", ","}) {
       tokens.expect(before);
       statement.terms.push_back(read_value(reading));

@@ -10,7 +10,6 @@
 namespace hanrei::promela {
 namespace {
 
-using Form = Statement::Form;
 using guarded::Operator;
 
 constexpr Integer widest_single_choice = 32;
@@ -21,22 +20,22 @@ struct Counter {
   Term variable;
   std::string name;
 
-  [[nodiscard]] Statement implied(Form form, std::string text, std::vector<Term> terms = {}) const {
+  [[nodiscard]] Statement implied(Statement::Form form, std::string text, std::vector<Term> terms = {}) const {
     return {.form = form, .start = start, .text = std::move(text), .terms = std::move(terms), .is_implicit = true};
   }
   [[nodiscard]] Statement set_to(Term value, std::string_view text) const {
-    return implied(Form::assignment, fmt::format("{} = {}", name, text), {variable, std::move(value)});
+    return implied(Statement::Form::assignment, fmt::format("{} = {}", name, text), {variable, std::move(value)});
   }
   [[nodiscard]] Statement compared(Operator op, Term bound, std::string_view text) const {
-    return implied(Form::condition, fmt::format("{} {} {}", name, op == Operator::less ? "<" : "<=", text),
+    return implied(Statement::Form::condition, fmt::format("{} {} {}", name, op == Operator::less ? "<" : "<=", text),
                    {binary_term(op, variable, std::move(bound))});
   }
   [[nodiscard]] Statement loop(Statement test, Sequence body, bool must_finish) const {
     body.insert(body.begin(), std::move(test));
     body.push_back(set_to(binary_term(Operator::add, variable, constant_term(1)), name + " + 1"));
-    Sequence exit{implied(Form::jump, "break")};
-    if (must_finish) exit.insert(exit.begin(), implied(Form::otherwise, "else"));
-    Statement statement = implied(Form::repetition, "");
+    Sequence exit{implied(Statement::Form::jump, "break")};
+    if (must_finish) exit.insert(exit.begin(), implied(Statement::Form::otherwise, "else"));
+    Statement statement = implied(Statement::Form::repetition, "");
     statement.branches.push_back(std::move(exit));
     statement.branches.push_back(std::move(body));
     return statement;
@@ -93,8 +92,9 @@ Statement for_each_message(Reading& reading, const Counter& message, const Refer
   const Counter counter{message.start, add_hidden_counter(reading, message.start), "(for)"};
   std::vector<Term> terms = message.variable.operands;
   terms.insert(terms.begin(), channel);
-  for (const Form form : {Form::send, Form::receive}) {
-    const std::string text = fmt::format("{}{}{}", source.name.text, form == Form::send ? "!" : "?", message.name);
+  for (const Statement::Form form : {Statement::Form::send, Statement::Form::receive}) {
+    const std::string text =
+        fmt::format("{}{}{}", source.name.text, form == Statement::Form::send ? "!" : "?", message.name);
     Statement& statement = *body.insert(body.begin(), counter.implied(form, text, terms));
     statement.fault = fault;
     statement.misfit = misfit_of(reading, source.name, terms.size() - 1);
@@ -135,7 +135,7 @@ Statement read_select(Reading& reading, Sequence& sequence) {
   const bool looks_simple = reading.tokens.calls.empty() && std::ranges::all_of(counter.name, is_plain) &&
                             std::ranges::all_of(first.text + last.text, is_digit);
   if (looks_simple && last.value.value - first.value.value <= widest_single_choice) {
-    Statement choice = counter.implied(Form::selection, "");
+    Statement choice = counter.implied(Statement::Form::selection, "");
     for (Integer value = first.value.value; value <= last.value.value; ++value)
       choice.branches.push_back({counter.set_to(constant_term(value), std::to_string(value))});
     return choice;

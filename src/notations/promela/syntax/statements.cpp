@@ -14,11 +14,9 @@
 namespace hanrei::promela {
 namespace {
 
-using Form = Statement::Form;
-
 bool is_skip(const Statement& statement) {
   const std::string bare = replace_all(replace_all(statement.text, "(", ""), ")", "");
-  return statement.form == Form::condition && is_one_of(trim(bare), {"skip", "true", "1"});
+  return statement.form == Statement::Form::condition && is_one_of(trim(bare), {"skip", "true", "1"});
 }
 
 // SPIN drops a "skip" that follows another, or a print, within an option. That shows in the number of states.
@@ -26,7 +24,7 @@ void drop_repeated_skips(Sequence& option) {
   Sequence kept;
   bool follows_skip = false;
   for (Statement& statement : option) {
-    const bool is_idle = statement.labels.empty() && (is_skip(statement) || statement.form == Form::print);
+    const bool is_idle = statement.labels.empty() && (is_skip(statement) || statement.form == Statement::Form::print);
     if (!std::exchange(follows_skip, is_idle) || !is_idle || !is_skip(statement) || &statement == &option.back())
       kept.push_back(std::move(statement));
   }
@@ -94,12 +92,14 @@ class Statements {
 
   Statement with_escape(Statement main, Sequence& statements) {
     // A label goes on a block around both.
-    Statement outer{
-        .form = Form::block, .start = main.start, .labels = std::exchange(main.labels, {}), .scope = main.scope};
-    Statement result{.form = Form::unless, .start = tokens_.take()};
+    Statement outer{.form = Statement::Form::block,
+                    .start = main.start,
+                    .labels = std::exchange(main.labels, {}),
+                    .scope = main.scope};
+    Statement result{.form = Statement::Form::unless, .start = tokens_.take()};
     std::array parts{std::move(main), tokens_.nested([&] { return labelled(statements); })};
     for (Statement& part : parts) {
-      const bool is_bare_block = part.form == Form::block && part.labels.empty();
+      const bool is_bare_block = part.form == Statement::Form::block && part.labels.empty();
       result.branches.emplace_back();
       if (is_bare_block) result.branches.back() = std::move(part.branches[0]);
       if (!is_bare_block) result.branches.back().push_back(std::move(part));
@@ -140,31 +140,34 @@ class Statements {
       });
     }
     if (start.is("{") || tokens_.accept("atomic") || tokens_.accept("d_step")) {
-      Statement statement{start.is("{") ? Form::block : start.is("atomic") ? Form::atomic : Form::d_step, start};
+      Statement statement{start.is("{")        ? Statement::Form::block
+                          : start.is("atomic") ? Statement::Form::atomic
+                                               : Statement::Form::d_step,
+                          start};
       statement.branches.push_back(braced());
       return statement;
     }
-    if (tokens_.accept("break")) return {Form::jump, start, "break"};
+    if (tokens_.accept("break")) return {Statement::Form::jump, start, "break"};
     if (tokens_.accept("goto")) {
       const std::string_view label = tokens_.expect_name("a label").text;
-      return {.form = Form::jump, .start = start, .text = fmt::format("goto {}", label), .name = label};
+      return {.form = Statement::Form::jump, .start = start, .text = fmt::format("goto {}", label), .name = label};
     }
     if (reading_.find<Inline>(start.text) != nullptr) return call(nullptr);
     if (at_end_of_sequence()) tokens_.unexpected("a statement");
     Statement action = read_action(reading_, target_);
     // An assignment without its value awaits the call of an inline.
-    return action.form == Form::assignment && action.terms.size() == 1 ? call(action.terms.data()) : action;
+    return action.form == Statement::Form::assignment && action.terms.size() == 1 ? call(action.terms.data()) : action;
   }
 
   Statement options() {
     const Token start = tokens_.take();
-    Statement statement{start.is("if") ? Form::selection : Form::repetition, start};
+    Statement statement{start.is("if") ? Statement::Form::selection : Statement::Form::repetition, start};
     if (!tokens_.peek().is("::")) tokens_.unexpected("'::'");
     bool has_else = false;
     while (tokens_.accept("::")) {
       Sequence& option = statement.branches.emplace_back(inner_sequence());
       if (reading_.proctype) drop_repeated_skips(option);
-      if (option[0].form == Form::otherwise && std::exchange(has_else, true))
+      if (option[0].form == Statement::Form::otherwise && std::exchange(has_else, true))
         tokens_.fail(option[0].start, "only one option can be 'else'");
     }
     const std::string_view closer = start.is("if") ? "fi" : "od";
@@ -215,7 +218,7 @@ class Statements {
     tokens_.put_back(body);
     tokens_.calls.push_back(name);
     const Term* outer_target = std::exchange(target_, target);
-    Statement statement{Form::block, name};
+    Statement statement{Statement::Form::block, name};
     statement.branches.push_back(braced());
     target_ = outer_target;
     tokens_.calls.pop_back();

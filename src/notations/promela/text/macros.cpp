@@ -97,7 +97,7 @@ std::vector<Tokens> Macros::take_arguments(const Token& name, const Macro& macro
     depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
     if (depth < 0) break;
     token.starts_line = false;
-    if (depth == 0 && token.is(",") && !(macro.is_variadic && arguments.size() == wanted)) {
+    if (depth == 0 && token.is(",") && (!macro.is_variadic || arguments.size() != wanted)) {
       arguments.emplace_back();
     } else {
       arguments.back().push_back(token);

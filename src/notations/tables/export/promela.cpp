@@ -11,8 +11,6 @@
 namespace hanrei::tables {
 namespace {
 
-using Form = engine::Goal::Form;
-
 class PromelaWriter {
  public:
   PromelaWriter(const TableModel& model, const Budget& budget, Diagnostics& diagnostics)
@@ -102,18 +100,19 @@ class PromelaWriter {
       branches += fmt::format("  :: d_step {{ {} -> assert(false) }} {}\n", test, promela_comment(remark));
     };
     for (const engine::Goal& goal : goals) {
-      const bool is_about_states = goal.form == Form::always || goal.form == Form::reachable;
+      const bool is_about_states =
+          goal.form == engine::Goal::Form::always || goal.form == engine::Goal::Form::reachable;
       const Expr condition = is_about_states ? design_.properties.condition(goal.predicate) : Expr();
       const Expr defined = is_defined(condition);
-      if (goal.form == Form::always) {
+      if (goal.form == engine::Goal::Form::always) {
         add(terms_.expression(negation(guarded::all_of({defined, condition}))), goal.name + ": " + goal.statement);
-      } else if (goal.form == Form::reachable) {
+      } else if (goal.form == engine::Goal::Form::reachable) {
         const std::string macro = terms_.identifier("REACH", goal.name);
         branches += fmt::format("#ifdef {}\n", macro);
         add(terms_.expression(guarded::all_of({defined, condition})),
             fmt::format("with spin -D{}, an error here shows: {}", macro, goal.statement));
         branches += "#endif\n";
-      } else if (goal.form != Form::safety) {
+      } else if (goal.form != engine::Goal::Form::safety) {
         warn(goal.place, quoted_text(goal.name) + " is not exported: only always, never and reachable are");
       }
     }
