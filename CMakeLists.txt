@@ -18,6 +18,7 @@ add_link_options(-no-pie -Wl,--gc-sections)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
+include(cmake/Page.cmake)
 
 hanrei_layer(support LIBRARIES ICU::uc)
 hanrei_layer(engine USES support LIBRARIES Threads::Threads)
@@ -26,6 +27,7 @@ hanrei_layer(notations/tables USES guarded LIBRARIES PkgConfig::cmark PkgConfig:
 hanrei_layer(notations/promela USES guarded)
 hanrei_layer(methods USES engine)
 hanrei_layer(report USES methods LIBRARIES nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::xlsxwriter ${CSV_LIBRARY})
+hanrei_embed_page(hanrei_report)
 hanrei_layer(cli USES tables promela report LIBRARIES CLI11::CLI11 PkgConfig::edit)
 target_compile_definitions(hanrei_cli PRIVATE HANREI_VERSION="${PROJECT_VERSION}")
 

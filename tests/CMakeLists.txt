@@ -36,3 +36,14 @@ foreach(header IN ITEMS support/text guarded/arithmetic)
                    "-I$<JOIN:$<TARGET_PROPERTY:hanrei_engine,INCLUDE_DIRECTORIES>,;-I>")
 endforeach()
 set_tests_properties(Layers.EngineIncludes.guarded/arithmetic PROPERTIES PASS_REGULAR_EXPRESSION "No such file|not found")
+
+# The report in Chromium. The page is the same in every build, so one is enough.
+add_executable(report_specimens browser/specimens.cpp)
+target_link_libraries(report_specimens PRIVATE hanrei_report)
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  find_program(CHROMIUM chromium REQUIRED)
+  add_test(NAME Browser WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+           COMMAND "${CMAKE_COMMAND}" -E env "HANREI_CHROMIUM=${CHROMIUM}" "HANREI_PROGRAM=$<TARGET_FILE:hanrei>"
+                   "HANREI_SPECIMENS=$<TARGET_FILE:report_specimens>" "HANREI_OUTPUT=${CMAKE_CURRENT_BINARY_DIR}/browser"
+                   node_modules/.bin/playwright test --config tests/browser)
+endif()

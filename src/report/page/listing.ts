@@ -1,0 +1,223 @@
+import { type Place, report, type SourceFile, type Table } from "./data";
+import { type Child, classes, html, refill, reveal } from "./dom";
+import { labels } from "./labels";
+import { clamp, countUpTo, largest, range } from "./lists";
+import { lineSpot, placesOf, spotOf, unreachedSpots } from "./places";
+import { nextVisit, type Run } from "./run";
+import { panel, type Stage, Tiles, type View } from "./view";
+
+const mostCells = 50_000;
+const mostCellsOpen = 3000;
+const mostBadges = 3;
+
+/** How a run shows on the cells or lines of the user's text. */
+class Marks {
+  private readonly visits: Map<string, number[]>;
+  private readonly faulty: string;
+  places: Place[] = [];
+
+  constructor(
+    private readonly run: Run | undefined,
+    private readonly stage: Stage,
+    readonly fault: Place | undefined,
+  ) {
+    this.visits = run?.visits((action) => placesOf(action).map(spotOf)) ?? new Map();
+    this.faulty = fault ? spotOf(fault) : "";
+  }
+
+  update(): void {
+    const action = this.run?.step(this.stage.current)?.action;
+    this.places = action ? placesOf(action) : [];
+  }
+
+  isMarked(spot: string): boolean {
+    return this.visits.has(spot) || spot === this.faulty;
+  }
+
+  /** About how many pixels the badges of the busiest line take. */
+  get badgesWidth(): number {
+    const badge = 13 + 7 * String(this.run?.last).length;
+    const most = largest(
+      [...this.visits.values()].map((visits) => visits.length),
+      0,
+    );
+    return 8 + badge * Math.min(most, mostBadges + 1);
+  }
+
+  /** Text that serves several processes may be unreached in one and still be on the run. */
+  isGrey(spot: string): boolean {
+    return unreachedSpots.has(spot) && !this.visits.has(spot);
+  }
+
+  style(spot: string): string {
+    const current = this.places.some((place) => spotOf(place) === spot);
+    return classes({
+      visited: this.visits.has(spot),
+      unreached: this.isGrey(spot),
+      current,
+      faulty: spot === this.faulty,
+    });
+  }
+
+  visit(spot: string): void {
+    const visits = this.visits.get(spot);
+    if (visits) this.stage.go(nextVisit(visits, this.stage.current));
+  }
+
+  /** The numbers of the steps here: all, or those nearest to the current one and a count of the rest. */
+  badges(spot: string): Child[] {
+    const visits = this.visits.get(spot) ?? [];
+    const { current } = this.stage;
+    const room = visits.length <= mostBadges + 1 ? visits.length : mostBadges;
+    const isHere = visits[countUpTo(visits, current) - 1] === current;
+    const start = isHere ? clamp(countUpTo(visits, current) - 2, 0, visits.length - room) : 0;
+    const badge = (number: number): HTMLElement => {
+      const style = classes({ badge: true, lit: number === current, repeats: this.run?.repeats(number) });
+      const click = (event: Event): void => {
+        event.stopPropagation();
+        this.stage.go(number);
+      };
+      return html("button", { type: "button", class: style, click }, String(number));
+    };
+    return [
+      ...visits.slice(start, start + room).map(badge),
+      room < visits.length && html("small", {}, `+${visits.length - room}`),
+    ];
+  }
+}
+
+/** A table or a file. It is drawn when it is first opened. */
+interface Sheet {
+  name: string;
+  startsOpen: boolean;
+  has(place: Place): boolean;
+  draw(): View;
+}
+
+function tableView(table: Table, marks: Marks): View {
+  if (table.cells.length > mostCells)
+    return { element: html("p", { class: "faint" }, labels().tooLarge(table.cells.length)), update: () => {} };
+  const rows = table.rowNames.map((name) => html("tr", {}, html("th", {}, name)));
+  const marked = new Map<string, [cell: HTMLElement, badges: HTMLElement]>();
+  for (const [row, column, rowspan, colspan, text, address] of table.cells) {
+    const isGrey = marks.isGrey(address);
+    const style = classes({ unreached: isGrey, heading: row === 0 || (table.isMachine && column === 0) });
+    const title = isGrey ? `${address}: ${labels().unreached}` : address;
+    const cell = html("td", { rowspan, colspan, class: style, title, "data-cell": address }, html("div", {}, text));
+    rows[row]?.append(cell);
+    if (!marks.isMarked(address)) continue;
+    cell.addEventListener("click", () => marks.visit(address));
+    marked.set(address, [cell, cell.appendChild(html("div", { class: "badges" }))]);
+  }
+  const heading = html(
+    "tr",
+    {},
+    ["", ...table.columnNames].map((name) => html("th", {}, name)),
+  );
+  let stale = [...marked.keys()];
+  return {
+    element: html("table", { class: "grid" }, heading, rows),
+    update(): void {
+      const current = marks.places.map(spotOf);
+      for (const address of [...stale, ...current]) {
+        const [cell, badges] = marked.get(address) ?? [];
+        cell?.setAttribute("class", marks.style(address));
+        if (badges) refill(badges, marks.badges(address));
+      }
+      stale = current;
+    },
+  };
+}
+
+function sourceView(file: SourceFile, marks: Marks, isPaper: boolean): View {
+  const lines = file.text.replace(/\r?\n$/, "").split(/\r?\n/);
+  const line = (number: number): HTMLElement => {
+    const spot = lineSpot(file.name, number);
+    return html(
+      "div",
+      { class: `source-line ${marks.style(spot)}`, "data-line": number, click: () => marks.visit(spot) },
+      html("span", { class: "badges" }, marks.badges(spot)),
+      html("span", { class: "number" }, String(number)),
+      html("code", {}, lines[number - 1]),
+    );
+  };
+  // On paper a long file shows only what is near the run.
+  const isShown = (number: number): boolean =>
+    !isPaper ||
+    lines.length <= 200 ||
+    range(number - 2, number + 2).some((near) => marks.isMarked(lineSpot(file.name, near)));
+  const draw = (first: number, last: number): HTMLElement[] => range(first, last).filter(isShown).map(line);
+  const tiles = new Tiles({
+    first: 1,
+    last: lines.length,
+    height: 20,
+    perTile: 40,
+    isEager: isPaper || lines.length <= 2000,
+    draw,
+  });
+  const update = (): void => {
+    const places = [...marks.places, ...(marks.fault ? [marks.fault] : [])];
+    tiles.mark(places.filter((place) => place.file === file.name).map((place) => place.line));
+  };
+  tiles.element.style.setProperty("--badges", `${marks.badgesWidth}px`);
+  return { element: tiles.element, update };
+}
+
+function sheetsOf(marks: Marks, isPaper: boolean): Sheet[] {
+  let room = mostCellsOpen;
+  const machinesFirst = [...report.tables].sort((a, b) => Number(b.isMachine) - Number(a.isMachine));
+  const tables = machinesFirst.map((table): Sheet => {
+    const addresses = new Set(table.cells.map((cell) => cell[5]));
+    room -= table.cells.length;
+    const startsOpen = room >= 0 || (isPaper && [...addresses].some((address) => marks.isMarked(address)));
+    return {
+      name: table.name,
+      startsOpen,
+      has: ({ cell }) => addresses.has(cell),
+      draw: () => tableView(table, marks),
+    };
+  });
+  const files = report.files.map(
+    (file, i): Sheet => ({
+      name: file.name,
+      startsOpen: isPaper || i === 0,
+      has: (place) => place.file === file.name && !place.cell,
+      draw: () => sourceView(file, marks, isPaper),
+    }),
+  );
+  return [...tables, ...files];
+}
+
+/** The user's own tables or source, with the steps of the run numbered on them. */
+export function listingView(run: Run | undefined, stage: Stage, fault?: Place): View {
+  const marks = new Marks(run, stage, fault);
+  const folds = sheetsOf(marks, stage.isPaper).map((sheet) => {
+    let view: View | undefined;
+    const refresh = (): void => {
+      if (!element.open) return;
+      if (!view) {
+        view = sheet.draw();
+        element.append(view.element);
+      }
+      view.update();
+    };
+    const toggle = (): void => (view ? undefined : refresh());
+    const element = html("details", { open: sheet.startsOpen, toggle }, html("summary", {}, sheet.name));
+    return { sheet, element, refresh };
+  });
+  const legend = unreachedSpots.size > 0 && html("span", { class: "unreached legend" }, labels().unreached);
+  const title = report.tables.length > 0 ? labels().tables : labels().source;
+  const element = panel("listing", title, [legend], ...folds.map((fold) => fold.element));
+  return {
+    element,
+    update(): void {
+      marks.update();
+      const wanted = run || !fault ? marks.places : [fault];
+      for (const fold of folds) {
+        if (wanted.some((place) => fold.sheet.has(place))) fold.element.open = true;
+        fold.refresh();
+      }
+      reveal(element.querySelector(run ? "details[open] .current" : ".faulty"));
+    },
+  };
+}
