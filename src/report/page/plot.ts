@@ -157,8 +157,8 @@ export function plotView(run: Run, stage: Stage, subject: string): View {
         "data-name": variable.name,
       },
       svg("text", { class: "remove", x: 8, y: -14, click }, "×", svg("title", {}, labels().remove)),
-      caption({ x: 22, y: -14 }, title, columns.right / 2, "name halo"),
-      caption({ x: columns.right, y: -14 }, variable.after(stage.current), columns.right / 2 - 30, "now halo end"),
+      caption({ x: 22, y: -14 }, title, columns.right / 2, "name"),
+      caption({ x: columns.right - 4, y: -14 }, variable.after(stage.current), columns.right / 2 - 30, "now end"),
       ticks.flatMap(([level, text]) => [
         svg("path", { class: "rule", d: `M${axisWidth} ${(1 - level) * height}H${columns.right}` }),
         caption({ x: axisWidth - 6, y: (1 - level) * height }, text, axisWidth - 10, "tick end"),

@@ -57,7 +57,7 @@ class Chart {
     actors: string[],
     private readonly departure: number | undefined,
   ) {
-    const widths = new Map(actors.map((actor) => [actor, this.measured(actor).width + 2 * padding]));
+    const widths = new Map(actors.map((actor) => [actor, Math.max(this.measured(actor).width + 2 * padding, 72)]));
     for (const step of run.steps) {
       for (const box of boxesOf(step)) widths.set(box.actor, Math.max(widths.get(box.actor) ?? 0, this.widthOf(box)));
     }
@@ -140,11 +140,13 @@ class Chart {
       repeats: this.run.repeats(number),
       departs: number === this.departure,
     });
-    return svg(
-      "rect",
-      { class: style, y: this.top(number), width: "400%", height: rowHeight, click: () => this.stage.go(number) },
-      number === this.departure && svg("title", {}, labels().differs),
-    );
+    return svg("rect", {
+      class: style,
+      y: this.top(number),
+      width: "400%",
+      height: rowHeight,
+      click: () => this.stage.go(number),
+    });
   }
 
   private loopMark(): SVGElement[] {
@@ -275,7 +277,9 @@ export function sequenceView(title: string, run: Run, stage: Stage, sideBySide: 
   const declared = new Map(run.variables.map(({ name }, i) => [name, i]));
   if (actors.every((actor) => declared.has(actor)))
     actors.sort((a, b) => (declared.get(a) ?? 0) - (declared.get(b) ?? 0));
-  const chart = new Chart(run, stage, actors, departureOf(sideBySide));
+  const departure = departureOf(sideBySide);
+  const legend = departure !== undefined && html("span", { class: "pill warning" }, labels().differs(departure));
+  const chart = new Chart(run, stage, actors, departure);
   const [first, last] = shownSteps(run, stage);
   const tiles = new Tiles({
     first,
@@ -287,7 +291,7 @@ export function sequenceView(title: string, run: Run, stage: Stage, sideBySide: 
   });
   const drawing = html("div", { class: "chart", style: `--width:${chart.width}px` }, chart.heading(), tiles.element);
   return {
-    element: panel("sequence", title, [], drawing),
+    element: panel("sequence", title, [legend], drawing),
     update(): void {
       const { current } = stage;
       const linked = run.deliveries.filter(
