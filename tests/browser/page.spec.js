@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { expect, expectStep, messages, openReport, openSpecimen, test, valueCell } from "./reports.js";
+import { readFileSync } from "node:fs";
+import { expect, expectStep, messages, openReport, openSpecimen, test, valueCell, written } from "./reports.js";
 
 const markup = "</script></title></pre><!--<script><img src=x onerror=alert(1)>&lt;'{0}\ufffd";
 
@@ -24,7 +25,7 @@ test("the address keeps the step, the plot, the language and the theme", async (
 });
 
 test("a design that holds is shown without a run", async ({ page }) => {
-  await openReport(page, ["examples/microwave-fixed.md"]);
+  await openReport(page, ["examples/microwave-fixed.md", "--property", "safety"]);
   await expect(page.locator(".banner")).toContainText("Holds");
   await expect(page.locator(".step-bar")).toHaveCount(0);
   await expect(page.locator('[data-cell="Control!B1"]')).toHaveText("Idle");
@@ -37,6 +38,15 @@ test("what weakens a verdict stands beside it", async ({ page }) => {
   await expect(page.locator(".banner")).toContainText("Inconclusive");
   for (const text of ["no run meets x == 3", "Vacuously", "memory ran out", "a cell is blank"])
     await expect(page.locator(".verdicts").getByText(text)).toBeVisible();
+});
+
+test("a replay that passes does not claim that anything holds", async ({ page }) => {
+  const trace = test.info().outputPath("trace.json");
+  await openReport(page, ["tests/browser/lift.md", "--property", "leaves", "--trace", trace]);
+  const mended = readFileSync("tests/browser/lift.md", "utf8").replace(/Lift == Moving/, "Lift != Broken");
+  await openReport(page, [trace, written("lift.md", mended)], "", "replay");
+  await expect(page.locator(".banner")).toContainText(/Passed.*no others searched/);
+  await expect(page.locator(".verdicts")).not.toContainText("Holds");
 });
 
 test("markup in any name stays text, and the option to copy is one word to a shell", async ({ page, context }) => {
@@ -100,7 +110,7 @@ test("of a run past the limit the end is shown, and the page says so", async ({ 
   await expect(valueCell(page, "n")).toHaveText("7");
 });
 
-test("paper gets every counterexample, in light colours", async ({ page }) => {
+test("paper gets every view of a counterexample, in light colours", async ({ page }) => {
   await openReport(page, ["tests/browser/lift.md", "--property", "leaves"], "#theme=dark");
   await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
   await page.emulateMedia({ media: "print" });

@@ -20,10 +20,10 @@ export const test = base.extend({
   },
 });
 
-/** Checks a model, opens its report, and returns what `--json` says. */
-export async function openReport(page, options, hash = "") {
+/** Runs hanrei, opens its report, and returns what `--json` says. */
+export async function openReport(page, options, hash = "", verb = "check") {
   const report = test.info().outputPath("report.html");
-  const command = ["check", ...options, "--json", "--report", report];
+  const command = [verb, ...options, "--json", "--report", report];
   const { stdout } = spawnSync(process.env.HANREI_PROGRAM, command, { cwd: root, maxBuffer: 1 << 28 });
   await page.goto(pathToFileURL(report) + hash);
   return JSON.parse(stdout);

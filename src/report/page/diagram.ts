@@ -85,6 +85,10 @@ function stateShape(name: string, box: Box, isInitial: boolean, isCurrent: boole
   );
 }
 
+function backing({ x, y, width, height }: Route): SVGElement {
+  return svg("rect", { class: "backing", x: x - width / 2, y: y - height / 2, width, height });
+}
+
 function edgeShape(edge: Edge, route: Route, walk: Walk, stage: Stage, taken: Arrow | undefined): SVGElement {
   const visits = walk.visits.get(edge.key);
   const isGrey = !visits && edge.arrows.every(({ place }) => unreachedSpots.has(spotOf(place)));
@@ -95,14 +99,10 @@ function edgeShape(edge: Edge, route: Route, walk: Walk, stage: Stage, taken: Ar
     { class: classes({ edge: true, visited: visits, lit: taken, unreached: isGrey }), click },
     svg("title", {}, edge.arrows.map(({ label }) => label).join("\n")),
     arrow(route.points),
+    route.points.length > 0 && backing(route),
     lines.map(({ text, rank }, i) => {
       const at = { x: route.x, y: route.y + (i - (lines.length - 1) / 2) * lineHeight };
-      return caption(
-        at,
-        text,
-        route.width,
-        classes({ middle: true, halo: route.points.length > 0, passed: rank === 1, taken: rank === 2 }),
-      );
+      return caption(at, text, route.width, classes({ middle: true, passed: rank === 1, taken: rank === 2 }));
     }),
   );
 }
@@ -154,7 +154,7 @@ export function diagramView(run: Run | undefined, stage: Stage): View {
         edgeShape(edge, route, walk, stage, edge.key === key ? passage?.arrow : undefined),
       ),
     ]);
-    if (!stage.isPaper) drawing.style.width = `${layout.width * clamp(scaleToFit(layout, room), 0.8, 1.1)}px`;
+    if (!stage.isPaper) drawing.style.width = `${layout.width * clamp(scaleToFit(layout, room), 0.8, 1.15)}px`;
     const partial = !picture.isWhole && notice(picture, layout.states.size, diagram.states.length);
     return html("figure", {}, stage.isPaper && html("figcaption", {}, walk.name), partial, drawing);
   }

@@ -34,8 +34,10 @@ const unchangedContext = 6;
 function alignment(from: string[], to: string[]): [kept: string[], removed: string[], added: string[]][] {
   const shorter = Math.min(from.length, to.length);
   let [head, tail] = [0, 0];
-  while (head < shorter && from[head] === to[head]) head++;
+  // Where like elements leave it open, a queue has lost its head or gained a tail.
+  if (to.length >= from.length) while (head < shorter && from[head] === to[head]) head++;
   while (head + tail < shorter && from.at(-1 - tail) === to.at(-1 - tail)) tail++;
+  while (head + tail < shorter && from[head] === to[head]) head++;
   const [older, newer] = [from.slice(head, from.length - tail), to.slice(head, to.length - tail)];
   let stretch: [string[], string[], string[]] = [from.slice(0, head), [], []];
   const stretches = [stretch];

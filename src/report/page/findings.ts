@@ -1,4 +1,5 @@
 import { type Check, report, type Trace, type Violation } from "./data";
+import { labels } from "./labels";
 
 /** What can be looked into: a violation, or the witness of a check. */
 export interface Finding {
@@ -17,4 +18,9 @@ export const findings: Finding[] = [
 
 export function lengthOf(trace: Trace): number {
   return trace.skipped + trace.steps.length;
+}
+
+/** With no search, the runs are saved ones that were taken again. */
+export function witnessName(): string {
+  return report.statistics ? labels().witness : labels().replayed;
 }

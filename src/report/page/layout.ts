@@ -105,7 +105,7 @@ function routeOf(edge: Edge): Route {
 /** An edge from a state to itself is written inside the state, as in a statechart: most states of a table have one. */
 export function layOut(diagram: Diagram, part: Part, direction: "TB" | "LR"): Layout {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: direction, nodesep: 24, edgesep: 14, ranksep: 26, marginx: 24, marginy: 14 });
+  graph.setGraph({ rankdir: direction, nodesep: 24, edgesep: 14, ranksep: 32, marginx: 24, marginy: 14 });
   const edges = new Map([...part.edges].map((edge) => [edge, { ...routeOf(edge), labelpos: "c" }]));
   const loops = new Map(
     [...edges].filter(([edge]) => edge.source === edge.target).map(([edge, route]) => [edge.source, route]),

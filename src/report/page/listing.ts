@@ -94,6 +94,11 @@ interface Sheet {
   draw(): View;
 }
 
+/** A line may break after any hyphen, which would tear an arrow apart. */
+function unbroken(text: string): Child[] {
+  return text.split(/(->)/).map((piece) => (piece === "->" ? html("span", { class: "unbroken" }, piece) : piece));
+}
+
 function tableView(table: Table, marks: Marks): View {
   if (table.cells.length > mostCells)
     return { element: html("p", { class: "faint" }, labels().tooLarge(table.cells.length)), update: () => {} };
@@ -103,7 +108,11 @@ function tableView(table: Table, marks: Marks): View {
     const isGrey = marks.isGrey(address);
     const style = classes({ unreached: isGrey, heading: row === 0 || (table.isMachine && column === 0) });
     const title = isGrey ? `${address}: ${labels().unreached}` : address;
-    const cell = html("td", { rowspan, colspan, class: style, title, "data-cell": address }, html("div", {}, text));
+    const cell = html(
+      "td",
+      { rowspan, colspan, class: style, title, "data-cell": address },
+      html("div", {}, unbroken(text)),
+    );
     rows[row]?.append(cell);
     if (!marks.isMarked(address)) continue;
     cell.addEventListener("click", () => marks.visit(address));

@@ -51,17 +51,21 @@ function chosenVariables(run: Run, subject: string): Variable[] {
   const chosen = names.flatMap((name) => run.variables.find((variable) => variable.name === name) ?? []);
   if (chosen.length > 0 || names.includes("")) return chosen;
   const words = new Set(subject.split(/[^\p{L}\p{N}_]+/u));
-  const interest = ({ name, values }: Variable): number =>
-    4 * Number(words.has(name.replace(/^.*:|\[\d+\]$/g, ""))) +
-    2 * Number(run.actors.has(name)) -
-    Number(values.some((value) => value.startsWith("["))) -
-    1 / values.length;
-  const varying = run.variables.filter(({ values }) => new Set(values.filter(Boolean)).size > 1);
-  const scores = new Map(varying.map((variable) => [variable, interest(variable)]));
-  const best = new Set(
-    [...varying].sort((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0)).slice(0, plottedAtFirst),
+  const isNamed = ({ name }: Variable): boolean => words.has(name.replace(/^.*:|\[\d+\]$/g, ""));
+  const changes = ({ values }: Variable): boolean => new Set(values.filter(Boolean)).size > 1;
+  const interest = (variable: Variable): number =>
+    (changes(variable) ? 4 : 0.5) * Number(isNamed(variable)) +
+    2 * Number(run.actors.has(variable.name)) -
+    Number(variable.values.some((value) => value.startsWith("["))) -
+    1 / variable.values.length;
+  const candidates = run.variables.filter(
+    (variable) => changes(variable) || (isNamed(variable) && !variable.name.includes("[")),
   );
-  return varying.filter((variable) => best.has(variable));
+  const scores = new Map(candidates.map((variable) => [variable, interest(variable)]));
+  const best = new Set(
+    [...candidates].sort((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0)).slice(0, plottedAtFirst),
+  );
+  return candidates.filter((variable) => best.has(variable));
 }
 
 /** The steps in sight, each a column. */

@@ -1,7 +1,7 @@
 import { report } from "./data";
 import { diagramView } from "./diagram";
 import { button, type Child, html } from "./dom";
-import type { Finding } from "./findings";
+import { type Finding, witnessName } from "./findings";
 import { kindName, labels } from "./labels";
 import { listingView } from "./listing";
 import { clamp } from "./lists";
@@ -111,11 +111,11 @@ export class Scene implements Stage {
         report.diagrams.length + report.tables.length + report.files.length > 0 && html("h2", {}, labels().model),
       ];
     const { check, violation } = this.finding;
-    const kind = violation ? kindName(violation.kind) : labels().witness;
+    const kind = violation ? kindName(violation.kind) : witnessName();
     const place = violation && html("span", { class: "faint" }, shortName(violation.place));
     return [
       html("h2", {}, `${check.name}: `, html("span", { class: violation ? "fault" : "" }, kind), " ", place),
-      html("p", { class: "message" }, violation?.message ?? check.statement),
+      html("p", { class: "message" }, violation?.message ?? (check.reason || check.statement)),
       ...this.remarks().map((remark) => html("p", { class: "remark" }, remark)),
       violation?.avoid && copyable(violation.avoid),
     ];

@@ -2,7 +2,7 @@ import { type Action, report } from "./data";
 import { classes, html, reveal, svg } from "./dom";
 import { arrow, canvas, caption, fitted, type Point, textWidth } from "./drawing";
 import { labels } from "./labels";
-import { clamp, entry, range } from "./lists";
+import { clamp, entry, largest, range } from "./lists";
 import type { Delivery, Run, Step } from "./run";
 import { panel, type Stage, shownSteps, Tiles, type View } from "./view";
 
@@ -65,14 +65,18 @@ class Chart {
     const stimuli = run.trace.actions.filter((action) => action.isStimulus);
     if (stimuli.length > 0) {
       this.outside = { name: labels().outside, x: x + 28, width: 60 };
-      x += stimuli.reduce((room, action) => clamp(textWidth(inputsOf(action)) + 44, room, 150), 68);
+      x += stimuli.reduce((room, action) => clamp(textWidth(inputsOf(action)) + 44, room, 150), 84);
     }
-    const gap = run.trace.actions.some((action) => action.sends.length > 0 || action.moves.length > 1) ? 44 : 14;
+    const passed = run.trace.actions.flatMap(({ sends, moves, handedOver }) => [
+      ...sends.map(({ text }) => text),
+      ...(moves.length > 1 ? [handedOver] : []),
+    ]);
+    const gap = passed.length > 0 ? clamp(largest(passed.map(textWidth), 0) + 30, 50, widths.size > 3 ? 60 : 120) : 14;
     for (const [name, width] of widths) {
       this.lanes.set(name, { name, x: x + width / 2, width });
       x += width + gap;
     }
-    this.width = Math.max(x + (gap > 14 ? 30 : 0), 340);
+    this.width = Math.max(x + (passed.length > 0 ? 20 : 0), 340);
   }
 
   heading(): SVGElement {
@@ -177,13 +181,17 @@ class Chart {
       taker && to ? this.side(to, taker.number, origin.x) : { x: isOwn ? start.x + 26 : goal, y: start.y + 14 };
     const bulge = Math.max(start.x, end.x) + 26;
     const points = isOwn && taker ? [start, { x: bulge, y: start.y }, { x: bulge, y: end.y }, end] : [start, end];
-    const isLeftward = !isOwn && goal < origin.x;
-    const label = caption(
-      { x: start.x + (isLeftward ? -5 : 5), y: start.y - 9 },
-      text,
-      130,
-      isLeftward ? "halo end" : "halo",
-    );
+    // The label is halfway along, but stays in sight of the sender.
+    const share = Math.min(0.5, rowHeight / (end.y - start.y));
+    const halfway = { x: start.x + share * (end.x - start.x), y: start.y + share * (end.y - start.y) - 7 };
+    const label = isOwn
+      ? caption({ x: start.x + 5, y: start.y - 9 }, text, 130, "halo")
+      : caption(
+          halfway,
+          text,
+          130,
+          classes({ halo: true, middle: share === 0.5, end: share < 0.5 && end.x < start.x }),
+        );
     const isCurrent = [sender.number, taker?.number].includes(this.stage.current);
     return svg(
       "g",

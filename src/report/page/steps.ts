@@ -1,7 +1,9 @@
+import type { Action } from "./data";
 import { transition } from "./difference";
 import { button, type Child, classes, html, refill, reveal } from "./dom";
+import { textWidth } from "./drawing";
 import { labels } from "./labels";
-import { range } from "./lists";
+import { largest, range } from "./lists";
 import { shortName } from "./places";
 import type { Run, Step } from "./run";
 import { panel, type Stage, shownSteps, Tiles, type View } from "./view";
@@ -87,6 +89,17 @@ export function stepList(run: Run, stage: Stage): View {
     isEager: stage.isPaper || last - first <= 100,
     draw,
   });
+  const column = (textOf: (action: Action) => string, scale: number, most: string): string =>
+    `min(${largest(
+      run.trace.actions.map((action) => scale * textWidth(textOf(action))),
+      40,
+    )}px, ${most})`;
+  const columns = [
+    column(({ actor }) => actor, 1.3, "16%"),
+    column(({ event }) => event, 1.4, "30%"),
+    column(({ place }) => shortName(place), 1.2, "16%"),
+  ];
+  tiles.element.style.setProperty("--columns", columns.join(" "));
   return {
     element: panel("steps", labels().steps, [], tiles.element),
     update(): void {

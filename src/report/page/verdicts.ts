@@ -1,6 +1,6 @@
-import { type Check, type Diagnostic, report } from "./data";
+import { type Check, type Diagnostic, report, type Verdict } from "./data";
 import { type Child, classes, html } from "./dom";
-import { type Finding, findings, lengthOf } from "./findings";
+import { type Finding, findings, lengthOf, witnessName } from "./findings";
 import { kindName, labels } from "./labels";
 import { entry } from "./lists";
 import { shortName } from "./places";
@@ -9,6 +9,11 @@ const mostDiagnostics = 1000;
 const mostWarningsOpen = 5;
 const mostHoldingOpen = 12;
 const signs = { holds: "✓", violated: "✕", inconclusive: "?", error: "!" };
+
+/** Without a search nothing was proved, so it must not read "holds". */
+function verdictName(verdict: Verdict): string {
+  return verdict === "holds" && !report.statistics ? labels().passed : labels()[verdict];
+}
 
 function banner(): HTMLElement {
   const { verdict, checks, statistics, assumptions } = report;
@@ -22,9 +27,10 @@ function banner(): HTMLElement {
   return html(
     "div",
     { class: `banner ${verdict}` },
-    html("strong", {}, `${signs[verdict]} ${words[verdict]}`),
+    html("strong", {}, `${signs[verdict]} ${verdictName(verdict)}`),
     verdict === "holds" && assumptions.length > 0 && html("b", {}, words.underAssumptions),
     alike > 0 && html("span", {}, words.tally(alike, checks.length)),
+    !statistics && verdict === "holds" && html("b", {}, words.notSearched),
     figures && html("span", { class: "figures" }, figures.join(" · ")),
   );
 }
@@ -76,7 +82,7 @@ export function verdicts(shown: Finding | undefined, show: (finding: Finding) =>
   const line = (finding: Finding): HTMLElement => {
     const { violation, trace } = finding;
     const name = trace
-      ? `${violation ? words.counterexample : words.witness} · ${words.stepCount(lengthOf(trace))}`
+      ? `${violation ? words.counterexample : witnessName()} · ${words.stepCount(lengthOf(trace))}`
       : words.details;
     return html(
       "div",
@@ -96,7 +102,11 @@ export function verdicts(shown: Finding | undefined, show: (finding: Finding) =>
     html(
       "tr",
       {},
-      html("td", {}, html("span", { class: classes({ pill: true, [check.verdict]: true }) }, words[check.verdict])),
+      html(
+        "td",
+        {},
+        html("span", { class: classes({ pill: true, [check.verdict]: true }) }, verdictName(check.verdict)),
+      ),
       html("th", {}, check.name),
       html("td", {}, check.statement !== check.name && html("code", {}, check.statement)),
       html(
@@ -121,7 +131,7 @@ export function verdicts(shown: Finding | undefined, show: (finding: Finding) =>
       html(
         "details",
         {},
-        html("summary", {}, `${words.holds}: ${words.tally(plain.length, report.checks.length)}`),
+        html("summary", {}, `${verdictName("holds")}: ${words.tally(plain.length, report.checks.length)}`),
         table(plain),
       ),
     diagnostics(),
