@@ -59,7 +59,7 @@ class Picture {
       ? { states: new Set(this.diagram.states.keys()), edges: new Set(all) }
       : neighbourhood(all, state, edge);
     this.layout = layOut(this.diagram, part, "TB");
-    if (part.edges.size <= 20 && scaleToFit(this.layout, room) < 1) {
+    if (part.edges.size <= 30 && scaleToFit(this.layout, room) < 1) {
       const across = layOut(this.diagram, part, "LR");
       if (scaleToFit(across, room) > 1.2 * scaleToFit(this.layout, room)) this.layout = across;
     }
@@ -170,7 +170,7 @@ export function diagramView(run: Run | undefined, stage: Stage): View {
       const printed = list.filter((walk) => !run || run.actors.has(walk.name)).slice(0, mostPrinted);
       refill(
         area,
-        printed.map((walk) => figure(walk, new DOMRect(0, 0, 700, 300))),
+        printed.map((walk) => figure(walk, new DOMRect(0, 0, 850, 350))),
       );
       return;
     }

@@ -54,7 +54,12 @@ export function reveal(element: Element | null | undefined): void {
   const shift = (start: number, size: number, room: number, margin: number): number =>
     start >= margin && start + size <= room ? 0 : start - Math.max(margin, (room - size) / 2);
   scroller.scrollBy(
-    shift(inner.left - outer.left, Math.min(inner.width, scroller.clientWidth / 2), scroller.clientWidth, 0),
+    shift(
+      inner.left - outer.left,
+      Math.min(inner.width, scroller.clientWidth / 2),
+      scroller.clientWidth,
+      scroller.clientWidth / 4,
+    ),
     shift(inner.top - outer.top, inner.height + 16, scroller.clientHeight, 44),
   );
 }

@@ -34,14 +34,14 @@ class Marks {
     return this.visits.has(spot) || spot === this.faulty;
   }
 
-  /** About how many pixels the badges of the busiest line take. */
-  get badgesWidth(): number {
-    const badge = 13 + 7 * String(this.run?.last).length;
+  /** About how many pixels the badges of a spot take, or those of the busiest. */
+  badgesWidth(spot?: string): number {
+    const lists = spot === undefined ? [...this.visits.values()] : [this.visits.get(spot) ?? []];
     const most = largest(
-      [...this.visits.values()].map((visits) => visits.length),
+      lists.map((visits) => visits.length),
       0,
     );
-    return 8 + badge * Math.min(most, mostBadges + 1);
+    return (13 + 7 * String(this.run?.last).length) * Math.min(most, mostBadges + 1);
   }
 
   /** Text that serves several processes may be unreached in one and still be on the run. */
@@ -57,6 +57,14 @@ class Marks {
       current,
       faulty: spot === this.faulty,
     });
+  }
+
+  /** A line, with the current statement marked: there may be many on it. */
+  underlined(spot: string, line: string): Child[] {
+    const action = this.run?.step(this.stage.current)?.action;
+    const start = action && spotOf(action.place) === spot ? line.indexOf(action.event, action.place.column - 1) : -1;
+    if (!action || start < 0) return [line];
+    return [line.slice(0, start), html("mark", {}, action.event), line.slice(start + action.event.length)];
   }
 
   visit(spot: string): void {
@@ -103,20 +111,29 @@ function tableView(table: Table, marks: Marks): View {
   if (table.cells.length > mostCells)
     return { element: html("p", { class: "faint" }, labels().tooLarge(table.cells.length)), update: () => {} };
   const rows = table.rowNames.map((name) => html("tr", {}, html("th", {}, name)));
+  // The first column stays in sight, unless it would fill the panel.
+  const hasRowHeadings =
+    table.isMachine && table.cells.every(([, column, , , text]) => column > 0 || text.length <= 40);
   const marked = new Map<string, [cell: HTMLElement, badges: HTMLElement]>();
   for (const [row, column, rowspan, colspan, text, address] of table.cells) {
     const isGrey = marks.isGrey(address);
-    const style = classes({ unreached: isGrey, heading: row === 0 || (table.isMachine && column === 0) });
+    const style = classes({
+      unreached: isGrey,
+      "first-row": row === 0,
+      "first-column": hasRowHeadings && column === 0,
+    });
     const title = isGrey ? `${address}: ${labels().unreached}` : address;
     const cell = html(
       "td",
       { rowspan, colspan, class: style, title, "data-cell": address },
-      html("div", {}, unbroken(text)),
+      html("div", { style: `--letters:${text.length}` }, unbroken(text)),
     );
     rows[row]?.append(cell);
     if (!marks.isMarked(address)) continue;
     cell.addEventListener("click", () => marks.visit(address));
-    marked.set(address, [cell, cell.appendChild(html("div", { class: "badges" }))]);
+    const width = marks.badgesWidth(address);
+    const badges = html("div", { class: "badges", style: `width:${width}px;height:${width > 0 ? 20 : 0}px` });
+    marked.set(address, [cell, cell.appendChild(badges)]);
   }
   const heading = html(
     "tr",
@@ -147,7 +164,7 @@ function sourceView(file: SourceFile, marks: Marks, isPaper: boolean): View {
       { class: `source-line ${marks.style(spot)}`, "data-line": number, click: () => marks.visit(spot) },
       html("span", { class: "badges" }, marks.badges(spot)),
       html("span", { class: "number" }, String(number)),
-      html("code", {}, lines[number - 1]),
+      html("code", {}, marks.underlined(spot, lines[number - 1] ?? "")),
     );
   };
   // On paper a long file shows only what is near the run.
@@ -168,7 +185,7 @@ function sourceView(file: SourceFile, marks: Marks, isPaper: boolean): View {
     const places = [...marks.places, ...(marks.fault ? [marks.fault] : [])];
     tiles.mark(places.filter((place) => place.file === file.name).map((place) => place.line));
   };
-  tiles.element.style.setProperty("--badges", `${marks.badgesWidth}px`);
+  tiles.element.style.setProperty("--badges", `${marks.badgesWidth() + 8}px`);
   return { element: tiles.element, update };
 }
 
@@ -226,7 +243,8 @@ export function listingView(run: Run | undefined, stage: Stage, fault?: Place): 
         if (wanted.some((place) => fold.sheet.has(place))) fold.element.open = true;
         fold.refresh();
       }
-      reveal(element.querySelector(run ? "details[open] .current" : ".faulty"));
+      const spot = element.querySelector(run ? "details[open] .current" : ".faulty");
+      reveal(spot?.querySelector("mark") ?? spot);
     },
   };
 }

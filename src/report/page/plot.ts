@@ -174,7 +174,7 @@ export function plotView(run: Run, stage: Stage, subject: string): View {
   function update(): void {
     const current = run.nearest(stage.current);
     if (current < first || current > first + span) first = clamp(current - (span >> 1), run.first, run.last - span);
-    const width = stage.isPaper ? 700 : Math.max(area.clientWidth, 240);
+    const width = stage.isPaper ? 850 : Math.max(area.clientWidth, 240);
     const columns = new Columns(first, first + span, width - 14);
     let bottom = 4;
     const lanes = plotted.map((series, i) => {

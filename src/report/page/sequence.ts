@@ -102,9 +102,17 @@ class Chart {
     return canvas(top, this.width, height, [
       ...numbers.map((number) => this.band(number)),
       ...this.allLanes().map(({ x }) => svg("path", { class: "lifeline", d: `M${x} ${top}v${height}` })),
-      ...this.loopMark(),
       ...deliveries.filter((each, i) => i < mostInFlight || !passesBy(each)).map((each) => this.message(each)),
       ...numbers.map((number) => this.row(number)),
+      svg(
+        "g",
+        { class: "gutter" },
+        svg("rect", { y: top, width: gutter - 3, height }),
+        numbers.map((number) =>
+          svg("text", { class: "number end", x: gutter - 8, y: this.top(number) + rowHeight / 2 }, String(number)),
+        ),
+        this.loopMark(),
+      ),
     ]);
   }
 
@@ -208,12 +216,10 @@ class Chart {
 
   private row(number: number): SVGElement {
     const step = this.run.step(number);
-    const y = this.top(number) + rowHeight / 2;
     const style = classes({ step: true, lit: number === this.stage.current, fails: step?.action.fails });
     return svg(
       "g",
       { class: style, "data-step": number, click: () => this.stage.go(number) },
-      svg("text", { class: "number end", x: gutter - 8, y }, String(number)),
       step ? this.doings(step) : this.startingStates(),
     );
   }
@@ -298,8 +304,12 @@ export function sequenceView(title: string, run: Run, stage: Stage, sideBySide: 
     draw: (from, to) => [chart.rows(from, to)],
   });
   const drawing = html("div", { class: "chart", style: `--width:${chart.width}px` }, chart.heading(), tiles.element);
+  const element = panel("sequence", title, [legend], drawing);
+  // The numbers of the steps stay in sight when a wide chart is scrolled sideways.
+  const scroller = drawing.parentElement;
+  scroller?.addEventListener("scroll", () => drawing.style.setProperty("--scrolled", String(scroller.scrollLeft)));
   return {
-    element: panel("sequence", title, [legend], drawing),
+    element,
     update(): void {
       const { current } = stage;
       const linked = run.deliveries.filter(
@@ -307,8 +317,7 @@ export function sequenceView(title: string, run: Run, stage: Stage, sideBySide: 
       );
       // A message that is lit may cross into the tiles on either side.
       tiles.mark(linked.length > 0 ? [current - 20, current, current + 20] : [current]);
-      const row = drawing.querySelector(".step.lit");
-      reveal(row?.querySelector(".box") ?? row);
+      reveal(drawing.querySelector(".lit .box") ?? drawing.querySelector(".band.current"));
     },
   };
 }

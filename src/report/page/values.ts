@@ -79,7 +79,7 @@ export function valuesView(run: Run, stage: Stage): View {
         html(
           "tr",
           { class: classes({ changed: isChanged(row) }) },
-          html("th", {}, row.name),
+          html("th", { title: row.name }, row.name),
           html("td", {}, shownValue(row, step, changed)),
         ),
       ),

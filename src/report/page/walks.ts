@@ -59,6 +59,7 @@ export function walksOf(run: Run | undefined): Map<string, Walk> {
     if (diagram) walkOf(actor, diagram);
   }
   const walked = new Set([...walks.values()].map((walk) => walk.diagram));
-  for (const diagram of report.diagrams) if (!walked.has(diagram)) walkOf(diagram.name, diagram);
+  const environmentLast = [...report.diagrams].sort((a, b) => Number(a.isEnvironment) - Number(b.isEnvironment));
+  for (const diagram of environmentLast) if (!walked.has(diagram)) walkOf(diagram.name, diagram);
   return walks;
 }
