@@ -110,11 +110,13 @@ test("of a run past the limit the end is shown, and the page says so", async ({ 
   await expect(valueCell(page, "n")).toHaveText("7");
 });
 
-test("paper gets every view of a counterexample, in light colours", async ({ page }) => {
-  await openReport(page, ["tests/browser/lift.md", "--property", "leaves"], "#theme=dark");
+test("paper gets every view of every counterexample, in light colours", async ({ page }) => {
+  const design = `${readFileSync("tests/browser/lift.md", "utf8")}| stays | never Lift == Moving |\n`;
+  await openReport(page, [written("lift.md", design)], "#theme=dark");
   await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
   await page.emulateMedia({ media: "print" });
   await expect(page.locator(".screen .scene")).toBeHidden();
+  await expect(page.locator(".paper h2")).toContainText(["leaves", "stays"]);
   for (const part of [".sequence .loop-mark", ".listing .badge", ".plot .series", ".diagram .node", ".steps .row"])
     await expect(page.locator(`.paper ${part}`).first()).toBeVisible();
   await expect(page.locator(".paper .panel").first()).toHaveCSS("background-color", "rgb(255, 255, 255)");

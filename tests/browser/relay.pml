@@ -1,4 +1,4 @@
-/* The server may lose every request, so the client may never be served. */
+/* The server may refuse every request, so the client may never be served. */
 mtype = { request, retry, grant }
 chan requests = [1] of { mtype }
 chan replies = [0] of { mtype }
