@@ -4,6 +4,7 @@
 
 namespace hanrei::report {
 
+// One page that needs no other file and no network.
 std::string to_html(const engine::Result& result, const engine::Listing& listing,
                     std::span<const engine::Diagram> diagrams, const std::string& title);
 

@@ -23,7 +23,7 @@ import { panel, type Stage, type View } from "./view";
 import { type Walk, walksOf } from "./walks";
 
 const mostEdgesAtFirst = 50;
-const mostEdgesOnRequest = 400;
+const mostEdgesOnRequest = 250;
 const mostPrinted = 8;
 
 function scaleToFit(layout: Layout, room: DOMRect): number {

@@ -21,6 +21,7 @@ export function panel(name: string, title: string, tools: Child[], ...content: C
   const enlarge = button("⤢", labels().enlarge, () => {
     element.classList.toggle("enlarged");
     dispatchEvent(new Event("resize"));
+    element.scrollIntoView({ block: "nearest" });
   });
   const header = html("header", {}, html("h3", {}, title), tools, enlarge);
   const element = html("section", { class: `panel ${name}` }, header, html("div", { class: "scroller" }, content));
