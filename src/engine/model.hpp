@@ -53,6 +53,15 @@ inline std::span<const Step> parts_of(const Step& step) {
   return step.parts.empty() ? std::span(&step, 1) : std::span(step.parts);
 }
 
+// It goes by the label of its first part, unless the last one fails.
+Step joined(std::vector<Step> parts);
+
+// Some of a step. If it leaves a process in control, the step goes on with a stretch of that one's, if there is any.
+struct Stretch {
+  Step step;
+  std::optional<std::uint32_t> holder;
+};
+
 struct Run {
   State start;
   std::vector<Step> steps;
@@ -113,6 +122,8 @@ class Model : public StateSpace {
     return found;
   }
 
+  // Every way that a step can begin, or with a holder, go on. By default a stretch is a whole step.
+  [[nodiscard]] virtual std::vector<Stretch> stretches_from(StateView state, std::optional<std::uint32_t> holder) const;
   // Whether a step may have parts.
   [[nodiscard]] virtual bool joins_steps() const { return false; }
 

@@ -73,6 +73,13 @@ std::optional<engine::Step> GuardedModel::step_like(StateView state, const engin
   return steps && steps->size() == 1 ? std::optional(std::move(steps->front())) : std::nullopt;
 }
 
+std::vector<engine::Stretch> GuardedModel::stretches_from(StateView state, std::optional<std::uint32_t> holder) const {
+  std::vector<engine::Stretch> stretches;
+  for (Interpreter::Piece& piece : Reference(bytecode_).pieces(state, holder))
+    stretches.push_back({std::move(piece.step), piece.holder});
+  return stretches;
+}
+
 std::span<const std::uint32_t> GuardedModel::processes_of(Label label) const {
   return processes_[static_cast<std::size_t>(label)];
 }

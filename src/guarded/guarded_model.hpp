@@ -19,6 +19,8 @@ class GuardedModel : public engine::Model {
   [[nodiscard]] std::unique_ptr<engine::Explorer> explorer(engine::Speed speed) const override;
   void for_each_step(engine::StateView state, const std::function<void(const engine::Step&)>& visit) const override;
   [[nodiscard]] std::optional<engine::Step> step_like(engine::StateView state, const engine::Step& step) const override;
+  [[nodiscard]] std::vector<engine::Stretch> stretches_from(engine::StateView state,
+                                                            std::optional<std::uint32_t> holder) const override;
   [[nodiscard]] bool joins_steps() const override { return !bytecode_.resume.empty(); }
   [[nodiscard]] std::uint32_t deadlock_signature(engine::StateView state) const override {
     return signature_of(state, program_.processes);

@@ -11,17 +11,11 @@ namespace {
 using engine::StateView;
 using Piece = Interpreter::Piece;
 
-// A step goes by the label of its first part, unless a later one fails.
-engine::Step joined(std::vector<engine::Step> parts) {
-  if (parts.size() == 1) return std::move(parts.front());
-  const engine::Step& last = parts.back();
-  const bool goes_by_last = last.fault && last.fault != endless_step;
-  return {goes_by_last ? last.label : parts.front().label,
-          {},
-          last.target,
-          last.fault,
-          last.faulty_value,
-          std::move(parts)};
+// An endless step goes by the label with which it starts.
+engine::Step whole_step(std::vector<engine::Step> parts) {
+  engine::Step step = joined(std::move(parts));
+  if (step.fault == endless_step) step.label = parts_of(step).front().label;
+  return step;
 }
 
 const Piece* piece_like(const engine::Step& wanted, std::span<const Piece> pieces) {
@@ -57,7 +51,7 @@ void Reference::for_each_step(StateView state, const std::function<void(const en
     for (const engine::Step* step : steps | std::views::reverse)
       std::ranges::copy(parts_of(*step), std::back_inserter(parts));
     parts.back().target = last.step.target;
-    return joined(std::move(parts));
+    return whole_step(std::move(parts));
   };
   const auto take = [&](std::vector<Piece> found, std::optional<std::size_t> from) {
     bool ends = false;
@@ -98,7 +92,7 @@ std::optional<std::vector<engine::Step>> Reference::follow(StateView start, std:
       return std::nullopt;
     }
     if (!possible.empty()) continue;
-    steps.push_back(joined(std::exchange(done, {})));
+    steps.push_back(whole_step(std::exchange(done, {})));
     if (!steps.back().fault) possible = pieces(steps.back().target, std::nullopt);
   }
   return done.empty() ? std::optional(std::move(steps)) : std::nullopt;

@@ -12,4 +12,14 @@ std::vector<engine::Step> steps_from(const engine::Model& model, engine::StateVi
   return steps;
 }
 
+std::vector<engine::Stretch> stretches_from(const engine::Model& model, engine::StateView state,
+                                            std::optional<std::uint32_t> holder, const Budget& budget) {
+  budget.check_memory();
+  std::vector<engine::Stretch> stretches = model.stretches_from(state, holder);
+  for (const auto& [step, next_holder] : stretches) {
+    if (step.fault && engine::is_outgrowth(*step.fault)) throw NoRoom(step);
+  }
+  return stretches;
+}
+
 }  // namespace hanrei::methods

@@ -11,8 +11,10 @@ struct NoRoom : std::exception {
   engine::Outgrown outgrown;
 };
 
-// All steps from a state, by the reference semantics. Throws NoRoom.
+// All that can be taken from a state, by the reference semantics. Both throw NoRoom.
 std::vector<engine::Step> steps_from(const engine::Model& model, engine::StateView state, const Budget& budget);
+std::vector<engine::Stretch> stretches_from(const engine::Model& model, engine::StateView state,
+                                            std::optional<std::uint32_t> holder, const Budget& budget);
 
 // A model with every step, for work that goes through it by hand.
 class RoomyModel {

@@ -61,6 +61,12 @@ TEST_F(Replay, JudgesLoopsDeadlocksAndTraps) {
   EXPECT_THAT(after_changing("d.md", stuck, "×", "-> A").each("/checks", "verdict"), ElementsAre("holds", "holds"));
 }
 
+TEST_F(Replay, JudgesAnEndlessAtomicSequence) {
+  const std::string model = "bit x\ninit { x = 1; atomic { do :: x = !x od } }";
+  EXPECT_EQ(after_changing("m.pml", model, "bit", "bool").summary(), "violated livelock");
+  EXPECT_NE(after_changing("m.pml", model, " od", " :: break od")["/verdict"], "violated");
+}
+
 TEST_F(Replay, UsesTheSavedDefinitionsUnlessOthersAreGiven) {
   EXPECT_EQ(after_changing("m.pml", "byte x = N\ninit { assert(x < 2) }", "x", "x", {"-D", "N=2"}).summary(),
             "violated assertion");

@@ -80,6 +80,14 @@ TEST_F(TestGeneration, IsARegressionTestWhenReplayed) {
   EXPECT_EQ(changed["/checks/0/reason"], "the run departs at step 1: it puts out 'buzz', not 'beep'");
 }
 
+TEST_F(TestGeneration, TakesEveryWayThroughAnAtomicSequence) {
+  const Suite suite(
+      folder.write("m.pml", "byte k\ninit { atomic { do :: k < 3 -> if :: k++ :: k = k + 1 fi :: else -> break od } }"),
+      {"--cover", "pairs"});
+  EXPECT_THAT(suite.uncovered(), IsEmpty());
+  EXPECT_EQ(suite.replayed["verdict"], "holds");
+}
+
 TEST_F(TestGeneration, KeepsNamesAsText) {
   const std::string file = folder.write("M.csv", ",A,B\n@SUM(A1),-> B,/\n<img src=x>|_y_,/,-> A\n");
   EXPECT_THAT(run({"tests", file, "--to", "csv"}).out, HasSubstr("\"M\",\"'@SUM(A1)\""));

@@ -9,10 +9,11 @@ TEST(Terminal, CompletesAndRecallsLinesAtThePrompt) {
   // Each key waits for the prompt that it answers. The step is completed, and then recalled by the up arrow.
   folder.write("keys", R"(set timeout 60
 spawn )" HANREI_PROGRAM R"( run d.md
+expect_after timeout { exit 9 }
 expect "0> " { send "制\t\r" }
 expect "1> " { send "\033\[A\r" }
 expect "2> " { send "pr\tn * 111\r" }
-expect "222" { expect "2> "; send "\004" }
+expect "222" { expect "2> "; send "quit\r" }
 expect eof
 exit [lindex [wait] 3]
 )");

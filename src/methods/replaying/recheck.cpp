@@ -103,6 +103,15 @@ class Recheck {
       return Shown{Cause::Form::failed_step, {run, {}}};
     }
     if (!saved_.fault) return Gone{};
+    // That an atomic sequence never ends shows in none of its parts.
+    if (saved_.fault == engine::Kind::livelock && !saved_.trace.loop_start) {
+      for (const engine::Step& step : steps_from(model_, last_state(run), budget_)) {
+        if (!step.fault || is_beyond_model(*step.fault) || model_.describe_fault(step).kind != saved_.fault) continue;
+        engine::Run endless = run;
+        endless.steps.push_back(step);
+        return Shown{Cause::Form::failed_step, {std::move(endless), {}}};
+      }
+    }
     if (goal_.form == Goal::Form::always) return judge_each_state(run);
     if (retraced.departure) return Gone{};
     switch (goal_.form) {

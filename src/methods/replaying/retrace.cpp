@@ -4,7 +4,9 @@
 
 #include <deque>
 #include <map>
+#include <ranges>
 #include <unordered_map>
+#include <utility>
 
 #include "methods/roomy_model.hpp"
 #include "support/text.hpp"
@@ -54,60 +56,53 @@ class Retracer {
       : model_(model), trace_(trace), budget_(budget) {}
 
   std::vector<Retraced> run() {
+    std::vector<const Node*> level;
     for (engine::State& state : model_.initial_states()) {
-      Node node{{.target = std::move(state)}, nodes_.size()};
-      node.note({0, difference_in(model_.describe_state(node.step.target), trace_.initial)});
-      waiting_[0].push_back(&nodes_.emplace_back(std::move(node)));
+      Node& node = nodes_.emplace_back(Node{{.target = std::move(state)}, {}, nodes_.size()});
+      node.note(difference_in(model_.describe_state(node.step.target), trace_.initial));
+      level.push_back(&node);
     }
-    if (waiting_.empty()) throw InputError({}, "the model has no initial state");
-    for (;;) {
-      const std::vector<const Node*> level = closest(std::move(waiting_.extract(waiting_.begin()).mapped()));
-      const bool is_last = level.front()->done == trace_.steps.size();
-      for (const Node* node : is_last ? std::span<const Node* const>() : level) extend(*node);
-      if (!waiting_.empty()) continue;
-      // A failure on the way counts only if nothing gets further.
-      std::erase_if(failures_,
-                    [&](const Node* failure) { return failure->done < level.front()->done + (is_last ? 0 : 1); });
-      std::vector<Retraced> runs;
-      for (const Node* failure : closest(failures_)) runs.push_back(run_to(*failure));
-      if (!runs.empty() && (!is_last || trace_.steps.back().fails)) return runs;
-      runs.clear();
-      for (const Node* node : level) {
-        runs.push_back(run_to(*node));
-        if (!is_last) runs.back().departure = departure_from(*node);
-      }
-      return runs;
+    if (level.empty()) throw InputError({}, "the model has no initial state");
+    level = closest(std::move(level));
+    for (const TraceStep& saved : trace_.steps) {
+      std::vector<const Node*> next;
+      std::vector<const Node*> failures;
+      for (const Node* node : level) extend(*node, saved, next, failures);
+      // A failure that the trace does not have counts only if nothing gets past it.
+      if (!failures.empty() && (next.empty() || saved.fails)) return runs_to(closest(std::move(failures)), nullptr);
+      if (next.empty()) return runs_to(level, &saved);
+      level = closest(std::move(next));
     }
+    return runs_to(level, nullptr);
   }
 
  private:
   static constexpr std::size_t most_alternatives = 64;
 
   struct Node {
-    Step step;
+    Step step;  // a part of one
+    std::optional<std::uint32_t> holder;
     std::size_t number = 0;
     const Node* parent = nullptr;
     std::size_t done = 0;
     std::size_t differences = 0;
-    std::size_t displacements = 0;         // steps that stand elsewhere in the text: all may, so this only breaks ties
-    std::optional<Difference> difference;  // the first within this step
+    std::size_t displacements = 0;  // steps that stand elsewhere in the text: all may, so this only breaks ties
+    std::string difference;
 
-    void note(Difference found) {
-      if (found.text.empty()) return;
-      ++differences;
-      if (!difference) difference = std::move(found);
+    void note(std::string found) {
+      differences += found.empty() ? 0 : 1;
+      difference = std::move(found);
     }
   };
 
   static std::vector<const Node*> closest(std::vector<const Node*> nodes) {
-    if (nodes.empty()) return nodes;
     std::ranges::sort(
         nodes, {}, [](const Node* node) { return std::tuple(node->differences, node->displacements, node->number); });
     const std::size_t least = nodes.front()->differences;
     std::vector<const Node*> kept;
     for (const Node* node : nodes) {
       const auto is_same = [&](const Node* other) {
-        return !node->step.fault && other->step.target == node->step.target;
+        return !node->step.fault && other->holder == node->holder && other->step.target == node->step.target;
       };
       if (node->differences == least && kept.size() < most_alternatives && std::ranges::none_of(kept, is_same))
         kept.push_back(node);
@@ -115,82 +110,64 @@ class Retracer {
     return kept;
   }
 
-  // An atomic sequence may go on after the trace has ended.
-  [[nodiscard]] bool matches(const Step& step, std::size_t done) const {
-    for (const Step& part : parts_of(step)) {
-      if (done == trace_.steps.size()) break;
-      const engine::StepDescription now = model_.describe_step(part, {});
-      const engine::StepDescription& saved = trace_.steps[done++].description;
-      if (now.actor != saved.actor || now.event != saved.event) return false;
-    }
-    return true;
-  }
-
-  void extend(const Node& from) {
-    for (Step& step : steps_from(model_, from.step.target, budget_)) {
+  void extend(const Node& from, const TraceStep& saved, std::vector<const Node*>& next,
+              std::vector<const Node*>& failures) {
+    for (auto& [step, holder] : stretches_from(model_, from.step.target, from.holder, budget_)) {
       budget_.check();
-      if (!matches(step, from.done)) continue;
-      const engine::Trace shown = describe_run(model_, {{from.step.target, {step}}, {}}, budget_);
-      Node& node = nodes_.emplace_back(
-          Node{std::move(step), nodes_.size(), &from, from.done, from.differences, from.displacements});
-      for (const TraceStep& part : shown.steps) {
-        if (node.done == trace_.steps.size()) break;
-        node.note({node.done + 1, difference_in(part, trace_.steps[node.done])});
-        const Place& place = trace_.steps[node.done++].description.place;
-        node.displacements +=
-            place.line != part.description.place.line || place.column != part.description.place.column ? 1 : 0;
-      }
-      (node.step.fault ? failures_ : waiting_[node.done]).push_back(&node);
+      const engine::StepDescription now = model_.describe_step(step, {});
+      if (now.actor != saved.description.actor || now.event != saved.description.event) continue;
+      if (holder && model_.stretches_from(step.target, holder).empty()) holder.reset();
+      const TraceStep shown = describe_run(model_, {{from.step.target, {step}}, {}}, budget_).steps.front();
+      const bool has_moved =
+          now.place.line != saved.description.place.line || now.place.column != saved.description.place.column;
+      Node& node = nodes_.emplace_back(Node{std::move(step), holder, nodes_.size(), &from, from.done + 1,
+                                            from.differences, from.displacements + (has_moved ? 1 : 0)});
+      node.note(difference_in(shown, saved));
+      (node.step.fault ? failures : next).push_back(&node);
     }
   }
 
-  static Retraced run_to(const Node& last) {
-    Retraced retraced;
-    for (const Node* node = &last; node != nullptr; node = node->parent) {
-      if (node->difference) retraced.difference = node->difference;
-      if (node->parent == nullptr) {
-        retraced.run.start = node->step.target;
-      } else {
-        retraced.run.steps.push_back(node->step);
-        retraced.ends.push_back(node->done);
-      }
+  std::vector<Retraced> runs_to(std::span<const Node* const> lasts, const TraceStep* refused) const {
+    std::vector<Retraced> runs;
+    for (const Node* last : lasts) {
+      runs.push_back(run_to(*last));
+      if (refused != nullptr) runs.back().departure = departure_from(*last, refused->description);
     }
-    std::ranges::reverse(retraced.run.steps);
-    std::ranges::reverse(retraced.ends);
+    return runs;
+  }
+
+  // An atomic sequence that is not done is left out.
+  static Retraced run_to(const Node& last) {
+    std::vector<const Node*> path{&last};
+    while (path.back()->parent != nullptr) path.push_back(path.back()->parent);
+    Retraced retraced{{path.back()->step.target, {}}};
+    std::vector<Step> parts;
+    for (const Node* node : path | std::views::reverse) {
+      if (!retraced.difference && !node->difference.empty()) retraced.difference = {node->done, node->difference};
+      if (node->parent == nullptr) continue;
+      parts.push_back(node->step);
+      if (node->holder) continue;
+      retraced.run.steps.push_back(joined(std::exchange(parts, {})));
+      retraced.ends.push_back(node->done);
+    }
     return retraced;
   }
 
-  // Within an atomic sequence, it is the first part that no step has.
-  [[nodiscard]] Difference departure_from(const Node& node) const {
-    std::size_t furthest = node.done;
+  [[nodiscard]] Difference departure_from(const Node& node, const engine::StepDescription& wanted) const {
     std::vector<std::string> instead;
-    for (const Step& step : steps_from(model_, node.step.target, budget_)) {
-      std::size_t at = node.done;
-      for (const Step& part : parts_of(step)) {
-        const engine::StepDescription now = model_.describe_step(part, {});
-        if (now.actor != trace_.steps[at].description.actor) break;
-        if (now.event == trace_.steps[at].description.event && at + 1 < trace_.steps.size()) {
-          ++at;
-          continue;
-        }
-        if (at > furthest) instead.clear();
-        furthest = std::max(furthest, at);
-        if (at == furthest && std::ranges::count(instead, quoted_text(now.event)) == 0)
-          instead.push_back(quoted_text(now.event));
-        break;
-      }
+    for (const engine::Stretch& stretch : model_.stretches_from(node.step.target, node.holder)) {
+      const engine::StepDescription now = model_.describe_step(stretch.step, {});
+      if (now.actor == wanted.actor && std::ranges::count(instead, quoted_text(now.event)) == 0)
+        instead.push_back(quoted_text(now.event));
     }
-    const engine::StepDescription& wanted = trace_.steps[furthest].description;
-    return {furthest + 1, fmt::format("{} cannot take {}{}", wanted.actor, quoted_text(wanted.event),
-                                      instead.empty() ? "" : ", only " + listed(instead, 6))};
+    return {node.done + 1, fmt::format("{} cannot take {}{}", wanted.actor, quoted_text(wanted.event),
+                                       instead.empty() ? "" : ", only " + listed(instead, 6))};
   }
 
   const engine::Model& model_;
   const engine::Trace& trace_;
   const Budget& budget_;
   std::deque<Node> nodes_;
-  std::map<std::size_t, std::vector<const Node*>> waiting_;  // by the steps that are done
-  std::vector<const Node*> failures_;
 };
 
 }  // namespace

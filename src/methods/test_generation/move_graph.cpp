@@ -6,6 +6,7 @@
 #include "engine/replay.hpp"
 #include "engine/state_hash.hpp"
 #include "methods/roomy_model.hpp"
+#include "methods/test_generation/ways.hpp"
 
 namespace hanrei::methods {
 
@@ -104,22 +105,18 @@ void MoveGraph::expand_batch() {
 
 // An explorer does not tell the parts of a step.
 void MoveGraph::expand_by_reference() {
-  const std::vector<engine::Step> steps = steps_from(model_, state_of(expanded()), budget_);
+  const std::vector<engine::Step> steps = ways_from(model_, state_of(expanded()), budget_);
   make_room(steps.size());
-  for (const engine::Step& step : steps) {
-    if (step.fault == engine::overlong_step) throw LimitReached(Limit::states);
-    if (!step.fault) edges_.push_back({node_of(step.target), action_of(step)});
-  }
+  for (const engine::Step& step : steps) edges_.push_back({node_of(step.target), action_of(step)});
   ends_.push_back(edges_.size());
 }
 
 engine::Run MoveGraph::run_along(const Path& path) {
   engine::Run run{{state_of(path.start).begin(), state_of(path.start).end()}, {}};
   for (const Edge& edge : path.edges) {
-    std::vector<engine::Step> steps = steps_from(model_, last_state(run), Budget());
+    std::vector<engine::Step> steps = ways_from(model_, last_state(run), Budget());
     const auto step = std::ranges::find_if(steps, [&](const engine::Step& candidate) {
-      return !candidate.fault && std::ranges::equal(candidate.target, state_of(edge.target)) &&
-             action_of(candidate) == edge.action;
+      return std::ranges::equal(candidate.target, state_of(edge.target)) && action_of(candidate) == edge.action;
     });
     if (step == steps.end()) throw std::logic_error("a step of a test is not possible");
     run.steps.push_back(std::move(*step));
