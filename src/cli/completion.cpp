@@ -46,8 +46,8 @@ complete -o default -F _hanrei hanrei
 compdef _hanrei hanrei
 )zsh";
   } else {
-    out << R"(complete -c hanrei -a '(hanrei completion fish -- (commandline -opc)[2..] (commandline -ct | string collect -a))'
-)";
+    out << R"fish(complete -c hanrei -a '(hanrei completion fish -- (commandline -opc)[2..] "$(commandline -ct)")'
+)fish";
   }
 }
 

@@ -20,7 +20,7 @@ std::string title_of(const engine::Request& request) {
 }
 
 methods::SavedRuns counterexamples_of(const engine::Result& result, const Options& options) {
-  methods::SavedRuns saved{options.request.definitions, options.search.fair};
+  methods::SavedRuns saved{options.request.definitions, options.search.fair, {}, options.avoided};
   for (const engine::Check& check : result.checks) {
     for (const engine::Violation& violation : check.violations) {
       if (violation.trace) saved.runs.push_back({check.name, violation.kind, violation.message, *violation.trace});
@@ -51,6 +51,16 @@ void check_outputs(Job& job) {
     std::error_code ignored;
     const fs::path whole = fs::weakly_canonical(fs::absolute(output, ignored), ignored);
     if (fs::is_other(output, ignored)) continue;
+    if (job.notation != nullptr && !fs::is_directory(whole, ignored) && job.notation->claims(output)) {
+      if (output != options.output)
+        throw InputError({output}, "this is the name of a design", "name the output first, as in --report out.html");
+      const auto is_its_folder = [&](const fs::path& input) {
+        return fs::equivalent(input, whole.parent_path(), ignored);
+      };
+      if (std::ranges::any_of(options.request.paths, is_its_folder))
+        throw InputError({output}, "in this folder, the output would be read as part of the design",
+                         "choose another folder");
+    }
     if (std::ranges::count(seen, whole) > 0) throw InputError({output}, "two outputs have this path", "choose another");
     if (fs::is_directory(whole, ignored)) throw InputError({output}, "this is a folder", "name a file");
     if (access(whole.parent_path().c_str(), W_OK) != 0)

@@ -9,7 +9,7 @@ void run_replay(Job& job) {
   const methods::SavedRuns saved = report::read_trace_file(options.saved_runs);
   if (saved.runs.empty())
     throw InputError({options.saved_runs}, "there is no run in this trace",
-                     "the check that wrote it found no counterexample");
+                     "what wrote it had no counterexample or test case to save");
 
   engine::Request request = options.request;
   for (const std::string& definition : saved.definitions) {
@@ -17,6 +17,8 @@ void run_replay(Job& job) {
     if (std::ranges::count(options.request.definitions, name_of(definition), name_of) == 0)
       request.definitions.push_back(definition);
   }
+  if (std::ranges::count(saved.runs, engine::Kind::reachability, &methods::SavedRun::fault) > 0)
+    request.conditions = saved.avoided;
   job.load(request);
   engine::SearchOptions search = options.search;
   search.fair |= saved.fair;

@@ -51,7 +51,8 @@ bool is_fair(const Model& model, const Run& run, std::size_t loop_start) {
   std::vector<bool> starves = enabled_processes(model, last_state(run));
   for (std::size_t i = loop_start; i < run.steps.size(); ++i) {
     const std::vector<bool> enabled = enabled_processes(model, state_before(run, i));
-    std::transform(starves.begin(), starves.end(), enabled.begin(), starves.begin(), std::logical_and{});
+    for (std::size_t process = 0; process < starves.size(); ++process)
+      starves[process] = starves[process] && enabled[process];
     for (const Step& part : parts_of(run.steps[i])) {
       for (const std::uint32_t process : model.processes_of(part.label)) starves[process] = false;
     }

@@ -22,4 +22,13 @@ std::vector<engine::Stretch> stretches_from(const engine::Model& model, engine::
   return stretches;
 }
 
+bool passes_over(const engine::Step& step, const engine::Step& failure) {
+  const auto failing = parts_of(failure);
+  const auto is_same = [](const engine::Step& a, const engine::Step& b) {
+    return a.label == b.label && a.choices == b.choices;
+  };
+  return failure.fault && parts_of(step).size() >= failing.size() + (step.fault ? 1 : 0) &&
+         std::ranges::equal(failing, parts_of(step).first(failing.size()), is_same);
+}
+
 }  // namespace hanrei::methods

@@ -16,6 +16,9 @@ std::vector<engine::Step> steps_from(const engine::Model& model, engine::StateVi
 std::vector<engine::Stretch> stretches_from(const engine::Model& model, engine::StateView state,
                                             std::optional<std::uint32_t> holder, const Budget& budget);
 
+// A run may go on after a failed assertion. Then there are two steps, and this tells the one that goes on.
+bool passes_over(const engine::Step& step, const engine::Step& failure);
+
 // A model with every step, for work that goes through it by hand.
 class RoomyModel {
  public:

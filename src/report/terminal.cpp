@@ -84,7 +84,8 @@ void write_checks(const engine::Result& result, const TerminalStyle& style, std:
     write_violations(check, style, out);
     if (check.witness && (style.everything || check.departs_at)) {
       out << '\n'
-          << inked(printable(check.name + (check.statement.empty() ? "" : ": " + check.statement)),
+          << inked(printable(check.name + ": " +
+                             (check.departs_at ? "as far as the run can be followed" : check.statement)),
                    ink_of(check.verdict), style)
           << '\n';
       write_trace(*check.witness, style, out);
@@ -116,7 +117,7 @@ void write_summary(const engine::Result& result, const TerminalStyle& style, std
   const bool is_replay = !result.statistics && !result.checks.empty();
   if (is_replay) parts = {counted(result.checks.size(), "run") + " replayed, and no others searched"};
   if (const auto warnings = std::ranges::count(result.diagnostics, Severity::warning, &Diagnostic::severity);
-      warnings > 0 || parts.empty()) {
+      warnings > 0 || (parts.empty() && !result.limit)) {
     parts.push_back(counted(warnings, "warning"));
   }
   // Without a search nothing was proved, so it must not read "holds".
@@ -127,7 +128,12 @@ void write_summary(const engine::Result& result, const TerminalStyle& style, std
   const std::string assumed = fmt::format(", assuming {}", fmt::join(result.assumptions, " and "));
   out << fmt::format("{}{}: {}{}\n", inked(word, ink_of(verdict), style),
                      result.assumptions.empty() ? "" : printable(assumed),
-                     result.limit ? fmt::format("{}, after ", describe(*result.limit)) : "", fmt::join(parts, ", "));
+                     result.limit ? fmt::format("{}{}", describe(*result.limit),
+                                                parts.empty()       ? ""
+                                                : result.statistics ? ", after "
+                                                                    : "; ")
+                                  : "",
+                     fmt::join(parts, ", "));
 }
 
 }  // namespace hanrei::report

@@ -69,11 +69,13 @@ methods::SavedRun run_of(const Saved& object, const Place& place) {
 std::string to_trace_file(const methods::SavedRuns& saved) {
   std::ostringstream out;
   JsonWriter writer(out, "\n");
-  writer.open(head_of(saved.definitions, saved.fair));
+  Json head = head_of(saved.definitions, saved.fair);
+  if (!saved.avoided.empty()) head["avoided"] = saved.avoided;
+  writer.open(head);
   writer.add_array("runs", saved.runs, [&](const methods::SavedRun& run) {
-    Json head{{"name", run.name}};
-    if (run.fault) head.update({{"kind", name_of(*run.fault)}, {"message", run.message}});
-    writer.open(head);
+    Json title{{"name", run.name}};
+    if (run.fault) title.update({{"kind", name_of(*run.fault)}, {"message", run.message}});
+    writer.open(title);
     writer.add_trace(run.trace);
     writer.close();
   });
@@ -114,15 +116,14 @@ methods::SavedRuns read_trace_file(const std::filesystem::path& file) {
       throw InputError({file}, fmt::format("the trace has format version {}", version), "use a newer hanrei");
     methods::SavedRuns saved{.fair = whole.value("fair", false)};
     for (const Saved& definition : array_at(whole, "definitions")) saved.definitions.push_back(definition);
+    for (const Saved& condition : array_at(whole, "avoided")) saved.avoided.push_back(condition);
     for (const Saved& run : array_at(whole, "runs")) saved.runs.push_back(run_of(run, {file}));
     return saved;
   } catch (const Saved::parse_error& error) {
     const auto line = std::ranges::count(std::string_view(text).substr(0, error.byte), '\n');
     throw InputError({file, static_cast<int>(line) + 1}, "this is not valid JSON", way_out);
-  } catch (const Saved::exception& error) {
-    const std::string_view reason = error.what();
-    throw InputError({file}, fmt::format("the trace is damaged:{}", reason.substr(reason.find(']') + 1)),
-                     "save it again");
+  } catch (const Saved::exception&) {
+    throw InputError({file}, "the trace is damaged: a member is missing, or has the wrong type", "save it again");
   }
 }
 

@@ -38,6 +38,10 @@ TEST_F(Outputs, NeverOverwriteAnInputOrEachOther) {
   EXPECT_EQ(folder.read("part.h"), "byte x\n");
   EXPECT_THAT(ask({"check", design, "--trace", trace, "--junit", trace}).summary(), HasSubstr("two outputs"));
   EXPECT_THAT(ask({"check", design, "--junit", folder.path("none/j.xml")}).summary(), HasSubstr("folder is missing"));
+  EXPECT_THAT(ask({"check", "--report", folder.path("other.md"), design}).summary(), HasSubstr("name of a design"));
+  folder.write("csv/M.csv", ",A,B\ne,-> B,-> A\n");
+  EXPECT_THAT(ask({"tests", folder.path("csv"), "-o", folder.path("csv/t.csv")}).summary(),
+              HasSubstr("part of the design"));
   EXPECT_THAT(ask({"new", design}).summary(), HasSubstr("already there"));
 }
 

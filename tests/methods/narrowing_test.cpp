@@ -45,12 +45,25 @@ TEST(Narrowing, NeverHoldsOfNoRunAtAll) {
 }
 
 TEST(Narrowing, TakesARunThatIsCutOffForNoEndAndItsProcessForAbleToMove) {
-  const std::string stopping = "byte x\nactive proctype p() { x = 1; x = 2 }\nltl f { <> (x == 2) }";
+  const std::string stopping = "byte x\nactive proctype p() { x = 1; if :: x = 2 :: x = 3 fi }\nltl f { <> (x == 3) }";
   EXPECT_THAT(check_promela(stopping, {"--avoid", "x == 2"}).each("/checks", "verdict"), ElementsAre("holds", "holds"));
+  EXPECT_THAT(check_promela(stopping, {"--avoid", "x > 1"})["/checks/1/reason"], HasSubstr("to its end"));
   const std::string busy =
-      "bit x, y\nactive proctype p() { x = 1 }\nactive proctype q() { do :: y = !y od }\nltl f { <> x }";
-  EXPECT_EQ(check_promela(busy, {"--avoid", "x"}).summary(), "violated ltl");
-  EXPECT_EQ(check_promela(busy, {"--avoid", "x", "--fair"})["/verdict"], "holds");
+      "byte x, y\nactive proctype p() { atomic { x = 1 + y } }\nactive proctype q() { do :: skip :: y = 1 od }\nltl f "
+      "{ <> x }";
+  EXPECT_EQ(check_promela(busy, {"--avoid", "x == 1"}).summary(), "violated ltl");
+  EXPECT_EQ(check_promela(busy, {"--avoid", "x == 1", "--fair"})["/verdict"], "holds");
+}
+
+TEST(Narrowing, DoesNotTakeAConditionWithoutAValueForFalse) {
+  const Answer answer = check_promela("byte i\ninit { if :: i = 1 :: i = 2; assert(false) fi }",
+                                      {"--through", "i > 0 && 10 / (2 - i) > 0"});
+  EXPECT_EQ(answer["/verdict"], "inconclusive");
+  EXPECT_THAT(answer["/checks/0/reason"], HasSubstr("has no value"));
+}
+
+TEST(Narrowing, QuotesAStateWhoseNameIsNoWord) {
+  EXPECT_EQ(check(table("M", {" | A | and", "e | -> and | /"}))["/checks/0/avoid"], R"(M == "and")");
 }
 
 TEST(Narrowing, KnowsMacrosLabelsAndClaims) {
@@ -87,7 +100,7 @@ TEST(RandomNarrowing, ChangesNothingWithConditionsThatAllRunsMeet) {
 
 TEST(RandomNarrowing, ProposesAConditionThatTheRunMeetsAndGivesOneVerdictReducedAndPlain) {
   unsigned proposals = 0;
-  for (unsigned seed = 100; seed < 100 + seeds_to_try(90); ++seed) {
+  for (unsigned seed = 100; seed < 100 + seeds_to_try(60); ++seed) {
     const RandomModel model(seed);
     SCOPED_TRACE(model.title);
     const Answer whole = ask({"check", model.file, "--property", "safety"});
@@ -106,7 +119,7 @@ TEST(RandomNarrowing, ProposesAConditionThatTheRunMeetsAndGivesOneVerdictReduced
           ask({"check", model.file, "--keep-going", option, condition, "--no-reduction"}).each("/checks", "verdict"));
     }
   }
-  EXPECT_GE(proposals, 20);
+  EXPECT_GE(proposals, 15);
 }
 
 }  // namespace

@@ -67,6 +67,16 @@ TEST_F(Replay, JudgesAnEndlessAtomicSequence) {
   EXPECT_NE(after_changing("m.pml", model, " od", " :: break od")["/verdict"], "violated");
 }
 
+TEST_F(Replay, IsNotSatisfiedWithAFaultThatHasOnlyMoved) {
+  EXPECT_EQ(after_changing("m.pml", "byte x\ninit { x = 1; x == 2 }", "x = 1;", "x = 1; skip;").summary(),
+            "violated deadlock");
+  EXPECT_EQ(after_changing("m.pml", "byte x = 1\ninit { assert(x == 1); assert(x == 2) }", "x = 1", "x = 2").summary(),
+            "violated assertion");
+  const std::string detour = table("M", {" | A | B | C", "e | -> B | -> C | -> A"}) +
+                             table("Properties", {"name | property", "p | always reachable M == A"});
+  EXPECT_EQ(after_changing("d.md", detour, "p ", "p  ", {"--avoid", "M == C"}).summary(), "violated reachability");
+}
+
 TEST_F(Replay, UsesTheSavedDefinitionsUnlessOthersAreGiven) {
   EXPECT_EQ(after_changing("m.pml", "byte x = N\ninit { assert(x < 2) }", "x", "x", {"-D", "N=2"}).summary(),
             "violated assertion");

@@ -88,6 +88,16 @@ TEST_F(TestGeneration, TakesEveryWayThroughAnAtomicSequence) {
   EXPECT_EQ(suite.replayed["verdict"], "holds");
 }
 
+TEST_F(TestGeneration, NeverGoesPastAFailedAssertion) {
+  for (const std::string body : {"{ assert(y == 0); skip }", "{ atomic { skip; assert(y == 0); skip } }"}) {
+    const std::string failing = folder.write("failing.pml", "byte y = 1\ninit " + body);
+    EXPECT_THAT(Suite(failing, {}).claimed(), IsEmpty());
+    const Suite suite(folder.write("passing.pml", "byte y = 0\ninit " + body), {});
+    EXPECT_EQ(ask({"replay", suite.folder.path("suite.json"), failing}).summary(), "violated assertion");
+    EXPECT_THAT(run({"run", failing}).out, ::testing::AllOf(HasSubstr("FAILS HERE"), Not(HasSubstr("     2  "))));
+  }
+}
+
 TEST_F(TestGeneration, KeepsNamesAsText) {
   const std::string file = folder.write("M.csv", ",A,B\n@SUM(A1),-> B,/\n<img src=x>|_y_,/,-> A\n");
   EXPECT_THAT(run({"tests", file, "--to", "csv"}).out, HasSubstr("\"M\",\"'@SUM(A1)\""));

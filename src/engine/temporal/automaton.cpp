@@ -51,7 +51,7 @@ struct Structure {
 
 Edges without_redundant(Edges edges) {
   std::ranges::sort(edges);
-  edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+  edges.erase(std::ranges::unique(edges).begin(), edges.end());
   Edges kept;
   for (const Automaton::Edge& edge : edges) {
     const auto outdoes = [&](const Automaton::Edge& other) {
@@ -110,6 +110,7 @@ bool Automaton::is_sink(std::uint32_t state) const {
 std::vector<bool> recurrent_states(const Automaton& automaton, const Budget& budget) {
   const Structure structure(automaton, budget);
   std::vector<bool> recurrent;
+  recurrent.reserve(structure.components.of_node.size());
   for (const std::uint32_t component : structure.components.of_node)
     recurrent.push_back(structure.is_accepting[component]);
   return recurrent;

@@ -38,9 +38,9 @@ class Tableau {
   }
 
   Automaton build() && {
-    for (std::size_t next = 0; next < states_.size(); ++next) {
+    while (automaton_.states.size() < states_.size()) {
       Ways ways{{}};
-      for (const Id formula : std::vector(states_[next])) ways = both(ways, ways_of(formula));
+      for (const Id formula : std::vector(states_[automaton_.states.size()])) ways = both(ways, ways_of(formula));
       std::vector<Automaton::Edge> edges;
       for (const Way& way : ways) edges.push_back({state_for(way.next), way.now, ~way.promises});
       automaton_.states.push_back(std::move(edges));

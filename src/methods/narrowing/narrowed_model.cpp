@@ -120,6 +120,7 @@ void NarrowedModel::read_conditions(engine::Explorer& explorer, StateView states
   const auto add = [&](PredicateId predicate, Word bits) {
     explorer.evaluate(predicate, states, truths);
     for (std::size_t i = 0; i < met.size(); ++i) met[i] |= truths[i] == Truth::yes ? bits : 0;
+    if (bits != avoided && std::ranges::count(truths, Truth::undefined) > 0) *narrowing_.is_in_doubt = true;
   };
   for (std::size_t i = 0; i < narrowing_.passed.size(); ++i) add(narrowing_.passed[i], Word{1} << i);
   for (const PredicateId predicate : narrowing_.avoided) add(predicate, avoided);
@@ -175,7 +176,7 @@ engine::Run NarrowedModel::plain_run(engine::Run run) const {
   run.start = passed_.stripped(run.start);
   for (Step& step : run.steps) step = stripped(std::move(step));
   engine::Run whole = model_->plain_run(std::move(run));
-  whole.start = plain_->passed_.extended(whole.start, plain_->conditions_in(whole.start) & all_passed_);
+  whole.start = plain_->starting_at(whole.start);
   for (std::size_t i = 0; i < whole.steps.size(); ++i)
     whole.steps[i] = plain_->narrowed(std::move(whole.steps[i]), state_before(whole, i));
   return whole;

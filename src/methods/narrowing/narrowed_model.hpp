@@ -7,6 +7,8 @@ namespace hanrei::methods {
 struct Narrowing {
   std::vector<engine::PredicateId> avoided;  // no state of a run satisfies any of these
   std::vector<engine::PredicateId> passed;   // nothing counts until each has been satisfied, in any order
+  // Set if one of those is met where it has no value: the runs that were left out there may have counted.
+  std::shared_ptr<std::atomic<bool>> is_in_doubt = std::make_shared<std::atomic<bool>>();
 };
 
 // A model whose other runs are cut off. Its states remember which of the conditions they have passed. A step that is
@@ -22,6 +24,10 @@ class NarrowedModel final : public engine::Model {
 
   // The model must have every step, and must watch the conditions.
   NarrowedModel(std::shared_ptr<const Model> model, Narrowing narrowing, const Budget& budget);
+
+  [[nodiscard]] engine::State starting_at(engine::StateView model_state) const {
+    return passed_.extended(model_state, conditions_in(model_state) & all_passed_);
+  }
 
   [[nodiscard]] std::size_t state_bits() const override { return passed_.state_bits(); }
   [[nodiscard]] std::vector<engine::State> initial_states() const override;

@@ -7,6 +7,7 @@ namespace {
 
 using engine::Automaton;
 using engine::Goal;
+using engine::Verdict;
 
 class NarrowedModels final : public engine::ModelSource {
  public:
@@ -76,18 +77,37 @@ engine::Result verify_narrowed(engine::ModelSource& models, std::span<const Goal
                                const engine::SearchOptions& options, const Budget& budget) {
   std::vector<Goal> narrowed;
   for (const Goal& goal : goals) narrowed.push_back(narrowing.passed.empty() ? goal : counted_once_passed(goal));
+  // Two more goals ask whether there is any run, and any that is never cut off: only such a run can violate the last.
+  const auto is_about_runs = [](const Goal& goal) {
+    return goal.form == Goal::Form::temporal || goal.form == Goal::Form::claim;
+  };
+  const bool needs_whole_run = !narrowing.avoided.empty() && std::ranges::any_of(goals, is_about_runs);
   narrowed.push_back({.form = Goal::Form::reachable, .predicate = NarrowedModel::has_passed});
+  if (needs_whole_run)
+    narrowed.push_back(
+        {.form = Goal::Form::temporal, .formula = eventually(always(!engine::Formula(NarrowedModel::has_passed)))});
   NarrowedModels source(models, narrowing, budget);
   engine::Result result = verify(source, narrowed, options, budget);
-  const engine::Check some_run = std::move(result.checks.back());
-  result.checks.pop_back();
-  for (engine::Check& check : result.checks) {
-    const bool rests_on_no_run =
-        check.verdict == engine::Verdict::holds || (!check.violations.empty() && !check.violations.front().trace);
-    if (some_run.verdict == engine::Verdict::holds || !rests_on_no_run) continue;
-    check = {check.name, check.statement, check.place, engine::Verdict::inconclusive,
-             some_run.violations.empty() ? some_run.reason : "no run meets the constraints, so nothing was checked"};
+
+  const auto doubt_about = [&](const Goal& goal) -> std::string {
+    const engine::Check& some_run = result.checks[goals.size()];
+    const engine::Check& no_whole_run = result.checks.back();
+    if (*narrowing.is_in_doubt)
+      return "a condition of --through has no value in some state: an index is out of range, or arithmetic fails";
+    if (some_run.verdict != Verdict::holds)
+      return some_run.violations.empty() ? some_run.reason : "no run meets the constraints, so nothing was checked";
+    if (!needs_whole_run || !is_about_runs(goal) || no_whole_run.verdict == Verdict::violated) return {};
+    return no_whole_run.reason.empty() ? "no run meets the constraints to its end, so nothing was checked"
+                                       : no_whole_run.reason;
+  };
+  for (std::size_t i = 0; i < goals.size(); ++i) {
+    engine::Check& check = result.checks[i];
+    const bool rests_on_all_runs =
+        check.violations.empty() ? check.verdict == Verdict::holds && !check.witness : !check.violations.front().trace;
+    if (std::string doubt = doubt_about(goals[i]); rests_on_all_runs && !doubt.empty())
+      check = {check.name, check.statement, check.place, Verdict::inconclusive, std::move(doubt)};
   }
+  result.checks.resize(goals.size());
   return result;
 }
 

@@ -6,6 +6,7 @@
 
 #include "engine/temporal/translation.hpp"
 #include "engine/verdicts.hpp"
+#include "methods/narrowing/narrowed_model.hpp"
 #include "methods/replaying/retrace.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
@@ -50,15 +51,17 @@ using Judgement = std::variant<Shown, Undecided, Gone>;
 
 class Recheck {
  public:
-  Recheck(engine::ModelSource& models, const engine::Model& model, const Goal& goal, const SavedRun& saved,
+  Recheck(const engine::Problem& problem, const engine::Model& model, const Goal& goal, const SavedRun& saved,
           const engine::SearchOptions& options, const Budget& budget)
-      : models_(models), model_(model), goal_(goal), saved_(saved), options_(options), budget_(budget) {}
+      : problem_(problem), model_(model), goal_(goal), saved_(saved), options_(options), budget_(budget) {}
 
   Check run() {
     const std::vector<Retraced> runs = retrace(model_, saved_.trace, budget_);
     Check check{saved_.name, goal_.statement, goal_.place};
     for (const Retraced& retraced : runs) {
       Judgement judgement = judge(retraced);
+      if (retraced.passed_failure && !std::holds_alternative<Shown>(judgement))
+        judgement = Shown{Cause::Form::failed_step, {*retraced.passed_failure, {}}};
       if (const auto* undecided = std::get_if<Undecided>(&judgement)) check.reason = undecided->reason;
       if (const auto* shown = std::get_if<Shown>(&judgement)) {
         engine::Violation violation = violation_of(model_, goal_, {.form = shown->form}, shown->replayed, budget_);
@@ -115,7 +118,7 @@ class Recheck {
     if (goal_.form == Goal::Form::always) return judge_each_state(run);
     if (retraced.departure) return Gone{};
     switch (goal_.form) {
-      case Goal::Form::safety: return first_shown(goal_, {Cause::Form::deadlock}, {run, {}});
+      case Goal::Form::safety: return judge_end(run);
       case Goal::Form::always_reachable: return judge_way_back(run);
       case Goal::Form::temporal:
       case Goal::Form::claim: return judge_whole_run(retraced);
@@ -127,6 +130,19 @@ class Recheck {
                                       const Replayed& replayed) const {
     for (const Cause::Form form : forms) {
       if (shows_cause(model_, goal, {.form = form}, replayed, options_.fair, budget_)) return Shown{form, replayed};
+    }
+    return Gone{};
+  }
+
+  // A deadlock is not gone if it has only been put off by steps that leave no choice.
+  [[nodiscard]] Judgement judge_end(engine::Run run) const {
+    constexpr std::size_t most_forced_steps = 1000;
+    for (std::size_t forced = 0; forced <= most_forced_steps; ++forced) {
+      if (shows_cause(model_, goal_, {.form = Cause::Form::deadlock}, {{last_state(run), {}}, {}}, false, budget_))
+        return Shown{Cause::Form::deadlock, {std::move(run), {}}};
+      std::vector<engine::Step> steps = steps_from(model_, last_state(run), budget_);
+      if (saved_.fault != engine::Kind::deadlock || steps.size() != 1 || steps.front().fault) break;
+      run.steps.push_back(std::move(steps.front()));
     }
     return Gone{};
   }
@@ -145,9 +161,11 @@ class Recheck {
 
   [[nodiscard]] Judgement judge_way_back(const engine::Run& run) const {
     const Goal way_back{.form = Goal::Form::reachable, .predicate = goal_.predicate};
-    const auto outcome = search(StartingAt(model_, last_state(run)), {&way_back, 1}, nullptr, options_, budget_);
+    const NarrowedModel narrowed({std::shared_ptr<void>(), &model_}, {.avoided = problem_.conditions}, budget_);
+    const auto outcome =
+        search(StartingAt(narrowed, narrowed.starting_at(last_state(run))), {&way_back, 1}, nullptr, options_, budget_);
     for (const engine::Finding& obstacle : outcome.obstacles) {
-      if (is_outgrowth(obstacle.cause.fault)) throw NoRoom(failing_step(model_, obstacle));
+      if (is_outgrowth(obstacle.cause.fault)) throw NoRoom(failing_step(narrowed, obstacle));
     }
     if (outcome.findings.empty() && outcome.complete && !outcome.runs_were_cut)
       return Shown{Cause::Form::trap, {run, {}}};
@@ -188,12 +206,12 @@ class Recheck {
     if (retraced.departure || (!run.steps.empty() && run.steps.back().fault)) return std::nullopt;
     const auto before_loop = std::ranges::upper_bound(retraced.ends, loop_start) - retraced.ends.begin();
     const auto reduced =
-        models_.model_for({goal_.claim ? goal_.claim->atoms : atoms_of(goal_.formula), true, false, true});
+        problem_.models->model_for({goal_.claim ? goal_.claim->atoms : atoms_of(goal_.formula), true, false, true});
     if (!reduced->are_alike(state_before(run, before_loop), last_state(run))) return std::nullopt;
     return Replayed{run, before_loop};
   }
 
-  engine::ModelSource& models_;
+  const engine::Problem& problem_;
   const engine::Model& model_;
   const Goal& goal_;
   const SavedRun& saved_;
@@ -210,9 +228,8 @@ Check recheck(const engine::Problem& problem, RoomyModel& model, const SavedRun&
                         ? *found
                         : Goal{.form = Goal::Form::unsupported,
                                .reason = "the model has no check called " + quoted_text(saved.name) + " any more"};
-  return model.run([&](const engine::Model& whole) {
-    return Recheck(*problem.models, whole.plain(), goal, saved, options, budget).run();
-  });
+  return model.run(
+      [&](const engine::Model& whole) { return Recheck(problem, whole.plain(), goal, saved, options, budget).run(); });
 }
 
 }  // namespace hanrei::methods

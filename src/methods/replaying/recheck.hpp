@@ -9,6 +9,7 @@ namespace hanrei::methods {
 
 // Takes a saved run again. It is `violated` if the run still goes wrong, and `holds` if it can be taken whole and its
 // fault is gone, or, if it had none, if it does just the same. Otherwise it is `inconclusive`, with where it departs.
+// The problem's conditions are those that a way back must avoid.
 engine::Check recheck(const engine::Problem& problem, RoomyModel& model, const SavedRun& saved,
                       const engine::SearchOptions& options, const Budget& budget);
 

@@ -88,6 +88,7 @@ class Retracer {
     std::size_t differences = 0;
     std::size_t displacements = 0;  // steps that stand elsewhere in the text: all may, so this only breaks ties
     std::string difference;
+    const Node* passed_failure = nullptr;
 
     void note(std::string found) {
       differences += found.empty() ? 0 : 1;
@@ -112,6 +113,7 @@ class Retracer {
 
   void extend(const Node& from, const TraceStep& saved, std::vector<const Node*>& next,
               std::vector<const Node*>& failures) {
+    const std::size_t first = nodes_.size();
     for (auto& [step, holder] : stretches_from(model_, from.step.target, from.holder, budget_)) {
       budget_.check();
       const engine::StepDescription now = model_.describe_step(step, {});
@@ -125,12 +127,20 @@ class Retracer {
       node.note(difference_in(shown, saved));
       (node.step.fault ? failures : next).push_back(&node);
     }
+    for (Node& node : nodes_ | std::views::drop(first)) {
+      node.passed_failure = from.passed_failure;
+      for (const Node* failure : failures) {
+        if (node.passed_failure == nullptr && failure->parent == &from && passes_over(node.step, failure->step))
+          node.passed_failure = failure;
+      }
+    }
   }
 
   std::vector<Retraced> runs_to(std::span<const Node* const> lasts, const TraceStep* refused) const {
     std::vector<Retraced> runs;
     for (const Node* last : lasts) {
       runs.push_back(run_to(*last));
+      if (last->passed_failure != nullptr) runs.back().passed_failure = run_to(*last->passed_failure).run;
       if (refused != nullptr) runs.back().departure = departure_from(*last, refused->description);
     }
     return runs;

@@ -12,8 +12,9 @@ struct Retraced {
     std::size_t step = 0;  // counted from 1; 0 is the start
     std::string text;
   };
-  std::optional<Difference> difference;  // the first in what a step does
-  std::optional<Difference> departure;   // the step that cannot be taken
+  std::optional<Difference> difference;       // the first in what a step does
+  std::optional<engine::Run> passed_failure;  // up to the first failure that the run goes on after
+  std::optional<Difference> departure;        // the step that cannot be taken
 };
 
 // Steps are the same if their actors and events are. Where that leaves a choice, the runs whose steps differ least

@@ -16,6 +16,7 @@ struct SavedRuns {
   std::vector<std::string> definitions;  // NAME=VALUE
   bool fair = false;
   std::vector<SavedRun> runs;
+  std::vector<std::string> avoided;  // by the search that found them
 };
 
 }  // namespace hanrei::methods

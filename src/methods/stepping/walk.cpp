@@ -61,6 +61,12 @@ void Walk::look_ahead() {
     }
     return steps_from(plain(), last_state(run_), budget_);
   });
+  std::vector<engine::Step> failures;
+  std::ranges::copy_if(choices_, std::back_inserter(failures),
+                       [](const engine::Step& step) { return step.fault.has_value(); });
+  std::erase_if(choices_, [&](const engine::Step& step) {
+    return std::ranges::any_of(failures, std::bind_front(passes_over, std::cref(step)));
+  });
 }
 
 void Walk::wander(std::size_t steps, std::uint64_t seed) {

@@ -97,8 +97,14 @@ void MoveGraph::expand_batch() {
   make_room(steps_.size());
   for (std::size_t step = 0; step < steps_.size(); ++step) __builtin_prefetch(&slots_[slot_for(steps_.state(step))]);
   for (std::size_t source = 0; source < steps_.sources(); ++source) {
-    for (std::size_t step = steps_.begin_of(source); step < steps_.end_of(source); ++step)
-      edges_.push_back({node_of(steps_.state(step)), action_of(steps_.label(step))});
+    const auto failures = std::ranges::equal_range(steps_.failures(), source, {}, &engine::FailedStep::source);
+    for (std::size_t step = steps_.begin_of(source); step < steps_.end_of(source); ++step) {
+      const auto is_passed_over = [&](const engine::FailedStep& failure) {
+        return !failure.is_fatal && failure.label == steps_.label(step);
+      };
+      if (std::ranges::none_of(failures, is_passed_over))
+        edges_.push_back({node_of(steps_.state(step)), action_of(steps_.label(step))});
+    }
     ends_.push_back(edges_.size());
   }
 }

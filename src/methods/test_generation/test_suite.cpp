@@ -35,10 +35,10 @@ std::vector<MoveGraph::Path> grow_and_plan(MoveGraph& graph, Targets& targets, T
   for (std::size_t states = 4096; !suite.limit && !graph.is_complete() && targets.has_hope(); states *= 4) {
     try {
       graph.grow(states);
+      planner.plan();
     } catch (const LimitReached& reached) {
       suite.limit = reached.limit();
     }
-    planner.plan();
   }
   if (!targets.has_hope()) suite.limit.reset();
   return planner.paths();
@@ -60,7 +60,7 @@ TestSuite generate_tests(const engine::Problem& problem, Criterion criterion, co
     const std::vector<MoveGraph::Path> paths = grow_and_plan(graph, targets, suite, budget);
     targets.reopen_all();
     for (const MoveGraph::Path& path : paths)
-      add_case(describe_run(model.plain(), {model.plain_run(graph.run_along(path)), {}}, budget), targets, suite);
+      add_case(describe_run(model.plain(), {model.plain_run(graph.run_along(path)), {}}, Budget()), targets, suite);
     for (std::uint32_t target = 0; target < targets.size(); ++target) {
       if (targets.is_open(target)) suite.uncovered.push_back(target);
     }

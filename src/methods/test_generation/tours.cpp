@@ -1,13 +1,14 @@
 #include "methods/test_generation/tours.hpp"
 
-#include <stdexcept>
 #include <utility>
 
 namespace hanrei::methods {
 namespace {
 
 constexpr std::size_t comfortable_length = 40;
-constexpr std::size_t any_length = std::numeric_limits<std::size_t>::max();
+// Further than this, a new test is quicker to find.
+constexpr std::size_t most_visits_to_go_on = 30'000;
+constexpr std::size_t any_number = std::numeric_limits<std::size_t>::max();
 
 }  // namespace
 
@@ -20,47 +21,46 @@ TourPlanner::TourPlanner(const MoveGraph& graph, Targets& targets, bool counts_p
 void TourPlanner::plan() {
   latest_.resize(graph_.size(), none);
   for (actor_ = 0; actor_ < graph_.actor_count() && (counts_pairs_ || actor_ == 0) && targets_.has_hope(); ++actor_) {
-    survey();
-    while (wanted_ > 0) add_tour();
+    for (auto& [target, path] : survey()) {
+      if (targets_.is_open(target)) add_tour(std::move(path));
+    }
   }
 }
 
-// Knowing what cannot be had, the searches after this one need not look for it.
-void TourPlanner::survey() {
+// The open targets within reach, nearest first, each with a shortest path. Later searches need look for no others.
+std::vector<std::pair<std::uint32_t, MoveGraph::Path>> TourPlanner::survey() {
+  std::ranges::fill(is_wanted_, 0);
   wanted_after_.assign(targets_.arrow_count(), 0);
   for (std::uint32_t target = 0; target < targets_.size(); ++target) set_wanted(target, targets_.is_open(target));
-  std::vector<bool> is_met(targets_.size());
-  visit_starts();
-  search(any_length, [&](std::uint32_t target) {
-    is_met[target] = true;
+  std::vector<std::pair<std::uint32_t, MoveGraph::Path>> met;
+  for (MoveGraph::Node start = 0; start < graph_.starts(); ++start) visit({start, 0}, no_arrow, none);
+  search(any_number, any_number, [&](std::uint32_t target, std::uint32_t from, MoveGraph::Edge edge) {
+    met.emplace_back(target, path_to(from, edge));
+    set_wanted(target, false);
     return false;
   });
-  for (std::uint32_t target = 0; target < targets_.size(); ++target)
-    set_wanted(target, is_wanted_[target] != 0 && is_met[target]);
+  for (std::uint32_t target = 0; target < targets_.size(); ++target) set_wanted(target, false);
+  for (const auto& [target, path] : met) set_wanted(target, true);
+  return met;
 }
 
 void TourPlanner::set_wanted(std::uint32_t target, bool is_wanted) {
   const int change = (is_wanted ? 1 : 0) - std::exchange(is_wanted_[target], is_wanted ? 1 : 0);
-  wanted_ += change;
   if (const ArrowNumber first = targets_.first_of_pair(target); first != no_arrow) wanted_after_[first] += change;
 }
 
-void TourPlanner::add_tour() {
-  const auto is_wanted = [&](std::uint32_t target) { return is_wanted_[target] != 0; };
-  visit_starts();
-  MoveGraph::Path stretch = search(any_length, is_wanted);
-  if (stretch.edges.empty()) throw std::logic_error("a target that was within reach is not");
+void TourPlanner::add_tour(MoveGraph::Path stretch) {
   Tour& tour = tours_.emplace_back(Tour{{stretch.start, {}}, std::vector(graph_.actor_count(), no_arrow), {}});
   const std::size_t longest = std::max(comfortable_length, 2 * stretch.edges.size());
   while (!stretch.edges.empty()) {
-    for (const MoveGraph::Edge edge : stretch.edges) take(edge, tour);
-    visit(stretch.edges.back(), tour.previous[actor_], none);
-    stretch = search(wanted_ > 0 ? longest - tour.path.edges.size() : 0, is_wanted);
+    for (const MoveGraph::Edge edge : std::exchange(stretch.edges, {})) take(edge, tour);
+    visit(tour.path.edges.back(), tour.previous[actor_], none);
+    search(longest - tour.path.edges.size(), most_visits_to_go_on,
+           [&](std::uint32_t /*target*/, std::uint32_t from, MoveGraph::Edge edge) {
+             stretch = path_to(from, edge);
+             return true;
+           });
   }
-}
-
-void TourPlanner::visit_starts() {
-  for (MoveGraph::Node start = 0; start < graph_.starts(); ++start) visit({start, 0}, no_arrow, none);
 }
 
 void TourPlanner::visit(MoveGraph::Edge arrival, ArrowNumber previous, std::uint32_t parent) {
@@ -73,41 +73,38 @@ void TourPlanner::visit(MoveGraph::Edge arrival, ArrowNumber previous, std::uint
   latest = static_cast<std::uint32_t>(visits_.size() - 1);
 }
 
-// Breadth-first from the visits that have been made. The path is empty if no goal is within so many steps.
-template <typename IsGoal>
-MoveGraph::Path TourPlanner::search(std::size_t most_steps, const IsGoal& is_goal) {
+// Breadth-first from the visits that have been made, until `meet` is content with a wanted target.
+template <typename Meet>
+void TourPlanner::search(std::size_t most_steps, std::size_t most_visits, const Meet& meet) {
+  bool is_done = false;
   std::size_t level_end = 0;
-  for (std::uint32_t at = 0; at < visits_.size(); ++at) {
-    if (at == level_end) {
-      if (most_steps-- == 0) break;
-      level_end = visits_.size();
-    }
-    if (at % 4096 == 0) budget_.check_memory();
+  for (std::uint32_t at = 0; at < std::min(visits_.size(), most_visits) && !is_done; ++at) {
+    if (at == level_end && most_steps-- == 0) break;
+    if (at == level_end) level_end = visits_.size();
+    if (at % 4096 == 0) budget_.check();
     const Visit from = visits_[at];
     for (const MoveGraph::Edge edge : graph_.edges_from(from.arrival.target)) {
       ArrowNumber previous = from.previous;
       bool has_moved = false;
-      bool has_arrived = false;
       for (const auto [actor, arrow] : graph_.strides_of(edge.action)) {
         has_moved |= actor == actor_;
-        targets_.for_each_covered(actor == actor_ ? std::exchange(previous, arrow) : no_arrow, arrow,
-                                  [&](std::uint32_t target) { has_arrived |= is_goal(target); });
+        targets_.for_each_covered(
+            actor == actor_ ? std::exchange(previous, arrow) : no_arrow, arrow,
+            [&](std::uint32_t target) { is_done = is_done || (is_wanted_[target] != 0 && meet(target, at, edge)); });
       }
-      if (has_arrived) return finish_search(Visit{edge, previous, at, none});
       // Once the actor moves, it is all the same how it came here.
       if (!has_moved || from.earlier == none) visit(edge, previous, at);
     }
   }
-  return finish_search(std::nullopt);
-}
-
-MoveGraph::Path TourPlanner::finish_search(std::optional<Visit> last) {
-  MoveGraph::Path path;
-  for (; last && last->parent != none; last = visits_[last->parent]) path.edges.push_back(last->arrival);
-  if (last) path.start = last->arrival.target;
-  std::ranges::reverse(path.edges);
   for (const Visit& made : visits_) latest_[made.arrival.target] = none;
   visits_.clear();
+}
+
+MoveGraph::Path TourPlanner::path_to(std::uint32_t visit, MoveGraph::Edge last) const {
+  MoveGraph::Path path{0, {last}};
+  for (; visits_[visit].parent != none; visit = visits_[visit].parent) path.edges.push_back(visits_[visit].arrival);
+  path.start = visits_[visit].arrival.target;
+  std::ranges::reverse(path.edges);
   return path;
 }
 

@@ -12,7 +12,7 @@ class TourPlanner {
  public:
   TourPlanner(const MoveGraph& graph, Targets& targets, bool counts_pairs, const Budget& budget);
 
-  // Closes all targets that the graph, as it now is, can cover.
+  // Closes all targets that the graph, as it now is, can cover. After LimitReached, only paths() may be called.
   void plan();
   // Without those that only repeat others.
   [[nodiscard]] std::vector<MoveGraph::Path> paths() const;
@@ -34,14 +34,13 @@ class TourPlanner {
     std::uint32_t earlier;  // visit to the same node
   };
 
-  void survey();
+  std::vector<std::pair<std::uint32_t, MoveGraph::Path>> survey();
   void set_wanted(std::uint32_t target, bool is_wanted);
-  void add_tour();
-  void visit_starts();
+  void add_tour(MoveGraph::Path stretch);
   void visit(MoveGraph::Edge arrival, ArrowNumber previous, std::uint32_t parent);
-  template <typename IsGoal>
-  MoveGraph::Path search(std::size_t most_steps, const IsGoal& is_goal);
-  MoveGraph::Path finish_search(std::optional<Visit> last);
+  template <typename Meet>
+  void search(std::size_t most_steps, std::size_t most_visits, const Meet& meet);
+  [[nodiscard]] MoveGraph::Path path_to(std::uint32_t visit, MoveGraph::Edge last) const;
   void take(MoveGraph::Edge edge, Tour& tour);
 
   const MoveGraph& graph_;
@@ -49,8 +48,7 @@ class TourPlanner {
   bool counts_pairs_;
   const Budget& budget_;
   std::uint32_t actor_ = 0;  // a search follows its previous arrow; pairs that others cover on the way are a gift
-  std::vector<std::uint8_t> is_wanted_;  // open, and within this actor's reach
-  std::size_t wanted_ = 0;
+  std::vector<std::uint8_t> is_wanted_;      // open, and within this actor's reach
   std::vector<std::uint32_t> wanted_after_;  // by arrow, the pairs that it starts
   std::vector<Visit> visits_;
   std::vector<std::uint32_t> latest_;  // by node

@@ -19,8 +19,12 @@ class Interior {
       auto stretches =
           stretches_from(model, at == 0 ? state : edges_[nodes_[at].arrival].step.target, nodes_[at].holder, budget);
       nodes_[at].is_end = at > 0 && stretches.empty();
+      std::vector<engine::Step> failures;
+      for (const engine::Stretch& stretch : stretches) {
+        if (stretch.step.fault) failures.push_back(stretch.step);
+      }
       for (auto& [step, holder] : stretches) {
-        if (step.fault) continue;
+        if (step.fault || std::ranges::any_of(failures, std::bind_front(passes_over, std::cref(step)))) continue;
         const auto [entry, is_new] = numbers.try_emplace({holder, step.target}, nodes_.size());
         if (is_new) nodes_.push_back({.holder = holder, .arrival = edges_.size(), .is_end = !holder});
         nodes_[at].leaving.push_back(edges_.size());

@@ -38,6 +38,7 @@ class Communication {
     Block block = id_->may_fail ? context_.values.assign({}, id_, view_) : Block{};
     append(block, fail(statement_.fault));
     std::vector<Expr> is_rendezvous;
+    is_rendezvous.reserve(queues_.size());
     for (const Queue& queue : queues_)
       is_rendezvous.push_back(queue.queues->is_rendezvous() && !(sends_ && fits(queue)) ? queue.is_meant : 0);
     block = either(any_of(is_rendezvous), sends_ ? fail(statement_.misfit) : Block{}, std::move(block));

@@ -45,6 +45,7 @@ Expr Queue::item(std::size_t field, const Expr& position) const {
 
 Expr Queue::offers(const Pattern& pattern, bool anywhere) const {
   std::vector<Expr> found;
+  found.reserve(anywhere ? queues->slots : 1);
   for (Integer position = 0; position < (anywhere ? queues->slots : 1); ++position) {
     found.push_back(guarded::all_of(
         {less(position, length()), matches(pattern, [&](std::size_t field) { return item(field, position); })}));

@@ -170,7 +170,7 @@ void read_pattern(Reading& reading, std::vector<Term>& patterns) {
   }
   const Token start = tokens.peek();
   const bool is_negative = tokens.accept("-");
-  const Declared* declared = reading.find<Declared>(tokens.peek().text);
+  const auto* declared = reading.find<Declared>(tokens.peek().text);
   Term term = declared != nullptr ? term_for(reading, read_reference(reading, tokens.take(), *declared))
                                   : read_operand(reading);
   if (term.form == Form::constant) {

@@ -62,6 +62,7 @@ Term read_run(Reading& reading) {
   const auto* proctype = reading.find<ProctypeName>(name.text);
   if (proctype == nullptr) {
     std::vector<std::string> names;
+    names.reserve(reading.spec.proctypes.size());
     for (const Proctype& known : reading.spec.proctypes) names.push_back(known.name);
     tokens.fail(name, "there is no proctype " + quoted_text(name.text), did_you_mean(name.text, names));
   }

@@ -20,7 +20,7 @@ void Reading::close_scope() {
 }
 
 void Reading::declare(const Token& name, Symbol symbol) {
-  const auto [entry, is_new] = scopes_.back().try_emplace(name.text, std::move(symbol), name.at);
+  const auto [entry, is_new] = scopes_.back().emplace(name.text, std::pair(std::move(symbol), name.at));
   if (is_new) return;
   tokens.fail(
       name,

@@ -101,9 +101,9 @@ std::string TableModel::value_of(const std::string& expression, StateView state)
 }
 
 std::vector<engine::Fact> TableModel::facts_that_differ(StateView state, StateView other) const {
-  const auto is_true = [&](const std::string& condition) {
+  const auto tells_apart = [&](const std::string& condition) {
     try {
-      return value_of(condition, state) == "true";
+      return value_of(condition, state) == "true" && value_of(condition, other) == "false";
     } catch (const InputError&) {  // some names cannot be written in an expression
       return false;
     }
@@ -114,9 +114,14 @@ std::vector<engine::Fact> TableModel::facts_that_differ(StateView state, StateVi
       for (std::size_t i = 0; variable.role == role && i < variable.storage.length; ++i) {
         const Integer value = read(state, variable.storage.id, i);
         if (value == read(other, variable.storage.id, i)) continue;
-        std::string text =
-            fmt::format("{} == {}", element_name(variable.name, variable.dimensions, i), variable.domain->show(value));
-        if (is_true(text)) facts.push_back({std::move(text)});
+        const std::string name = element_name(variable.name, variable.dimensions, i);
+        const std::string shown = variable.domain->show(value);
+        for (const std::string& text :
+             {fmt::format("{} == {}", name, shown), fmt::format("{} == \"{}\"", name, shown)}) {
+          if (!tells_apart(text)) continue;
+          facts.push_back({text});
+          break;
+        }
       }
     }
   }
