@@ -19,7 +19,7 @@ void set_attribute(pugi::xml_node node, const char* name, const std::string& tex
 
 void add_outcome(pugi::xml_node test, const char* element, std::string_view type, const std::string& message,
                  const std::string& details) {
-  pugi::xml_node node = test.append_child(element);
+  const pugi::xml_node node = test.append_child(element);
   set_attribute(node, "type", std::string(type));
   set_attribute(node, "message", message);
   node.text() = decode(details, "utf-8").c_str();

@@ -52,6 +52,7 @@ class CaseSheet {
         }
       }
       std::vector<std::string> inputs;
+      inputs.reserve(step.inputs.size());
       for (const auto& [name, value] : step.inputs) inputs.push_back(fmt::format("{} = {}", name, value));
       add_row(
           {test.name, std::to_string(number + 1), step.actor, step.is_stimulus ? step.event : "",

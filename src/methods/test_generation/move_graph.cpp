@@ -69,6 +69,7 @@ std::uint32_t MoveGraph::action_of(engine::Label label) {
 std::uint32_t MoveGraph::action_of(const engine::Step& step) {
   if (step.parts.empty()) return action_of(step.label);
   std::vector<engine::Label> labels;
+  labels.reserve(step.parts.size());
   for (const engine::Step& part : step.parts) labels.push_back(part.label);
   if (const auto known = joined_actions_.find(labels); known != joined_actions_.end()) return known->second;
   std::vector<Stride> strides;

@@ -114,10 +114,10 @@ class Flattener {
     if (option.outcome != Outcome::step && (!queued || option.outcome != Outcome::ignore)) return;
     option.arrow = arrows_++;
     if (process_.instance > 0) return;
-    const auto target = option.source == nullptr ? std::nullopt : option.source->target;
-    system_.arrows[process_.machine].push_back(
-        {option.leaf, target ? states_[states_.default_leaf(*target)].first_leaf : option.leaf, option.event,
-         option.source, option.place});
+    Arrow arrow{option.leaf, option.leaf, option.event, option.source, option.place};
+    if (option.source != nullptr && option.source->target)
+      arrow.next_leaf = states_[states_.default_leaf(option.source->target)].first_leaf;
+    system_.arrows[process_.machine].push_back(arrow);
   }
 
   // Exit actions from the inside out, the transition's own, and entry actions from the outside in.
