@@ -42,6 +42,7 @@ set_tests_properties(Layers.EngineIncludes.guarded/arithmetic PROPERTIES PASS_RE
 
 # The report in Chromium. The page is the same in every build, so one is enough.
 add_executable(report_specimens browser/specimens.cpp)
+set_target_properties(report_specimens PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(report_specimens PRIVATE hanrei_report)
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   find_program(CHROMIUM chromium REQUIRED)

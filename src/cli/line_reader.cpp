@@ -74,7 +74,7 @@ std::optional<std::string> LineReader::read(std::string prompt) {
     console_.out << '\n';
     return std::nullopt;
   }
-  const std::string line(trim(text));
+  std::string line(trim(text));
   if (HistEvent event{}; !line.empty()) history(editor_->past.get(), &event, H_ENTER, line.c_str());
   return line;
 }

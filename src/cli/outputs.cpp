@@ -14,6 +14,7 @@ namespace fs = std::filesystem;
 
 std::string title_of(const engine::Request& request) {
   std::vector<std::string> names;
+  names.reserve(request.paths.size());
   for (const fs::path& path : request.paths)
     names.push_back((path.has_filename() ? path : path.parent_path()).filename());
   return listed(names, 3);

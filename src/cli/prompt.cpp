@@ -99,6 +99,7 @@ class Prompt {
 
   [[nodiscard]] std::vector<std::string> completions(const std::string& typed) const {
     std::vector<std::string> lines;
+    lines.reserve(verbs.size());
     for (const Verb& verb : verbs) lines.push_back(fmt::format("{}{}", verb.name, verb.arguments.empty() ? "" : " "));
     for (const std::string& name : step_names()) lines.push_back((typed.starts_with("take ") ? "take " : "") + name);
     if (typed.starts_with("print ")) {
