@@ -64,7 +64,8 @@ void add_json_flag(CLI::App& command, Options& options) {
 
 void add_common_options(CLI::App& command, Options& options) {
   command
-      .add_option("FILE", options.request.paths, "A Promela model, a workbook, Markdown, or CSV files or their folder")
+      .add_option("FILE", options.request.paths,
+                  "A Promela model, a CSPm script, a workbook, Markdown, or CSV files or their folder")
       ->required()
       ->type_name("");
   add_json_flag(command, options);
@@ -142,8 +143,16 @@ void add_output_option(CLI::App& command, Options& options) {
   command.add_option("-o,--output", options.output, "Where to write it (default: standard output)")->type_name("PATH");
 }
 
+void add_process_option(CLI::App& command, Options& options) {
+  command
+      .add_option("--process", options.request.process,
+                  "Of a CSPm script (default: MAIN, or that of the first assertion)")
+      ->type_name("EXPRESSION");
+}
+
 void add_tests_options(CLI::App& command, Options& options) {
   using methods::Criterion;
+  add_process_option(command, options);
   add_choice(
       command, "--cover", {"states", "transitions", "pairs", "0-switch", "1-switch"},
       [&](const std::string& what) {
@@ -183,9 +192,16 @@ void declare_commands(CLI::App& app, Options& options) {
 
   add_reader(Command::lint, "lint", "Read a design and report static findings, without a search");
 
-  add_reader(Command::prompt, "run", "Step through a design at a prompt, or evaluate an expression")
+  CLI::App& prompt = add_reader(Command::prompt, "run", "Step through a design at a prompt, or evaluate an expression");
+  add_process_option(prompt, options);
+  prompt
       .add_option_function<std::string>(
-          "-e", [&](const std::string& text) { options.expression = text; }, "Only give its value in the initial state")
+          "-e",
+          [&](const std::string& text) {
+            options.expression = text;
+            options.request.only_evaluates = true;
+          },
+          "Only give its value in the initial state")
       ->type_name("EXPRESSION");
 
   add_verdict_options(

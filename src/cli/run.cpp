@@ -3,6 +3,7 @@
 #include <array>
 
 #include "cli/commands.hpp"
+#include "notations/csp/csp.hpp"
 #include "notations/promela/promela.hpp"
 #include "notations/tables/tables.hpp"
 #include "report/json.hpp"
@@ -15,7 +16,7 @@ namespace hanrei::cli {
 namespace {
 
 const engine::Notation& notation_for(const Options& options) {
-  const std::array notations{&tables::notation(), &promela::notation()};
+  const std::array notations{&tables::notation(), &promela::notation(), &csp::notation()};
   const auto& paths = options.request.paths;
   for (const auto& path : paths) {
     if (std::error_code error; !std::filesystem::exists(path, error)) {

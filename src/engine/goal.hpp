@@ -15,6 +15,8 @@ struct Premise {
   std::string text;
 };
 
+struct ProcessClaim;
+
 // A question to a model.
 struct Goal {
   enum class Form : std::uint8_t {
@@ -24,6 +26,7 @@ struct Goal {
     always_reachable,  // from every reachable state, one can be reached where the predicate holds
     temporal,          // every run satisfies the formula
     claim,             // the automaton accepts no run
+    refinement,        // the claim about processes, which have models of their own
     unsupported        // it cannot be checked, for the given reason
   };
 
@@ -35,6 +38,7 @@ struct Goal {
   std::string reason;
   Formula formula;
   std::shared_ptr<const Automaton> claim;
+  std::shared_ptr<const ProcessClaim> processes;
   std::vector<Premise> premises;
   Kind kind = Kind::invariant;  // of its violation
   bool extends_runs = true;     // a run that ends repeats its last state; otherwise only endless runs count

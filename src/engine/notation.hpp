@@ -14,6 +14,8 @@ struct Request {
   std::vector<std::string> definitions;  // NAME=VALUE
   std::vector<std::string> properties;   // none means all
   std::vector<std::string> conditions;   // about one state, in the notation's own syntax
+  std::string process;                   // to step through or to test, where a model has many
+  bool only_evaluates = false;           // so no process is needed
   bool reduce = true;
 };
 

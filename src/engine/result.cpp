@@ -22,6 +22,8 @@ std::string_view name_of(Kind kind) {
     case Kind::ltl: return "ltl";
     case Kind::invariant: return "invariant";
     case Kind::reachability: return "reachability";
+    case Kind::refinement: return "refinement";
+    case Kind::nondeterminism: return "nondeterminism";
     case Kind::runtime_error: return "runtime-error";
     case Kind::impossible_event: return "impossible-event";
     case Kind::unhandled_event: return "unhandled-event";

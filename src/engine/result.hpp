@@ -21,6 +21,8 @@ enum class Kind : std::uint8_t {
   invariant,
   ltl,
   reachability,
+  refinement,
+  nondeterminism,
   runtime_error,
   impossible_event,
   unhandled_event,

@@ -4,7 +4,8 @@ namespace hanrei::engine {
 
 static_assert(Workshop::part_size == Digraph::part_size, "each thread fills whole parts");
 
-StateGraph::StateGraph(Workshop& workshop, Keys keys) : edges(keys.size()), numbers_(keys.size(), workshop.budget) {
+StateGraph::StateGraph(Workshop& workshop, Keys keys, std::span<const std::uint8_t> labels)
+    : edges(keys.size()), numbers_(keys.size(), workshop.budget) {
   Interner::Cursor cursor;
   std::vector<Node> ignored(Workshop::part_size);
   for (std::size_t first = 0; first < keys.size(); first += ignored.size()) {
@@ -19,7 +20,8 @@ StateGraph::StateGraph(Workshop& workshop, Keys keys) : edges(keys.size()), numb
       for (std::size_t source = 0; source < steps.sources(); ++source) {
         const auto node = static_cast<Node>(first_node + first + source);
         for (std::size_t step = steps.begin_of(source); step < steps.end_of(source); ++step) {
-          if (targets[step] != outside) edges.add_edge(node, targets[step]);
+          if (targets[step] != outside && (labels.empty() || labels[static_cast<std::size_t>(steps.label(step))] != 0))
+            edges.add_edge(node, targets[step]);
         }
         edges.close(node);
       }

@@ -10,7 +10,8 @@ class StateGraph {
  public:
   static constexpr Node outside = ~Node{0};
 
-  StateGraph(Workshop& workshop, Keys keys);
+  // With `labels`, only the steps whose label has a non-zero entry.
+  StateGraph(Workshop& workshop, Keys keys, std::span<const std::uint8_t> labels = {});
 
   // The nodes that the steps in the expander lead to.
   void find_targets(Expander& expander, std::vector<Node>& nodes) const;

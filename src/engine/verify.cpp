@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/examiner.hpp"
+#include "engine/refinement/refinement.hpp"
 #include "engine/replay.hpp"
 #include "engine/temporal/lasso.hpp"
 #include "engine/temporal/stuttering.hpp"
@@ -67,6 +68,8 @@ class Verification {
   void answer_within_limits(const std::vector<std::size_t>& group) {
     try {
       budget_.check();
+      if (const auto& claim = goals_[group.front()].processes)
+        return check_claim(*claim, options_, budget_, result_.checks[group.front()], statistics_, result_);
       answer(group);
     } catch (const LimitReached& reached) {
       result_.limit = reached.limit();

@@ -1,0 +1,10 @@
+# Puts the scripts of src/notations/csp/library into the program.
+block()
+  set(folder "${PROJECT_SOURCE_DIR}/src/notations/csp/library")
+  foreach(script IN ITEMS prelude conflict)
+    file(READ "${folder}/${script}.csp" ${script})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${folder}/${script}.csp")
+  endforeach()
+  configure_file("${folder}/library.cpp.in" csp_library.cpp @ONLY)
+  target_sources(hanrei_csp PRIVATE "${PROJECT_BINARY_DIR}/csp_library.cpp")
+endblock()

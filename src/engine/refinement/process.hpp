@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/model.hpp"
+#include "engine/refinement/lts.hpp"
+
+namespace hanrei::engine {
+
+// A model with one initial state, seen by its events. It is at rest when it has terminated.
+struct Process {
+  std::shared_ptr<const Model> model;
+  std::vector<Event> events;            // by label
+  std::vector<std::uint8_t> may_recur;  // by label: zero unless the step may lie on a cycle of internal steps
+};
+
+// Thrown where a process has a state with a step that fails.
+struct Obstacle {
+  Label label{};
+  FaultId fault{};
+};
+
+// Thrown where a question is past a limit that is not the budget's.
+struct Unanswerable {
+  Place place;
+  std::string reason;
+};
+
+// Makes a process when a check first needs it. Its members throw InputError and Unanswerable.
+class ProcessSource {
+ public:
+  virtual ~ProcessSource() = default;
+
+  // With `every_step`, its shortest runs are those of the process as it was written.
+  virtual std::shared_ptr<const Process> process(bool every_step) = 0;
+  // Later processes have room for the step that failed with this outgrowth.
+  virtual void enlarge(FaultId fault) = 0;
+  [[nodiscard]] virtual std::string name_of(Event event) const = 0;
+};
+
+}  // namespace hanrei::engine

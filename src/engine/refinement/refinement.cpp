@@ -1,0 +1,174 @@
+#include "engine/refinement/refinement.hpp"
+
+#include <set>
+#include <stdexcept>
+
+#include "engine/refinement/bisimulation.hpp"
+#include "engine/refinement/counterexample.hpp"
+#include "engine/refinement/divergence.hpp"
+
+namespace hanrei::engine {
+namespace {
+
+// Searches until both processes have room for all that it meets.
+class RefinementSearch {
+ public:
+  RefinementSearch(const Refinement& refinement, SearchOptions options, const Budget& budget)
+      : refinement_(refinement),
+        options_(std::move(options)),
+        budget_(budget),
+        source_(refinement.form == Refinement::Form::deterministic ? refinement.implementation
+                                                                   : refinement.specification),
+        reading_(refinement.form == Refinement::Form::deterministic ? Specification::Reading::resolved
+                                                                    : Specification::Reading::as_it_is) {
+    options_.keep_going = false;
+  }
+
+  // Throws LimitReached.
+  std::optional<Violation> run() {
+    while (!attempt()) {
+    }
+    return std::move(violation_);
+  }
+
+  Statistics statistics;
+
+ private:
+  void make_room(ProcessSource& source, const Process& process, const Obstacle& obstacle) {
+    if (is_outgrowth(obstacle.fault)) return source.enlarge(obstacle.fault);
+    const auto [kind, message, place] =
+        process.model->describe_fault({.label = obstacle.label, .fault = obstacle.fault});
+    if (is_beyond_model(obstacle.fault)) throw Unanswerable{place.value_or(Place{}), message};
+    throw InputError(place.value_or(Place{}), message);
+  }
+
+  void make_specification() {
+    specified_ = source_->process(false);
+    auto unfolding = std::make_unique<Unfolding>(specified_, budget_);
+    std::unique_ptr<Transitions> transitions;
+    try {
+      if (reduces_)
+        transitions = std::make_unique<Tabulated>(minimised(unfolding->whole(), Equivalence::branching, budget_));
+    } catch (const Obstacle&) {
+      reduces_ = may_reduce_ = false;  // the implementation may never lead there
+    }
+    if (!transitions) transitions = std::move(unfolding);
+    specification_ = std::make_unique<Specification>(std::move(transitions), refinement_.observation, reading_,
+                                                     may_reduce_ && !reduces_, budget_);
+  }
+
+  void overcome(const Specification::Trouble& troubles) {
+    if (troubles.needs_sets) reading_ = Specification::Reading::determined;
+    reduces_ |= troubles.needs_reduction;
+    if (troubles.obstacle) make_room(*source_, *specified_, *troubles.obstacle);
+    specification_.reset();
+  }
+
+  // False if it must be made again.
+  bool attempt() {
+    const std::shared_ptr<const Process> process = refinement_.implementation->process(every_step_);
+    if (source_ && !specification_) make_specification();
+    if (specification_ && specification_->start() == Specification::anything) return true;
+    if (specification_ && specification_->start() == Specification::trouble) {
+      overcome(specification_->troubles);
+      return false;
+    }
+    const Pairs pairs(*process, specification_.get(), has_own_word_,
+                      refinement_.form != Refinement::Form::deadlock_free);
+    const DivergenceQuestion question(process->may_recur);
+    const bool may_diverge = refinement_.observation == Observation::failures_divergences &&
+                             std::ranges::count(process->may_recur, 0) < std::ssize(process->may_recur);
+    const Goal safety;
+    const SearchOutcome outcome = search(pairs, {&safety, 1}, may_diverge ? &question : nullptr, options_, budget_);
+    statistics = outcome.statistics;
+    if (!outcome.findings.empty()) {
+      violation_ =
+          counterexample(refinement_, *process, specification_.get(), pairs, outcome.findings.front(), budget_);
+      return true;
+    }
+    if (outcome.limit) throw LimitReached(*outcome.limit);
+    if (outcome.obstacles.empty()) {
+      if (!outcome.complete || outcome.runs_were_cut) throw std::logic_error("a search for a refinement ended early");
+      return true;
+    }
+    std::set<FaultId> faults;
+    for (const Finding& obstacle : outcome.obstacles) {
+      const Cause& cause = obstacle.cause;
+      if (!faults.insert(cause.fault).second) continue;
+      has_own_word_ |= cause.fault == Pairs::needs_own_word;
+      if (cause.fault == Pairs::troubled) overcome(specification_->troubles);
+      if (cause.fault < Pairs::needs_own_word)
+        make_room(*refinement_.implementation, *process, {cause.label, cause.fault});
+    }
+    return false;
+  }
+
+  const Refinement& refinement_;
+  SearchOptions options_;
+  const Budget& budget_;
+  std::shared_ptr<ProcessSource> source_;  // of the specification
+  Specification::Reading reading_;
+  std::shared_ptr<const Process> specified_;
+  std::unique_ptr<Specification> specification_;
+  bool every_step_ = false;
+  bool has_own_word_ = false;
+  bool may_reduce_ = true;
+  bool reduces_ = false;
+  std::optional<Violation> violation_;
+};
+
+void add_figures(const Statistics& part, Statistics& total) {
+  total.states += part.states;
+  total.transitions += part.transitions;
+  total.depth = std::max(total.depth, part.depth);
+  total.compiled |= part.compiled;
+}
+
+std::optional<Violation> first_violation(const ProcessClaim& claim, const SearchOptions& options, const Budget& budget,
+                                         Statistics& statistics) {
+  std::optional<Violation> violation;
+  for (std::size_t i = 0; i < claim.parts.size() && !violation; ++i) {
+    RefinementSearch search(claim.parts[i], options, budget);
+    try {
+      violation = search.run();
+    } catch (...) {
+      add_figures(search.statistics, statistics);
+      throw;
+    }
+    add_figures(search.statistics, statistics);
+  }
+  return violation;
+}
+
+}  // namespace
+
+void check_claim(const ProcessClaim& claim, const SearchOptions& options, const Budget& budget, Check& check,
+                 Statistics& statistics, Result& result) {
+  const auto note = [&](const Diagnostic& fault) {
+    const auto is_same = [&](const Diagnostic& old) {
+      return old.place == fault.place && old.message == fault.message;
+    };
+    if (std::ranges::none_of(result.diagnostics, is_same)) result.diagnostics.push_back(fault);
+  };
+  try {
+    std::optional<Violation> violation = first_violation(claim, options, budget, statistics);
+    check.verdict = violation.has_value() == claim.is_negated ? Verdict::holds : Verdict::violated;
+    if (claim.is_negated) {
+      if (violation) check.witness = std::move(violation->trace);
+      if (!violation)
+        check.violations.push_back({Kind::assertion, "what is asserted not to hold does hold", check.place});
+    } else if (violation) {
+      check.violations.emplace_back(std::move(*violation)).place = check.place;
+    }
+  } catch (const InputError& error) {
+    check.verdict = Verdict::error;
+    std::ranges::for_each(error.faults(), note);
+  } catch (const Unanswerable& limit) {
+    check.reason = limit.reason;
+    note({Severity::warning, limit.place, limit.reason, "unfinished"});
+  } catch (const std::bad_alloc&) {
+    throw LimitReached(Limit::memory);
+  }
+}
+
+}  // namespace hanrei::engine

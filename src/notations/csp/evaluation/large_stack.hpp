@@ -1,0 +1,13 @@
+#pragma once
+
+#include <functional>
+
+namespace hanrei::csp {
+
+// A functional language loops by recursion. This runs `work` with room for that, and rethrows what it throws.
+void on_large_stack(const std::function<void()>& work);
+
+// Whether that room is nearly used up.
+bool is_stack_spent();
+
+}  // namespace hanrei::csp
