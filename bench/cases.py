@@ -8,6 +8,7 @@ from typing import Any
 from designs import DESIGNS
 from measuring import HANREI, check, measure
 from models import MODELS
+from scripts import SCRIPTS
 
 SAFETY = "-DSAFETY -DNOCLAIM"
 
@@ -43,14 +44,24 @@ def promela_case(name: str, folder: Path) -> Case:
     return Case(name, file, file, options, gcc_flags="-DNFAIR=3" if model.fair else "", pan_flags=pan_flags)
 
 
+def script_case(name: str, folder: Path) -> Case:
+    script, twin = folder / f"{name}.csp", folder / f"{name}.pml"
+    script.write_text(SCRIPTS[name].text, encoding="utf-8")
+    twin.write_text(SCRIPTS[name].twin, encoding="utf-8")
+    states: int = json.loads(check(script, ["--no-reduction"], folder).output)["states"]
+    return Case(name, script, twin, pan_flags=f"-w{states.bit_length() + 1}", states=states)
+
+
 def listed_case(row: dict[str, Any], folder: Path) -> Case:
     model = folder / row["args"][1]
     name = row["id"].removesuffix(":bench").split("/")[-1]
     if "twin" in row:
-        return Case(name, model, folder / row["twin"], pan_flags=row["spin_flags"], states=row["plain_states"])
+        gcc_flags = f"{SAFETY} {row.get('spin_cc', '-DBFS')}"
+        return Case(name, model, folder / row["twin"], [], "", gcc_flags, row["spin_flags"], row.get("plain_states"))
     return Case(name, model, model, row["args"][2:], gcc_flags=SAFETY, pan_flags=row["spin_flags"])
 
 
 def listed_cases(manifest: Path) -> list[Case]:
     rows = [json.loads(line) for line in manifest.read_text(encoding="utf-8").splitlines() if line.strip()]
-    return [listed_case(row, manifest.resolve().parent) for row in rows if "spin_flags" in row]
+    timed = [row for row in rows if "spin_flags" in row and not row["id"].endswith(".states")]
+    return [listed_case(row, manifest.resolve().parent) for row in timed]

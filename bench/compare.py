@@ -8,10 +8,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from cases import Case, design_case, listed_cases, promela_case
+from cases import Case, design_case, listed_cases, promela_case, script_case
 from designs import DESIGNS, lifts
 from measuring import Measurement, check, measure
 from models import MODELS, ticket_lock
+from scripts import SCRIPTS, butler
 
 TITLES = ["model", "SPIN's states", "ours", "SPIN", "1 thread", "2 threads", "SPIN's memory", "ours"]
 
@@ -62,14 +63,16 @@ def compare(cases: list[Case], folder: Path, runs: int) -> None:
 
 
 def time_small_inputs(folder: Path) -> None:
-    for name, text in {"small.md": lifts(1, 4), "small.pml": ticket_lock(2, 4)}.items():
+    for name, text in {"small.md": lifts(1, 4), "small.pml": ticket_lock(2, 4), "small.csp": butler(3).text}.items():
         (folder / name).write_text(text, encoding="utf-8")
         print(f"{name}: {1000 * check(folder / name, [], folder, 21).seconds:.0f} ms")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("--only", choices=[*DESIGNS, *MODELS], action="append", help="one of the generated models")
+    parser.add_argument(
+        "--only", choices=[*DESIGNS, *MODELS, *SCRIPTS], action="append", help="one of the generated models"
+    )
     parser.add_argument("--cases", type=Path, help="instead, the models with flags for SPIN in a cases.jsonl")
     parser.add_argument("--runs", type=int, default=5, help="of hanrei, for the median")
     options = parser.parse_args()
@@ -78,7 +81,11 @@ def main() -> None:
         if options.cases:
             compare(listed_cases(options.cases), folder, options.runs)
             return
-        for names, make_case in ((list(DESIGNS), design_case), (list(MODELS), promela_case)):
+        for names, make_case in (
+            (list(DESIGNS), design_case),
+            (list(MODELS), promela_case),
+            (list(SCRIPTS), script_case),
+        ):
             if chosen := [name for name in names if name in (options.only or names)]:
                 compare([make_case(name, folder) for name in chosen], folder, options.runs)
         time_small_inputs(folder)

@@ -26,6 +26,7 @@ hanrei_tests(engine LIBRARIES hanrei_engine LABEL threads)
 hanrei_tests(guarded LIBRARIES hanrei_guarded LABEL threads)
 hanrei_tests(tables LIBRARIES harness)
 hanrei_tests(promela LIBRARIES harness)
+hanrei_tests(csp LIBRARIES harness)
 hanrei_tests(methods LIBRARIES harness)
 hanrei_tests(cli LIBRARIES harness)
 # These run other programs, or cap memory, which a sanitizer's own mappings would upset.

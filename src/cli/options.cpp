@@ -176,6 +176,7 @@ void declare_commands(CLI::App& app, Options& options) {
   };
   const auto add_reader = [&](Command command, const std::string& name, const std::string& job) -> CLI::App& {
     CLI::App& subcommand = add_command(command, name, job);
+    if (command == Command::replay) add_process_option(subcommand, options);
     if (command == Command::replay)
       subcommand.add_option("TRACE", options.saved_runs, "From --trace, 'tests' or the prompt")
           ->required()

@@ -8,8 +8,9 @@ namespace hanrei::engine {
 // A model with one initial state, seen by its events. It is at rest when it has terminated.
 struct Process {
   std::shared_ptr<const Model> model;
-  std::vector<Event> events;            // by label
-  std::vector<std::uint8_t> may_recur;  // by label: zero unless the step may lie on a cycle of internal steps
+  std::vector<Event> events;                // by label
+  std::vector<std::uint8_t> may_recur;      // by label: zero unless the step may lie on a cycle of internal steps
+  mutable bool is_divergence_free = false;  // as an earlier search of all of it has shown
 };
 
 // Thrown where a process has a state with a step that fails.
@@ -29,8 +30,7 @@ class ProcessSource {
  public:
   virtual ~ProcessSource() = default;
 
-  // With `every_step`, its shortest runs are those of the process as it was written.
-  virtual std::shared_ptr<const Process> process(bool every_step) = 0;
+  virtual std::shared_ptr<const Process> process() = 0;
   // Later processes have room for the step that failed with this outgrowth.
   virtual void enlarge(FaultId fault) = 0;
   [[nodiscard]] virtual std::string name_of(Event event) const = 0;

@@ -6,6 +6,8 @@
 #include "engine/refinement/bisimulation.hpp"
 #include "engine/refinement/counterexample.hpp"
 #include "engine/refinement/divergence.hpp"
+#include "engine/refinement/single_run.hpp"
+#include "engine/refinement/twins.hpp"
 
 namespace hanrei::engine {
 namespace {
@@ -13,8 +15,9 @@ namespace {
 // Searches until both processes have room for all that it meets.
 class RefinementSearch {
  public:
-  RefinementSearch(const Refinement& refinement, SearchOptions options, const Budget& budget)
-      : refinement_(refinement),
+  RefinementSearch(const ProcessClaim& claim, const Refinement& refinement, SearchOptions options, const Budget& budget)
+      : claim_(claim),
+        refinement_(refinement),
         options_(std::move(options)),
         budget_(budget),
         source_(refinement.form == Refinement::Form::deterministic ? refinement.implementation
@@ -26,6 +29,8 @@ class RefinementSearch {
 
   // Throws LimitReached.
   std::optional<Violation> run() {
+    if (refinement_.form == Refinement::Form::deterministic && !claim_.only_run && is_plainly_deterministic())
+      return std::nullopt;
     while (!attempt()) {
     }
     return std::move(violation_);
@@ -34,7 +39,7 @@ class RefinementSearch {
   Statistics statistics;
 
  private:
-  void make_room(ProcessSource& source, const Process& process, const Obstacle& obstacle) {
+  static void make_room(ProcessSource& source, const Process& process, const Obstacle& obstacle) {
     if (is_outgrowth(obstacle.fault)) return source.enlarge(obstacle.fault);
     const auto [kind, message, place] =
         process.model->describe_fault({.label = obstacle.label, .fault = obstacle.fault});
@@ -42,8 +47,29 @@ class RefinementSearch {
     throw InputError(place.value_or(Place{}), message);
   }
 
+  static bool is_clean(const SearchOutcome& outcome) {
+    return outcome.complete && !outcome.runs_were_cut && outcome.findings.empty();
+  }
+
+  static bool may_diverge(const Process& process) {
+    return !process.is_divergence_free && std::ranges::count(process.may_recur, 0) < std::ssize(process.may_recur);
+  }
+
+  // Whatever else it finds is left to the search with a normal form, which can explain it.
+  bool is_plainly_deterministic() {
+    const std::shared_ptr<const Process> process = refinement_.implementation->process();
+    const Goal safety;
+    SearchOutcome outcome = search(Twins(*process), {&safety, 1}, nullptr, options_, budget_);
+    statistics = outcome.statistics;
+    if (is_clean(outcome) && may_diverge(*process)) {
+      const DivergenceQuestion question(process->may_recur);
+      outcome = search(Pairs(*process, nullptr, false, true), {&safety, 1}, &question, options_, budget_);
+    }
+    return is_clean(outcome);
+  }
+
   void make_specification() {
-    specified_ = source_->process(false);
+    specified_ = source_->process();
     auto unfolding = std::make_unique<Unfolding>(specified_, budget_);
     std::unique_ptr<Transitions> transitions;
     try {
@@ -64,9 +90,24 @@ class RefinementSearch {
     specification_.reset();
   }
 
+  [[nodiscard]] SearchOutcome search_pairs(const Pairs& pairs, const Process& process) const {
+    try {
+      if (claim_.only_run)
+        return search_along(claim_.only_run(*process.model), pairs, process, refinement_.observation);
+    } catch (const Obstacle& obstacle) {
+      return {.obstacles = {{.cause = {0, Cause::Form::beyond_model, obstacle.label, obstacle.fault}}}};
+    }
+    const DivergenceQuestion question(process.may_recur);
+    const bool asks = refinement_.observation == Observation::failures_divergences && may_diverge(process);
+    const Goal safety;
+    SearchOutcome outcome = search(pairs, {&safety, 1}, asks ? &question : nullptr, options_, budget_);
+    process.is_divergence_free |= asks && !specification_ && is_clean(outcome);
+    return outcome;
+  }
+
   // False if it must be made again.
   bool attempt() {
-    const std::shared_ptr<const Process> process = refinement_.implementation->process(every_step_);
+    const std::shared_ptr<const Process> process = refinement_.implementation->process();
     if (source_ && !specification_) make_specification();
     if (specification_ && specification_->start() == Specification::anything) return true;
     if (specification_ && specification_->start() == Specification::trouble) {
@@ -75,11 +116,7 @@ class RefinementSearch {
     }
     const Pairs pairs(*process, specification_.get(), has_own_word_,
                       refinement_.form != Refinement::Form::deadlock_free);
-    const DivergenceQuestion question(process->may_recur);
-    const bool may_diverge = refinement_.observation == Observation::failures_divergences &&
-                             std::ranges::count(process->may_recur, 0) < std::ssize(process->may_recur);
-    const Goal safety;
-    const SearchOutcome outcome = search(pairs, {&safety, 1}, may_diverge ? &question : nullptr, options_, budget_);
+    const SearchOutcome outcome = search_pairs(pairs, *process);
     statistics = outcome.statistics;
     if (!outcome.findings.empty()) {
       violation_ =
@@ -88,7 +125,7 @@ class RefinementSearch {
     }
     if (outcome.limit) throw LimitReached(*outcome.limit);
     if (outcome.obstacles.empty()) {
-      if (!outcome.complete || outcome.runs_were_cut) throw std::logic_error("a search for a refinement ended early");
+      if (!is_clean(outcome)) throw std::logic_error("a search for a refinement ended early");
       return true;
     }
     std::set<FaultId> faults;
@@ -103,6 +140,7 @@ class RefinementSearch {
     return false;
   }
 
+  const ProcessClaim& claim_;
   const Refinement& refinement_;
   SearchOptions options_;
   const Budget& budget_;
@@ -110,7 +148,6 @@ class RefinementSearch {
   Specification::Reading reading_;
   std::shared_ptr<const Process> specified_;
   std::unique_ptr<Specification> specification_;
-  bool every_step_ = false;
   bool has_own_word_ = false;
   bool may_reduce_ = true;
   bool reduces_ = false;
@@ -128,7 +165,7 @@ std::optional<Violation> first_violation(const ProcessClaim& claim, const Search
                                          Statistics& statistics) {
   std::optional<Violation> violation;
   for (std::size_t i = 0; i < claim.parts.size() && !violation; ++i) {
-    RefinementSearch search(claim.parts[i], options, budget);
+    RefinementSearch search(claim, claim.parts[i], options, budget);
     try {
       violation = search.run();
     } catch (...) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/refinement/process.hpp"
+#include "engine/replay.hpp"
 #include "engine/search.hpp"
 
 namespace hanrei::engine {
@@ -29,6 +30,8 @@ struct Refinement {
 struct ProcessClaim {
   std::vector<Refinement> parts;
   bool is_negated = false;
+  // If it is set, only the run that it picks from each implementation is looked at. It may throw Obstacle.
+  std::function<Replayed(const Model&)> only_run;
 };
 
 // Gives `check` its verdict, and adds the figures, any limit and any error in the processes to `result`.

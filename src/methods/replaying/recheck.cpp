@@ -7,6 +7,7 @@
 #include "engine/temporal/translation.hpp"
 #include "engine/verdicts.hpp"
 #include "methods/narrowing/narrowed_model.hpp"
+#include "methods/replaying/recheck_claim.hpp"
 #include "methods/replaying/retrace.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
@@ -224,6 +225,7 @@ class Recheck {
 Check recheck(const engine::Problem& problem, RoomyModel& model, const SavedRun& saved,
               const engine::SearchOptions& options, const Budget& budget) {
   const auto found = std::ranges::find(problem.goals, saved.name, &Goal::name);
+  if (found != problem.goals.end() && found->processes && saved.fault) return recheck_claim(*found, saved, budget);
   const Goal goal = found != problem.goals.end() && saved.fault
                         ? *found
                         : Goal{.form = Goal::Form::unsupported,

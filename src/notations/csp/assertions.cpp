@@ -22,7 +22,7 @@ class ScriptProcess final : public engine::ProcessSource {
   ScriptProcess(std::shared_ptr<Loaded> loaded, Recipe recipe)
       : loaded_(std::move(loaded)), recipe_(std::move(recipe)) {}
 
-  std::shared_ptr<const engine::Process> process(bool /*every_step*/) override {
+  std::shared_ptr<const engine::Process> process() override {
     std::shared_ptr<const engine::Process> made;
     loaded_->has_checked = true;
     on_large_stack([&] {

@@ -8,6 +8,8 @@
 namespace hanrei::csp {
 namespace {
 
+constexpr std::size_t longest_name = 40;
+
 // Thrown where an operator would have far more rules than its operands.
 struct TooManyRules {};
 
@@ -89,7 +91,6 @@ void Compiler::enlarge(engine::FaultId outgrowth) {
 }
 
 Compiler::Rules Compiler::rules_for(Value state, Setting setting) {
-  constexpr std::size_t longest_name = 40;
   budget_.check();
   if (is_stack_spent()) evaluator.fail("this process is nested too deeply");
   const auto call = operational.call_of(state);
@@ -122,16 +123,24 @@ std::optional<Compiler::Rules> Compiler::combined_rules(Value state, Setting set
   setting.is_in_parallel |= is_parallel(form);
   Rules of_operands;
   std::vector<Offer> offers;
-  for (std::uint32_t operand = 0; operand + 1 < items.size(); ++operand) {
-    for (Network::Rule& rule : rules_for(items[operand + 1], setting)) {
-      offers.push_back({rule.event, operand, static_cast<std::uint32_t>(of_operands.size())});
+  std::unordered_map<Value, std::size_t> copies;
+  for (const Value operand : items.subspan(1)) copies[operand] += form == Term::parallel && reduces_ ? 1 : 0;
+  std::unordered_set<Value> merged;
+  std::uint32_t operands = 0;
+  for (const Value operand : items.subspan(1)) {
+    if (merged.contains(operand)) continue;
+    std::optional<Rules> own = rules_for_copies(items[0], operand, std::exchange(copies[operand], 0), setting);
+    if (own) merged.insert(operand);
+    for (Network::Rule& rule : own ? std::move(*own) : rules_for(operand, setting)) {
+      offers.push_back({rule.event, operands, static_cast<std::uint32_t>(of_operands.size())});
       of_operands.push_back(std::move(rule));
     }
+    ++operands;
   }
   Rules rules;
   evaluator.stand_at(setting.span);
   try {
-    events.combine(form, items[0], items.size() - 1, offers, [&](Event event, std::span<const Offer> taken) {
+    events.combine(form, items[0], operands, offers, [&](Event event, std::span<const Offer> taken) {
       if (rules.size() > most_new_rules + (2 * of_operands.size())) throw TooManyRules{};
       Network::Rule& rule = rules.emplace_back(Network::Rule{event});
       for (const Offer& offer : taken) {
@@ -144,6 +153,23 @@ std::optional<Compiler::Rules> Compiler::combined_rules(Value state, Setting set
     return std::nullopt;
   }
   return rules;
+}
+
+// Copies of one process become one component, which knows only how many of them are in each state.
+std::optional<Compiler::Rules> Compiler::rules_for_copies(Value parameter, Value state, std::size_t count,
+                                                          const Setting& setting) {
+  constexpr std::size_t fewest = 3;
+  if (count < fewest || is_wide(state)) return std::nullopt;
+  std::vector<Value> items(count + 1, state);
+  items[0] = parameter;
+  const std::string name =
+      fmt::format("{} × {}", count, evaluator.show(operational.call_of(state).value_or(state), longest_name));
+  Leaf& leaf = leaf_for(evaluator.term(Term::parallel, items), {setting.network, name, setting.span});
+  if (!leaf.tabulator->is_whole() && !leaf.has_grown) leaf.tabulator->extend();
+  leaf.has_grown = true;
+  if (!leaf.tabulator->is_whole()) return std::nullopt;
+  setting.network.components.push_back({table_of(leaf, true), name, setting.span});
+  return rules_of_one(setting.network.components.size() - 1, *setting.network.components.back().table);
 }
 
 bool Compiler::is_wide(Value state) const {

@@ -52,6 +52,7 @@ class Compiler {
   // compiler.cpp
   Rules rules_for(Value state, Setting setting);
   std::optional<Rules> combined_rules(Value state, Setting setting);
+  std::optional<Rules> rules_for_copies(Value parameter, Value state, std::size_t count, const Setting& setting);
   std::optional<Rules> phased_rules(Value state, const Setting& setting);
   [[nodiscard]] bool is_wide(Value state) const;
   Leaf& leaf_for(Value state, const Setting& setting);

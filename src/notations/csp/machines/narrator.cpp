@@ -13,10 +13,10 @@ bool is_control(Event event) { return event >= first_control_event && event < en
 }  // namespace
 
 std::string Narrator::name_of_state(const Table& table, std::uint32_t state) const {
-  constexpr std::size_t longest_name = 80;
+  constexpr std::size_t longest_state_name = 80;
   constexpr std::size_t most_events = 3;
   const Value term = table.term_of(state);
-  if (const auto call = operational_.call_of(term)) return evaluator_.show(*call, longest_name);
+  if (const auto call = operational_.call_of(term)) return evaluator_.show(*call, longest_state_name);
   if (!table.faults().empty() && table.faults()[state]) return "...";
   std::vector<std::string> offers;
   std::size_t count = 0;

@@ -22,7 +22,7 @@ std::uint32_t Tabulator::number_of(Value state) {
 
 bool Tabulator::extend() {
   constexpr std::uint64_t first_stretch = 1U << 16U;
-  constexpr std::uint64_t most_work = 1U << 27U;
+  constexpr std::uint64_t most_work = 1U << 26U;
   constexpr std::uint32_t most_states = 1U << 22U;
   constexpr std::size_t errors_in_a_stretch = 1024;  // they are slow
   const auto has_room = [&] { return work_ < most_work && lts_.size() < most_states; };

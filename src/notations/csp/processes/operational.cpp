@@ -137,6 +137,22 @@ Value Operational::choice(Values operands) {
                              : evaluator_.term(Term::external, items);
 }
 
+// Neither the order nor the nesting of operands makes a difference, nor does one that has nothing left to interleave.
+Value Operational::parallel(Values written) {
+  std::vector<Value> items{written[0]};
+  for (const Value& operand : written.subspan(1)) {
+    const Term form = evaluator_.form_of(operand);
+    const bool is_alike = form == Term::parallel && evaluator_.store.items(operand)[0] == written[0];
+    if (form != Term::skip || written[0] != Value())
+      std::ranges::copy(is_alike ? evaluator_.store.items(operand).subspan(1) : Values(&operand, 1),
+                        std::back_inserter(items));
+  }
+  std::ranges::sort(std::span(items).subspan(1), {}, &Value::word);
+  return items.size() == 1   ? evaluator_.term(Term::skip)
+         : items.size() == 2 ? items[1]
+                             : evaluator_.term(Term::parallel, items);
+}
+
 void Operational::add_moves(Value state, std::vector<Move>& moves) {
   const Nesting nesting(depth_);
   if (depth_ > deepest_state)
@@ -245,7 +261,7 @@ void Operational::add_combined_moves(Term form, Values items, std::vector<Move>&
     std::vector<Value> next(items.begin(), items.end());
     for (const Offer& offer : taken) next[offer.operand + 1] = of_operands[offer.index].target;
     work_ += next.size() / 8;
-    moves.push_back({event, operation(form, std::move(next))});
+    moves.push_back({event, form == Term::parallel ? parallel(next) : operation(form, std::move(next))});
   });
 }
 

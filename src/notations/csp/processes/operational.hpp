@@ -29,6 +29,7 @@ class Operational {
   Value with_operands_ready(Value process);
   Value operation(Term form, std::vector<Value> items);
   Value choice(Values operands);
+  Value parallel(Values written);
   void add_table_moves(Value state, std::vector<Move>& moves);
   void add_left_moves(Term form, Values items, std::vector<Move>& moves);
   void add_plain_choice_moves(Values items, std::vector<Move>& moves);

@@ -78,6 +78,7 @@ void DeclarationParser::declaration(Declarations& all) {
                       std::back_inserter(all));
   } else if (first.text == "print" &&
              tokens_.sources.text({first.span.source, first.span.end, first.span.end + 1}) == " ") {
+    all.push_back({Form::print, first.span});
     tokens_.skip_line();
   } else if (tokens_.accept("channel")) {
     names(Form::channel, all);

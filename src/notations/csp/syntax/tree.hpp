@@ -124,6 +124,7 @@ struct Declaration {
     nametype,
     transparent,
     external,
+    print,
     assertion,  // process; specification, trace or nothing; the events under tau's priority or nothing
     module,     // parameters
     instance,   // module, arguments...

@@ -1,0 +1,99 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "csp/oracle.hpp"
+#include "csp/script.hpp"
+#include "harness/random_design.hpp"
+
+namespace hanrei::testing {
+namespace {
+
+// Assertions about random processes, with the verdicts that the textbook semantics gives.
+struct Examination {
+  // `shape` is a format that each process is put into.
+  Examination(unsigned seed, const std::string& function, const std::string& shape) : oracle(seed) {
+    script = oracle.declarations() + "channel go\n" + (function.empty() ? "" : "transparent " + function + "\n");
+    for (int round = 0; round < 4; ++round) {
+      const CspOracle::Term left = oracle.random_term(1 + (round % 3));
+      const CspOracle::Term right = oracle.random_term(3);
+      const auto written = [&](CspOracle::Term term) {
+        return fmt::format(fmt::runtime(shape), oracle.text(term, function));
+      };
+      for (const std::string model : {"T", "F", "FD"}) {
+        add(fmt::format("{} [{}= {}", written(left), model, written(right)), oracle.refines(left, right, model));
+        add(fmt::format("{} [{}= {}", written(right), model, written(left)),
+            oracle.refines(right, left, model));  // NOLINT(readability-suspicious-call-argument)
+        add(fmt::format("{} [{}= {}", oracle.text(right), model, written(right)), true);
+        add(fmt::format("{} [{}= {}", written(right), model, oracle.text(right)), true);
+        if (model == "T") continue;
+        add(fmt::format("{} :[deadlock free [{}]]", written(right), model), oracle.is_deadlock_free(right, model));
+        add(fmt::format("{} :[deterministic [{}]]", written(right), model), oracle.is_deterministic(right, model));
+      }
+      add(written(right) + " :[divergence free]", oracle.is_divergence_free(right));
+    }
+  }
+
+  void add(const std::string& assertion, bool holds) {
+    script += "assert " + assertion + "\n";
+    verdicts += holds ? 'h' : 'v';
+  }
+
+  CspOracle oracle;
+  std::string script;
+  std::string verdicts;
+};
+
+void examine(unsigned first_seed, unsigned count, const std::string& function, const std::string& shape,
+             const Arguments& options = {}) {
+  std::string all;
+  for (unsigned seed = first_seed; seed < first_seed + seeds_to_try(count); ++seed) {
+    const Examination examination(seed, function, shape);
+    ASSERT_EQ(verdicts_of(examination.script, options), examination.verdicts) << "seed " << seed << "\n"
+                                                                              << examination.script;
+    all += examination.verdicts;
+  }
+  EXPECT_GT(std::ranges::count(all, 'v'), all.size() / 5);
+}
+
+TEST(RandomCsp, AsRulesAgreesWithTheTextbook) { examine(0, 20, "", "{}"); }
+TEST(RandomCsp, UnreducedAgreesWithTheTextbook) { examine(1000, 10, "", "{}", {"--no-reduction"}); }
+// Behind an event, every operator is worked out on terms.
+TEST(RandomCsp, AsTermsAgreesWithTheTextbook) { examine(2000, 15, "", "((go -> {}) \\ {{go}})"); }
+
+class CspCompression : public ::testing::TestWithParam<const char*> {};
+
+TEST_P(CspCompression, KeepsEveryVerdict) { examine(3000, 5, GetParam(), "{}"); }
+
+INSTANTIATE_TEST_SUITE_P(Each, CspCompression,
+                         ::testing::Values("sbisim", "dbisim", "wbisim", "diamond", "normal", "tau_loop_factor",
+                                           "explicate"));
+
+TEST(CspCompressions, EachLeavesWhatItShould) {
+  const auto states = [](const std::string& function, const std::string& process) {
+    return on_script("check", "transparent " + function + R"(
+channel a, b, c, h
+TWICE = a -> a -> TWICE
+LOOP = (h -> (h -> LOOP [] a -> STOP)) \ {h}
+LATER = a -> (b -> STOP [> c -> STOP)
+assert CHAOS(Events) [T= )" + function +
+                                  "(" + process + ")")["/states"];
+  };
+  EXPECT_EQ(states("sbisim", "TWICE ||| b -> STOP"), "2");
+  EXPECT_EQ(states("tau_loop_factor", "LOOP"), "2");
+  EXPECT_EQ(states("wbisim", "(a -> h -> b -> STOP) \\ {h}"), "3");
+  EXPECT_EQ(states("sbisim", "(a -> h -> b -> STOP) \\ {h}"), "4");
+  // Only weak bisimulation sees that the extra way to c adds nothing.
+  const std::string two_ways = "h -> LATER [] b -> (LATER [] a -> c -> STOP)";
+  EXPECT_EQ(states("dbisim", two_ways), "6");
+  EXPECT_EQ(states("wbisim", two_ways), "5");
+  const std::string late_choice =
+      "a -> b -> c -> STOP [] a -> b -> (c -> STOP |~| DIV) [] a -> (b -> c -> STOP |~| b -> DIV)";
+  EXPECT_LT(std::stoi(states("normal", late_choice)), std::stoi(states("wbisim", late_choice)));
+  const std::string nested = "(a -> STOP |~| b -> STOP) |~| (c -> STOP |~| h -> STOP)";
+  EXPECT_EQ(states("wbisim", nested), "8");
+  EXPECT_EQ(states("diamond", nested), "6");
+}
+
+}  // namespace
+}  // namespace hanrei::testing
