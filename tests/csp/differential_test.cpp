@@ -15,8 +15,8 @@ struct Examination {
   Examination(unsigned seed, const std::string& function, const std::string& shape) : oracle(seed) {
     script = oracle.declarations() + "channel go\n" + (function.empty() ? "" : "transparent " + function + "\n");
     for (int round = 0; round < 4; ++round) {
-      const CspOracle::Term left = oracle.random_term(1 + (round % 3));
-      const CspOracle::Term right = oracle.random_term(3);
+      const CspOracle::Term left = oracle.small_term(1 + (round % 3));
+      const CspOracle::Term right = oracle.small_term(3);
       const auto written = [&](CspOracle::Term term) {
         return fmt::format(fmt::runtime(shape), oracle.text(term, function));
       };
@@ -74,13 +74,13 @@ TEST(CspCompressions, EachLeavesWhatItShould) {
     return on_script("check", "transparent " + function + R"(
 channel a, b, c, h
 TWICE = a -> a -> TWICE
-LOOP = (h -> (h -> LOOP [] a -> STOP)) \ {h}
+LOOP = h -> (h -> LOOP [] a -> STOP)
 LATER = a -> (b -> STOP [> c -> STOP)
 assert CHAOS(Events) [T= )" + function +
                                   "(" + process + ")")["/states"];
   };
   EXPECT_EQ(states("sbisim", "TWICE ||| b -> STOP"), "2");
-  EXPECT_EQ(states("tau_loop_factor", "LOOP"), "2");
+  EXPECT_EQ(states("tau_loop_factor", "LOOP \\ {h}"), "2");
   EXPECT_EQ(states("wbisim", "(a -> h -> b -> STOP) \\ {h}"), "3");
   EXPECT_EQ(states("sbisim", "(a -> h -> b -> STOP) \\ {h}"), "4");
   // Only weak bisimulation sees that the extra way to c adds nothing.

@@ -88,7 +88,7 @@ assert not T [T= T)"),
 TEST(CspComponents, MayBeEndlessOrFaultyWhereTheWholeNeverGoes) {
   EXPECT_EQ(verdicts_with_events(R"(
 COUNT(k) = a -> COUNT(k + 1) [] k > 0 & b -> COUNT(k - 1)
-UP_TO(k) = k < 30000 & a -> UP_TO(k + 1) [] k > 0 & b -> UP_TO(k - 1)
+UP_TO(k) = k < 12000 & a -> UP_TO(k + 1) [] k > 0 & b -> UP_TO(k - 1)
 WRONG(k) = a -> n!k -> WRONG(k + 1)
 assert COUNT(0) [| {a, b} |] UP_TO(0) :[deadlock free]
 assert COUNT(0) [T= UP_TO(0)

@@ -66,6 +66,18 @@ CspOracle::Term CspOracle::random_term(int depth) {
   return make(op, events, left, has(">\\r", op) ? nullptr : random_term(static_cast<int>(random_() % depth)));
 }
 
+CspOracle::Term CspOracle::small_term(int depth) {
+  constexpr std::size_t most_states = 40;
+  std::vector<Term> states{random_term(depth)};
+  for (std::size_t next = 0; next < states.size(); ++next) {
+    if (states.size() > most_states) return small_term(depth);
+    for (const auto& [event, target] : moves(states[next])) {
+      if (std::ranges::count(states, target) == 0) states.push_back(target);
+    }
+  }
+  return states[0];
+}
+
 std::string CspOracle::text(Term term, const std::string& function) {
   const auto& [op, events, left, right] = *term;
   if (left == nullptr) return op == '0' ? "STOP" : op == '1' ? "SKIP" : "X" + events;

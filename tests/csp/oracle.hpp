@@ -18,7 +18,8 @@ class CspOracle {
   explicit CspOracle(unsigned seed);
   ~CspOracle();
 
-  Term random_term(int depth);
+  // It has few states, or sets of them could be too many.
+  Term small_term(int depth);
   // The channels, and the recursive processes that the terms call.
   [[nodiscard]] std::string declarations() const;
   // With a function, that is applied to some of its parts.
@@ -35,6 +36,7 @@ class CspOracle {
   using Moves = std::vector<std::pair<char, Term>>;
 
   Term make(char op, const std::string& events = "", Term left = nullptr, Term right = nullptr);
+  Term random_term(int depth);
   Term random_body(int depth);
   std::string random_events();
   const Moves& moves(Term term);

@@ -11,10 +11,13 @@ namespace hanrei::methods {
 engine::Check recheck_claim(const engine::Goal& goal, const SavedRun& saved, const Budget& budget) {
   bool is_whole = false;
   Retraced::Difference departure;
+  // To the implementation, the step that the specification forbids is one like any other.
+  engine::Trace trace = saved.trace;
+  for (engine::TraceStep& step : trace.steps) step.fails = false;
   engine::ProcessClaim claim = *goal.processes;
   claim.only_run = [&](const engine::Model& model) -> engine::Replayed {
     try {
-      Retraced retraced = std::move(retrace(model, saved.trace, budget).front());
+      Retraced retraced = std::move(retrace(model, trace, budget).front());
       is_whole |= !retraced.departure;
       departure = retraced.departure.value_or(departure);
       return {std::move(retraced.run), retraced.departure ? std::nullopt : saved.trace.loop_start};

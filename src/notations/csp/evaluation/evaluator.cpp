@@ -68,7 +68,10 @@ Value Evaluator::work_out(Value value) {
   if (is_stack_spent()) fail<Bottomless>("this recursion is too deep, or has no end");
   result = {own::under_way, 0};
   try {
-    return result = compute(value);
+    const Span needed_at = at_;
+    result = compute(value);
+    at_ = needed_at;
+    return result;
   } catch (const InputError& error) {
     // A plain error is kept, or each attempt that is put off would double the work. The others depend on the caller.
     result = typeid(error) == typeid(InputError) ? Value(own::failed, std::ssize(errors_)) : unknown_result;

@@ -33,11 +33,19 @@ std::vector<Network::Rule> rules_of_one(std::uint32_t component, const Table& ta
   return rules;
 }
 
-void number_namesakes(std::vector<Network::Component>& components) {
+// Arguments stay only where they tell components apart, and where they do not, a number does.
+void shorten_names(std::vector<Network::Component>& components) {
+  const auto stem = [](const std::string& name) { return name.substr(0, name.find('(', 1)); };
+  std::map<std::string, int> stems;
   std::map<std::string, std::pair<int, int>> counts;
-  for (const Network::Component& component : components) ++counts[component.name].first;
+  for (const Network::Component& component : components) {
+    ++stems[stem(component.name)];
+    ++counts[component.name].first;
+  }
   for (Network::Component& component : components) {
     auto& [all, seen] = counts[component.name];
+    if (stems[stem(component.name)] == all && component.name.ends_with(')') && !component.name.starts_with('('))
+      component.name = stem(component.name);
     if (all > 1) component.name += fmt::format("#{}", ++seen);
   }
 }
@@ -58,7 +66,7 @@ Network Compiler::network(Value term, Span origin) {
   evaluator.stand_at(origin);
   Network made;
   made.rules = rules_for(operational.state_of(term), {made, {}, origin});
-  number_namesakes(made.components);
+  shorten_names(made.components);
   made.finish();
   return made;
 }
@@ -104,6 +112,8 @@ Compiler::Rules Compiler::rules_for(Value state, Setting setting) {
   if (is_parallel(form) || is_relabelling(form)) {
     if (auto rules = combined_rules(state, setting)) return std::move(*rules);
   }
+  if (setting.name.empty() && form == Term::broken)
+    setting.name = single_line(evaluator.program.sources.text(setting.span).substr(0, 4 * longest_name));
   if (setting.name.empty() || (!call && form == Term::applied)) setting.name = evaluator.show(state, longest_name);
   Leaf& leaf = leaf_for(state, setting);
   if (leaf.tabulator && (leaf.has_grown || !leaf.tabulator->is_whole()) && !is_wide(state)) {

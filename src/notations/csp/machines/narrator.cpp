@@ -13,7 +13,7 @@ bool is_control(Event event) { return event >= first_control_event && event < en
 }  // namespace
 
 std::string Narrator::name_of_state(const Table& table, std::uint32_t state) const {
-  constexpr std::size_t longest_state_name = 80;
+  constexpr std::size_t longest_state_name = 48;
   constexpr std::size_t most_events = 3;
   const Value term = table.term_of(state);
   if (const auto call = operational_.call_of(term)) return evaluator_.show(*call, longest_state_name);
@@ -75,7 +75,9 @@ std::uint32_t Narrator::arrow_in(std::uint32_t diagram, const Network::Component
   const Value term = table.term_of(state);
   if (term.is(own::process) && event != engine::tau) {
     const auto look = [&] { span = operational_.source_of(term, event); };
-    evaluator_.form_of(term) == Term::prefix ? look() : on_large_stack(look);
+    constexpr std::size_t most_looked_into = 2000;  // that is slow, and past this the component's own line will do
+    if (evaluator_.form_of(term) == Term::prefix) look();
+    if (!span && arrows.size() < most_looked_into) on_large_stack(look);
   }
   arrows.push_back(
       {{source}, target, events_.name_of(event), evaluator_.program.sources.place(span.value_or(component.span))});
@@ -115,6 +117,11 @@ engine::StepDescription Narrator::describe(const Happening& happening) const {
   if (happening.event >= engine::hidden_bit) description.notes.insert(description.notes.begin(), "hidden");
   description.is_stimulus = !engine::is_internal(happening.event);
   return description;
+}
+
+engine::StepDescription Narrator::outline(const Network& network, const Network::Rule& rule) const {
+  const Network::Component& first = network.components[rule.parts.front().component];
+  return {first.name, events_.name_of(rule.event), evaluator_.program.sources.place(first.span)};
 }
 
 engine::FaultId Narrator::add_fault(const std::string& message, const Place& place) {

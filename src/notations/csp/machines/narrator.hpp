@@ -34,6 +34,8 @@ class Narrator {
   [[nodiscard]] std::string name_of_state(const Table& table, std::uint32_t state) const;
   Happening happening(const Network& network, const Network::Rule& rule, engine::StateView source);
   [[nodiscard]] engine::StepDescription describe(const Happening& happening) const;
+  // As much as can be said without the state.
+  [[nodiscard]] engine::StepDescription outline(const Network& network, const Network::Rule& rule) const;
 
   // Draws all of a component, where otherwise only a small one is, and of others what their steps have shown.
   void draw(const Network::Component& component);

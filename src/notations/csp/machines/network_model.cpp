@@ -33,9 +33,10 @@ std::vector<engine::NamedValue> NetworkModel::describe_state(engine::StateView s
 }
 
 engine::StepDescription NetworkModel::describe_step(const engine::Step& step, engine::StateView source) const {
-  if (step.fault || source.empty()) return {.actor = network_.components.front().name, .event = "error"};
-  return narrator_.describe(
-      narrator_.happening(network_, network_.rules[static_cast<std::size_t>(step.label)], source));
+  if (step.fault) return {.actor = network_.components.front().name, .event = "error"};
+  const Network::Rule& rule = network_.rules[static_cast<std::size_t>(step.label)];
+  return source.empty() ? narrator_.outline(network_, rule)
+                        : narrator_.describe(narrator_.happening(network_, rule, source));
 }
 
 engine::FaultDescription NetworkModel::describe_fault(const engine::Step& step) const {
