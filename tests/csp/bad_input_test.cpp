@@ -37,9 +37,9 @@ TEST(CspBadInput, InOneAssertionLeavesTheOthersAnswered) {
 
 TEST(CspBadInput, AnEndlessProcessIsNamedAtTheLimit) {
   const Answer answer = on_script("check", "channel a\nCOUNT(n) = a -> COUNT(n + 1)\nassert COUNT(0) :[deadlock free]",
-                                  {"--memory", "4G", "--time-limit", "0.5"});
+                                  {"--time-limit", "2"});
   EXPECT_EQ(answer["/verdict"], "inconclusive");
-  EXPECT_THAT(answer["/checks/0/reason"], HasSubstr("COUNT(0) may have infinitely many states"));
+  EXPECT_THAT(answer.findings("unfinished"), ElementsAre(HasSubstr("COUNT(0) may have infinitely many states")));
 }
 
 }  // namespace

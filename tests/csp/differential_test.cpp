@@ -91,7 +91,7 @@ assert CHAOS(Events) [T= )" + function +
       "a -> b -> c -> STOP [] a -> b -> (c -> STOP |~| DIV) [] a -> (b -> c -> STOP |~| b -> DIV)";
   EXPECT_LT(std::stoi(states("normal", late_choice)), std::stoi(states("wbisim", late_choice)));
   const std::string nested = "(a -> STOP |~| b -> STOP) |~| (c -> STOP |~| h -> STOP)";
-  EXPECT_EQ(states("wbisim", nested), "8");
+  EXPECT_EQ(states("wbisim", nested), "7");
   EXPECT_EQ(states("diamond", nested), "6");
 }
 

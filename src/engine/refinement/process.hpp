@@ -33,6 +33,8 @@ class ProcessSource {
   virtual std::shared_ptr<const Process> process() = 0;
   // Later processes have room for the step that failed with this outgrowth.
   virtual void enlarge(FaultId fault) = 0;
+  // Where a limit was reached: a part that was still growing.
+  [[nodiscard]] virtual std::optional<Unanswerable> suspect() const = 0;
   [[nodiscard]] virtual std::string name_of(Event event) const = 0;
 };
 

@@ -203,6 +203,10 @@ void check_claim(const ProcessClaim& claim, const SearchOptions& options, const 
   } catch (const Unanswerable& limit) {
     check.reason = limit.reason;
     note({Severity::warning, limit.place, limit.reason, "unfinished"});
+  } catch (const LimitReached&) {
+    if (const auto suspect = claim.parts.front().implementation->suspect())
+      note({Severity::warning, suspect->place, suspect->reason, "unfinished"});
+    throw;
   } catch (const std::bad_alloc&) {
     throw LimitReached(Limit::memory);
   }

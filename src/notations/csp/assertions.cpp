@@ -39,6 +39,7 @@ class ScriptProcess final : public engine::ProcessSource {
     on_large_stack([&] { loaded_->compiler->enlarge(fault); });
   }
 
+  [[nodiscard]] std::optional<engine::Unanswerable> suspect() const override { return loaded_->compiler->suspect(); }
   [[nodiscard]] std::string name_of(Event event) const override { return loaded_->compiler->events.name_of(event); }
 
  private:

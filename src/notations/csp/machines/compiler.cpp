@@ -82,20 +82,20 @@ std::shared_ptr<const engine::Process> Compiler::process(Value term, Span origin
 
 void Compiler::enlarge(engine::FaultId outgrowth) {
   Leaf& leaf = *growing_[subject_of_outgrowth(outgrowth)];
-  const auto give_up = [&](const std::string& why) {
-    throw engine::Unanswerable{evaluator.program.sources.place(leaf.span),
-                               fmt::format("the process {} may have infinitely many states: {} after {} of its own",
-                                           leaf.tabulator->name(), why, with_commas(leaf.tabulator->size()))};
-  };
+  last_enlarged_ = &leaf;
   leaf.tables = {};
   leaf.has_grown = true;
   processes_.clear();
-  try {
-    if (!leaf.tabulator->extend()) give_up("no end is in sight");
-  } catch (const LimitReached& reached) {
-    if (reached.limit() == Limit::interrupt) throw;
-    give_up(reached.what());
-  }
+  if (!leaf.tabulator->extend()) throw suspect().value_or(engine::Unanswerable{});
+}
+
+std::optional<engine::Unanswerable> Compiler::suspect() const {
+  if (last_enlarged_ == nullptr || last_enlarged_->tabulator->is_whole()) return std::nullopt;
+  const Tabulator& tabulator = *last_enlarged_->tabulator;
+  return engine::Unanswerable{
+      evaluator.program.sources.place(last_enlarged_->span),
+      fmt::format("the process {} may have infinitely many states: there is no end in sight after {}", tabulator.name(),
+                  with_commas(tabulator.size()))};
 }
 
 Compiler::Rules Compiler::rules_for(Value state, Setting setting) {

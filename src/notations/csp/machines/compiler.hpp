@@ -20,6 +20,8 @@ class Compiler {
   std::shared_ptr<const engine::Process> process(Value term, Span origin);
   Network network(Value term, Span origin);
   void enlarge(engine::FaultId outgrowth);
+  // The table that was last enlarged, if it is not whole.
+  [[nodiscard]] std::optional<engine::Unanswerable> suspect() const;
   // A table that has been enlarged then keeps the states that it had.
   void keep_states() { keeps_states_ = true; }
 
@@ -73,6 +75,7 @@ class Compiler {
   Span origin_;
   std::unordered_map<Value, Leaf> leaves_;
   std::vector<Leaf*> growing_;
+  const Leaf* last_enlarged_ = nullptr;
   std::unordered_map<Value, std::shared_ptr<const engine::Process>> processes_;
   std::unordered_map<Value, std::shared_ptr<const engine::Lts>> compressed_;
   std::unordered_set<Value> open_;  // leaves and compressions that are being worked out

@@ -26,7 +26,7 @@ bool Tabulator::extend() {
   constexpr std::uint32_t most_states = 1U << 22U;
   constexpr std::size_t errors_in_a_stretch = 1024;  // they are slow
   const auto has_room = [&] { return work_ < most_work && lts_.size() < most_states; };
-  if (!has_room()) return false;
+  if (!is_whole() && !has_room()) return false;
   const std::uint64_t end = std::max(first_stretch, 8 * work_);
   const std::size_t most_errors = errors_in_a_stretch + (8 * errors_.size());
   while (!is_whole() && work_ < end && errors_.size() < most_errors && has_room()) {
