@@ -1,11 +1,12 @@
 #include "values/collections.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace hanrei::values {
 
 Value make_set(Store& store, std::vector<Value> members) {
-  if (!std::ranges::is_sorted(members, store.less())) std::ranges::stable_sort(members, store.less());
+  if (!std::ranges::is_sorted(members, store.less())) std::ranges::sort(members, store.less());
   members.erase(std::ranges::unique(members).begin(), members.end());
   return store.make(Kind::set, members);
 }
@@ -24,12 +25,12 @@ Value set_union(Store& store, Value left, Value right) {
 }
 
 Value make_map(Store& store, std::vector<std::pair<Value, Value>> entries) {
-  std::ranges::stable_sort(entries, store.less(), &std::pair<Value, Value>::first);
+  std::unordered_set<Value> keys;
+  std::ranges::reverse(entries);
+  std::erase_if(entries, [&](const auto& entry) { return !keys.insert(entry.first).second; });
+  std::ranges::sort(entries, store.less(), &std::pair<Value, Value>::first);
   std::vector<Value> items;
-  for (const auto& [key, value] : entries) {
-    if (!items.empty() && items[items.size() - 2] == key) items.resize(items.size() - 2);
-    items.insert(items.end(), {key, value});
-  }
+  for (const auto& [key, value] : entries) items.insert(items.end(), {key, value});
   return store.make(Kind::map, items);
 }
 

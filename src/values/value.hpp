@@ -31,6 +31,7 @@ class Value {
       : word_((static_cast<std::uint64_t>(number) << 8U) | (is_provisional ? provisional : 0U) |
               static_cast<std::uint64_t>(kind)) {}
 
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): a notation has more kinds
   [[nodiscard]] constexpr Kind kind() const { return static_cast<Kind>(word_ & (provisional - 1)); }
   [[nodiscard]] constexpr bool is(Kind wanted) const { return kind() == wanted; }
   [[nodiscard]] constexpr bool is_stored() const { return kind() >= Kind::compound; }

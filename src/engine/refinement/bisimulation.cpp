@@ -100,7 +100,7 @@ class Splitting {
     }
     std::vector<std::uint32_t> order(found.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater{}, [&](std::uint32_t part) { return counts[part]; });
+    std::ranges::sort(order, std::greater{}, [&](std::uint32_t part) { return std::pair(counts[part], part); });
     Blocks homes(found.size());
     for (const std::uint32_t part : order) {
       const std::uint32_t home = homes[part] = sizes_[found[part][0]] == 0 ? found[part][0] : sizes_.size();

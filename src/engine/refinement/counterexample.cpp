@@ -127,6 +127,7 @@ class Retracing {
     if (refinement_.form == Form::must_follow)
       return saying(Kind::refinement, "the process can refuse " + refinement_.implementation->name_of(refused.front()));
     std::vector<std::string> needs;
+    needs.reserve(summary.acceptances.size());
     for (const NormalGraph::Events& acceptance : summary.acceptances) needs.push_back(braced(acceptance));
     if (needs.size() > 4) needs.insert(needs.erase(needs.begin() + 3, needs.end()), "...");
     const std::string offer = events.empty() ? "nothing" : "only " + braced(events);

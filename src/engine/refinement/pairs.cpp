@@ -17,7 +17,10 @@ class Pairs::PairExplorer final : public Explorer {
                                                                                   : 64 * pairs.column_count_)) {}
 
   void expand(StateView states, Successors& out) override {
-    if (pairs_.specification_ == nullptr) return inner_->expand(states, out);
+    if (pairs_.specification_ == nullptr) {
+      inner_->expand(states, out);
+      return;
+    }
     words_ == 1 ? expand_pairs<true>(states, out) : expand_pairs<false>(states, out);
   }
 

@@ -40,7 +40,10 @@ class RefinementSearch {
 
  private:
   static void make_room(ProcessSource& source, const Process& process, const Obstacle& obstacle) {
-    if (is_outgrowth(obstacle.fault)) return source.enlarge(obstacle.fault);
+    if (is_outgrowth(obstacle.fault)) {
+      source.enlarge(obstacle.fault);
+      return;
+    }
     const auto [kind, message, place] =
         process.model->describe_fault({.label = obstacle.label, .fault = obstacle.fault});
     if (is_beyond_model(obstacle.fault)) throw Unanswerable{place.value_or(Place{}), message};

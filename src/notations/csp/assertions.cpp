@@ -27,6 +27,7 @@ class ScriptProcess final : public engine::ProcessSource {
     loaded_->has_checked = true;
     on_large_stack([&] {
       std::vector<Value> arguments;
+      arguments.reserve(recipe_.arguments.size());
       for (const DefinitionId argument : recipe_.arguments) arguments.push_back(loaded_->value_of(argument));
       Value term = recipe_.function.empty() ? arguments[0] : call(recipe_.function, arguments);
       if (recipe_.below_tau) term = call("Hidden::BelowTau", {term, loaded_->value_of(*recipe_.below_tau)});

@@ -38,7 +38,9 @@ class Csp final : public engine::Notation {
     std::vector<engine::Goal> goals = chosen_goals(goals_of(loaded), request.properties);
     if (goals.empty() && request.process.empty() && !request.only_evaluates)
       diagnostics.push_back({Severity::warning, {request.paths.front()}, "the script asserts nothing", "no-assertion"});
-    return {models_of(loaded, request), std::move(goals), original_of(loaded, request, budget)};
+    engine::Problem problem{.goals = std::move(goals), .original = original_of(loaded, request, budget)};
+    problem.models = models_of(loaded, request);
+    return problem;
   }
 
   void lint(const engine::Request& request, const Budget& budget, Diagnostics& diagnostics) const override {

@@ -84,7 +84,7 @@ class Evaluator {
 
   // operations.cpp
   Value evaluate_operation(const Expr& expr, Frame frame);
-  Value arithmetic(const Expr& expr, std::int64_t left, std::int64_t right);
+  [[nodiscard]] Value arithmetic(const Expr& expr, std::int64_t left, std::int64_t right) const;
   bool at_most(Value left, Value right);
   Value evaluate_set(const Expr& expr, Frame frame);
   void for_each_binding(std::span<const Expr> statements, Frame frame, const std::function<void()>& visit);

@@ -37,7 +37,10 @@ void* run_job(void* argument) {
 }  // namespace
 
 void on_large_stack(const std::function<void()>& work) {
-  if (stack_floor() != 0) return work();
+  if (stack_floor() != 0) {
+    work();
+    return;
+  }
   StackJob job{work, {}};
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);

@@ -38,7 +38,10 @@ Value Sets::listed(Value set) {
 void Sets::for_each_combination(Values sets, const std::function<void(Values)>& visit) {
   std::vector<Value> chosen;
   const std::function<void()> extend = [&] {
-    if (chosen.size() == sets.size()) return visit(chosen);
+    if (chosen.size() == sets.size()) {
+      visit(chosen);
+      return;
+    }
     for (const Value member : members(sets[chosen.size()])) {
       chosen.push_back(member);
       extend();
@@ -46,6 +49,26 @@ void Sets::for_each_combination(Values sets, const std::function<void(Values)>& 
     }
   };
   extend();
+}
+
+// The subsets of a set, or the maps from it: each member in turn is added to all that have been made so far.
+std::vector<Value> Sets::enumerate_parts(Value set) {
+  const Values parts = store_.items(set);
+  const bool are_maps = has_form(set, Form::maps);
+  const std::size_t choices = 1 + (are_maps ? members(parts[1]).size() : 1);
+  if (std::pow(choices, members(parts[0]).size()) > largest_listed_set) refuse_to_list(set, false);
+  std::vector<Value> all{store_.make(are_maps ? Kind::map : Kind::set, {})};
+  for (const Value& member : members(parts[0])) {
+    for (std::size_t i = all.size(); i-- > 0;) {
+      for (const Value value : are_maps ? members(parts[1]) : Values(&member, 1)) {
+        std::vector<Value> items(store_.items(all[i]).begin(), store_.items(all[i]).end());
+        if (are_maps) items.push_back(member);
+        items.push_back(value);
+        all.push_back(store_.make(all[i].kind(), items));
+      }
+    }
+  }
+  return all;
 }
 
 std::vector<Value> Sets::enumerate(Value set) {
@@ -79,20 +102,7 @@ std::vector<Value> Sets::enumerate(Value set) {
       for_each_combination(parts, [&](Values chosen) { add(store_.make(Kind::tuple, chosen)); });
       break;
     case Form::subsets:
-    case Form::maps:
-      if (std::pow(2, members(parts[0]).size()) > largest_listed_set) refuse_to_list(set, false);
-      add(store_.make(form == Form::maps ? Kind::map : Kind::set, {}));
-      for (const Value& member : members(parts[0])) {
-        for (std::size_t i = all.size(); i-- > 0;) {
-          for (const Value value : form == Form::maps ? members(parts[1]) : Values(&member, 1)) {
-            items.assign(store_.items(all[i]).begin(), store_.items(all[i]).end());
-            if (form == Form::maps) items.push_back(member);
-            items.push_back(value);
-            add(store_.make(all[i].kind(), items));
-          }
-        }
-      }
-      break;
+    case Form::maps: return enumerate_parts(set);
     case Form::either:
       for (const Value part : parts) std::ranges::for_each(members(part), add);
       break;

@@ -42,7 +42,7 @@ Value Evaluator::evaluate_operation(const Expr& expr, Frame frame) {
 }
 
 // Division rounds down, so a remainder has the sign of the divisor.
-Value Evaluator::arithmetic(const Expr& expr, std::int64_t left, std::int64_t right) {
+Value Evaluator::arithmetic(const Expr& expr, std::int64_t left, std::int64_t right) const {
   std::int64_t result = expr.op == Op::add ? left + right : left - right;
   bool overflows = expr.op == Op::multiply && __builtin_mul_overflow(left, right, &result);
   if (expr.op == Op::divide || expr.op == Op::modulo) {
@@ -92,7 +92,10 @@ void Evaluator::for_each_binding(std::span<const Expr> statements, Frame frame, 
   for (; !statements.empty() && statements[0].op != Op::generator; statements = statements.subspan(1)) {
     if (!truth(statements[0], frame)) return;
   }
-  if (statements.empty()) return visit();
+  if (statements.empty()) {
+    visit();
+    return;
+  }
   const Expr& generator = statements[0];
   const Value source = evaluate(generator[0], frame);
   stand_at(generator[0].span);

@@ -242,7 +242,7 @@ double Sets::bound(Value set) {
 }
 
 double Sets::compute_bound(Value set) {
-  Values parts = store_.items(set);
+  const Values parts = store_.items(set);
   double size = 1;
   switch (static_cast<Form>(store_.tag(set))) {
     case Form::range:

@@ -70,6 +70,7 @@ class Sets {
   Values next_in_product(Values factors, Values start);
   void complete_in(Values factors, std::vector<Value>& atoms, const std::function<void()>& visit);
   std::vector<Value> enumerate(Value set);
+  std::vector<Value> enumerate_parts(Value set);
   void for_each_combination(Values sets, const std::function<void(Values)>& visit);
   double compute_bound(Value set);
   [[noreturn]] void refuse_to_list(Value set, bool is_infinite);

@@ -75,17 +75,29 @@ class ValueWriter {
       return;
     }
     switch (value.kind()) {
-      case Kind::compound: return join("", items, ".", "");
-      case Kind::tuple: return join("(", items, ", ", ")");
-      case Kind::sequence: return join("<", items, ", ", ">");
-      case Kind::set: return join("{", items, ", ", "}");
-      case Kind::map: return join(items.empty() ? "(|" : "(| ", items, " => ", " |)");
+      case Kind::compound: join("", items, ".", ""); return;
+      case Kind::tuple: join("(", items, ", ", ")"); return;
+      case Kind::sequence: join("<", items, ", ", ">"); return;
+      case Kind::set: join("{", items, ", ", "}"); return;
+      case Kind::map: join(items.empty() ? "(|" : "(| ", items, " => ", " |)"); return;
       default: break;
     }
-    if (value.is(own::function)) return write_call(store_.tag(value), items);
-    if (value.is(own::process)) return write_process(evaluator_.form_of(value), items);
-    if (value.is(own::described)) return write_described(static_cast<Sets::Form>(store_.tag(value)), items);
-    if (value.is(own::stream)) return join("<", store_.items(items[0]).subspan(store_.tag(value)), ", ", ", ...>");
+    if (value.is(own::function)) {
+      write_call(store_.tag(value), items);
+      return;
+    }
+    if (value.is(own::process)) {
+      write_process(evaluator_.form_of(value), items);
+      return;
+    }
+    if (value.is(own::described)) {
+      write_described(static_cast<Sets::Form>(store_.tag(value)), items);
+      return;
+    }
+    if (value.is(own::stream)) {
+      join("<", store_.items(items[0]).subspan(store_.tag(value)), ", ", ", ...>");
+      return;
+    }
     text += "...";
   }
 
@@ -109,7 +121,10 @@ class ValueWriter {
 
   void write_process(Term form, Values items) {
     constexpr std::array marks{" [] ", " |~| ", " || ", " || ", " [<->] ", " ; ", " /\\ ", " [> ", " [|..|> "};
-    if (form == Term::call || form == Term::applied) return write_call(items[0].number(), items);
+    if (form == Term::call || form == Term::applied) {
+      write_call(items[0].number(), items);
+      return;
+    }
     if (form == Term::prefix || form == Term::chosen) {
       const Expr& prefix = *evaluator_.program.expressions[items[0].number()];
       const std::uint32_t end = prefix[1].parts.empty() ? prefix[0].span.end : prefix[1].parts.back().span.end;

@@ -33,6 +33,10 @@ std::vector<Network::Rule> rules_of_one(std::uint32_t component, const Table& ta
   return rules;
 }
 
+void restart_from(std::uint32_t first, std::size_t end, Network::Rule& rule) {
+  for (std::uint32_t component = first; component < end; ++component) rule.restarts.push_back(component);
+}
+
 // Arguments stay only where they tell components apart, and where they do not, a number does.
 void shorten_names(std::vector<Network::Component>& components) {
   const auto stem = [](const std::string& name) { return name.substr(0, name.find('(', 1)); };
@@ -220,9 +224,8 @@ std::optional<Compiler::Rules> Compiler::phased_rules(Value state, const Setting
     const Setting inner{setting.network, setting.name, setting.span, true, setting.phases_around + 1};
     for (Network::Rule& rule : rules_for(goes_on ? evaluator.store.items(phase)[1] : phase, inner)) {
       const bool ends = rule.event == engine::tick;
-      rule.parts.push_back({own, actions.at(ends ? running + 1 : running)});
-      for (std::uint32_t component = first; ends && component < components.size(); ++component)
-        rule.restarts.push_back(component);
+      rule.parts.push_back({own, actions.at(running + static_cast<Event>(ends))});
+      if (ends) restart_from(first, components.size(), rule);
       if (ends && goes_on) rule.event = engine::tau;
       rules.push_back(std::move(rule));
     }

@@ -54,7 +54,9 @@ class Planner {
         block_count > (2 * tries) + static_cast<double>(components_.size()))
       std::ranges::copy(std::exchange(in_blocks, {}), std::back_inserter(indexed));
     index(indexed);
-    std::ranges::stable_sort(in_blocks, {}, [&](std::uint32_t rule) { return owner_of(rule).component; });
+    std::vector<std::uint32_t> owners(rules_.size());
+    for (const std::uint32_t rule : in_blocks) owners[rule] = owner_of(rule).component;
+    std::ranges::sort(in_blocks, {}, [&](std::uint32_t rule) { return std::pair(owners[rule], rule); });
     const unsigned window_bits = in_blocks.size() <= 128 ? 9 : in_blocks.size() <= 512 ? 6 : 4;
     for (std::size_t first = 0; first < in_blocks.size(); first += 64)
       add_block(std::span(in_blocks).subspan(first, std::min<std::size_t>(64, in_blocks.size() - first)), window_bits);
@@ -136,7 +138,10 @@ class Planner {
                         .label = engine::Label{number},
                         .first_patch = static_cast<std::uint32_t>(plan_.patches.size())};
     const auto set = [&](const Network::Component& component, std::uint32_t target) {
-      if (component.word != effect.word) return plan_.patches.push_back({&component, nullptr, target});
+      if (component.word != effect.word) {
+        plan_.patches.push_back({&component, nullptr, target});
+        return;
+      }
       effect.keep &= ~(component.mask << component.shift);
       effect.flip |= Word{target} << component.shift;
     };

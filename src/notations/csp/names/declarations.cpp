@@ -137,7 +137,7 @@ void Resolver::declare_pattern(const Expr& pattern, DefinitionId whole, bool is_
   const auto define_part = [&](Expr part) {
     const Span span = part.span;
     Expr pick = node(Op::lambda, span, moved(node(Op::list, span, moved(pattern)), std::move(part)));
-    Expr source{.op = Op::definition, .span = program_.definitions[whole].span, .number = whole};
+    const Expr source{.op = Op::definition, .span = program_.definitions[whole].span, .number = whole};
     return define(Definition::Form::value, span, moved(node(Op::apply, span, moved(std::move(pick), source))), block);
   };
   std::vector<const Expr*> variables;
@@ -151,6 +151,7 @@ void Resolver::declare_function_of_fdr(const Declaration& declared, const Block&
   const auto found = functions.find(declared.name);
   if (found == functions.end()) {
     std::vector<std::string> names;
+    names.reserve(functions.size());
     for (const auto& entry : functions) names.push_back(entry.first);
     program_.sources.fail(declared.span, "there is no built-in function " + quoted_text(declared.name),
                           did_you_mean(declared.name, names));
@@ -180,7 +181,10 @@ void Resolver::declare_module(const Declaration& declared, const Block& block) {
         {is_instance ? Meaning::Form::instance : Meaning::Form::module, 0, declared.span, declared.is_exported,
          &declared, &block.scope});
   Meaning& meaning = block.scope.names.at(declared.name);
-  if (is_instance) return instances_.push_back(&meaning);
+  if (is_instance) {
+    instances_.push_back(&meaning);
+    return;
+  }
   const bool is_generic = block.scope.is_generic || !declared.parts.empty();
   meaning.members = &scopes_.emplace_back(
       Scope{&block.scope, block.scope.prefix + declared.name + "::", &declared, &block.scope, is_generic});

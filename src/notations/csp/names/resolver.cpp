@@ -208,11 +208,11 @@ void Resolver::resolve_expression(Expr& expr) {
       for (Expr& part : expr.parts) resolve_expression(part);
   }
   pop_to(names, depth);
-  if (at_.timing) make_timed(expr);
+  if (at_.timing) make_timed(expr, *at_.timing);
 }
 
 // The translation of timed CSP into tock-CSP: time passes in both operands of an operator at once.
-void Resolver::make_timed(Expr& expr) {
+void Resolver::make_timed(Expr& expr, Timing timing) {
   const auto timed_name = [&](const char* name) {
     Expr process = name_node(name, expr.span);
     resolve_expression(process);
@@ -220,8 +220,8 @@ void Resolver::make_timed(Expr& expr) {
   };
   const auto add_tock = [&](Expr& events) {
     const Span span = expr.span;
-    Expr tock = node(Op::set, span,
-                     moved(node(Op::list, span), node(Op::list, span, moved(reference(at_.timing->tock, expr)))));
+    Expr tock =
+        node(Op::set, span, moved(node(Op::list, span), node(Op::list, span, moved(reference(timing.tock, expr)))));
     const std::uint32_t depth = tock.depth = tock.parts[1].depth = std::max(events.depth, expr.depth);
     if (events.op != Op::nothing)
       tock = node(Op::apply, span,
@@ -230,8 +230,8 @@ void Resolver::make_timed(Expr& expr) {
   };
   if (expr.op == Op::stop) expr = timed_name("STOP");
   if (expr.op == Op::prefix) {
-    expr.parts.push_back(reference(at_.timing->tock, expr));
-    expr.parts.push_back(at_.timing->durations ? reference(*at_.timing->durations, expr) : Expr{});
+    expr.parts.push_back(reference(timing.tock, expr));
+    expr.parts.push_back(timing.durations ? reference(*timing.durations, expr) : Expr{});
   }
   if (expr.op == Op::external || expr.op == Op::parallel || expr.op == Op::interrupt) add_tock(expr.parts[0]);
   if (expr.op == Op::alphabetised) std::ranges::for_each(expr.parts[3].parts, add_tock);

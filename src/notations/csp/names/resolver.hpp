@@ -88,7 +88,7 @@ class Resolver {
   void resolve_clause(Expr& clause);
   void resolve_pattern(Expr& pattern, std::uint32_t first_slot);
   void resolve_type(Expr& type);
-  void make_timed(Expr& expr);
+  void make_timed(Expr& expr, Timing timing);
   Expr reference(DefinitionId definition, const Expr& at);
   void push(const std::string& name, const Meaning& meaning);
   void pop_to(std::size_t names, std::uint32_t depth);

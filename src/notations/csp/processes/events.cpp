@@ -95,7 +95,8 @@ const std::vector<Event>& Events::images(Event event, Value pairs) {
   Relation& relation = relation_of(pairs);
   if (const auto known = relation.images.find(event); known != relation.images.end()) return known->second;
   std::vector<Event> found;
-  for (const Value image : related(relation.forward, values_[event])) found.push_back(number_of(image));
+  std::ranges::transform(related(relation.forward, values_[event]), std::back_inserter(found),
+                         [&](Value image) { return number_of(image); });
   return relation.images[event] = std::move(found);
 }
 
@@ -120,9 +121,14 @@ Value Events::composed(Value first, Value second) {
 
 void Events::relabel(Term form, Value parameter, std::span<const Offer> offer, const Visit& visit) {
   const Event event = offer[0].event;
-  if (event == engine::tick) return visit(event, offer);
-  if (form != Term::rename)
-    return visit(is_in(event, parameter) == (form == Term::hide) ? event | engine::hidden_bit : event, offer);
+  if (event == engine::tick) {
+    visit(event, offer);
+    return;
+  }
+  if (form != Term::rename) {
+    visit(is_in(event, parameter) == (form == Term::hide) ? event | engine::hidden_bit : event, offer);
+    return;
+  }
   const std::vector<Event>& renamed = images(event, parameter);
   if (renamed.empty()) visit(event, offer);
   for (const Event image : renamed) visit(image, offer);

@@ -190,10 +190,14 @@ void Operational::add_table_moves(Value state, std::vector<Move>& moves) {
   const Values items = evaluator_.store.items(state);
   if (evaluator_.form_of(state) == Term::applied) {
     const auto table = tabulate_(state);
-    if (!table) return add_moves(items[1], moves);
+    if (!table) {
+      add_moves(items[1], moves);
+      return;
+    }
     const auto number = std::ranges::find(tables_, table) - tables_.begin();
     if (number == std::ssize(tables_)) tables_.push_back(table);
-    return add_table_moves(evaluator_.term(Term::table, {values::integer(number), values::integer(0)}), moves);
+    add_table_moves(evaluator_.term(Term::table, {values::integer(number), values::integer(0)}), moves);
+    return;
   }
   for (const auto [event, target] : (*tables_[items[0].number()])[items[1].number()]) {
     moves.push_back({event, event == tick ? evaluator_.term(Term::finished)
@@ -256,8 +260,10 @@ void Operational::add_combined_moves(Term form, Values items, std::vector<Move>&
   events_.combine(form, items[0], items.size() - 1, offers, [&](Event event, std::span<const Offer> taken) {
     const bool is_alone = !is_internal(event) &&
                           !events_.is_in(event, form == Term::external || form == Term::interrupt ? items[0] : Value());
-    if (event == tick || (is_alone && (form == Term::external || (form == Term::interrupt && taken[0].operand == 1))))
-      return moves.push_back({event, of_operands[taken[0].index].target});
+    if (event == tick || (is_alone && (form == Term::external || (form == Term::interrupt && taken[0].operand == 1)))) {
+      moves.push_back({event, of_operands[taken[0].index].target});
+      return;
+    }
     std::vector<Value> next(items.begin(), items.end());
     for (const Offer& offer : taken) next[offer.operand + 1] = of_operands[offer.index].target;
     work_ += next.size() / 8;

@@ -51,7 +51,10 @@ class FieldFiller {
   }
 
   void fill(std::size_t number) {
-    if (number == end_) return is_choosing_ ? choose() : offer();
+    if (number == end_) {
+      is_choosing_ ? choose() : offer();
+      return;
+    }
     const Expr& field = fields_[number];
     const std::size_t known = atoms_.size();
     if (field.op == Op::output) {
@@ -74,7 +77,10 @@ class FieldFiller {
 
   // Each pattern takes one field, and the very last one all that are left.
   void receive(std::size_t number, std::span<const Expr> patterns) {
-    if (patterns.empty()) return fill(number + 1);
+    if (patterns.empty()) {
+      fill(number + 1);
+      return;
+    }
     const std::size_t known = atoms_.size();
     evaluator_.stand_at(fields_[number].span);
     if (patterns[0].op == Op::symbol || patterns[0].op == Op::integer) {

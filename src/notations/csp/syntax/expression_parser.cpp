@@ -68,7 +68,10 @@ bool continues_chain(const Expr& left, const Infix& infix) {
 
 void append_dotted(Expr& dot, Expr part) {
   dot.span.end = part.span.end;
-  if (part.op != Op::dot) return dot.parts.push_back(std::move(part));
+  if (part.op != Op::dot) {
+    dot.parts.push_back(std::move(part));
+    return;
+  }
   std::ranges::move(part.parts, std::back_inserter(dot.parts));
 }
 

@@ -57,12 +57,21 @@ void Types::unify(Type left, Type right) {
   left = find(left);
   right = find(right);
   if (left == right) return;
-  if (form(left) == Form::variable) return bind(left, right);
-  if (form(right) == Form::variable) return bind(right, left);
+  if (form(left) == Form::variable) {
+    bind(left, right);
+    return;
+  }
+  if (form(right) == Form::variable) {
+    bind(right, left);
+    return;
+  }
   const Node& ours = at(left);
   const Node& theirs = at(right);
   if (ours.form != theirs.form || ours.form == Form::rigid || ours.subject != theirs.subject) throw TypeClash{};
-  if (ours.form == Form::dot) return unify_fields(left, right);
+  if (ours.form == Form::dot) {
+    unify_fields(left, right);
+    return;
+  }
   if (ours.parts.size() != theirs.parts.size()) throw TypeClash{};
   for (std::size_t i = 0; i < ours.parts.size(); ++i) unify(ours.parts[i], theirs.parts[i]);
   at(left).link = find(right);
