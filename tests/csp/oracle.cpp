@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 namespace hanrei::testing {
@@ -24,6 +25,17 @@ constexpr std::string_view visible_events = "abcd.";
 
 bool has(std::string_view events, char event) { return events.find(event) != std::string_view::npos; }
 std::string set_text(std::string_view events) { return fmt::format("{{{}}}", fmt::join(events, ", ")); }
+
+bool allows(const CspOracle::Node& parallel, int side, char event) {
+  const std::size_t space = parallel.events.find(' ');
+  return parallel.op != 'A' ||
+         has(side == 0 ? parallel.events.substr(0, space) : parallel.events.substr(space + 1), event);
+}
+
+bool is_shared(const CspOracle::Node& parallel, int side, char event) {
+  if (parallel.op == 'A') return allows(parallel, 0, event) && allows(parallel, 1, event);
+  return parallel.op == 'L' ? event == parallel.events[side] : has(parallel.events, event);
+}
 
 }  // namespace
 
@@ -140,27 +152,22 @@ CspOracle::Moves CspOracle::parallel_moves(Term term) {
   const char op = term->op;
   const std::string& events = term->events;
   if (term->left->op == 'w' && term->right->op == 'w') return {{ends, term->left}};
-  const auto allows = [&](int side, char event) {
-    return op != 'A' ||
-           has(side == 0 ? events.substr(0, events.find(' ')) : events.substr(events.find(' ') + 1), event);
-  };
-  const auto is_shared = [&](int side, char event) {
-    return op == 'L' ? event == events[side] : op == 'A' ? allows(0, event) && allows(1, event) : has(events, event);
-  };
   Moves all;
   for (const int side : {0, 1}) {
     for (const auto& [event, target] : moves(side == 0 ? term->left : term->right)) {
-      const Term next = side == 0 ? make(op, events, target, term->right) : make(op, events, term->left, target);
+      std::array operands{term->left, term->right};
+      operands[side] = target;
+      const Term next = make(op, events, operands[0], operands[1]);
       if (event == silent || event == ends) {
         all.emplace_back(silent, next);
-      } else if (allows(side, event) && !is_shared(side, event)) {
+      } else if (allows(*term, side, event) && !is_shared(*term, side, event)) {
         all.emplace_back(event, next);
       }
     }
   }
   for (const auto& [ours, left] : moves(term->left)) {
     for (const auto& [theirs, right] : moves(term->right)) {
-      if (is_shared(0, ours) && is_shared(1, theirs) && (op == 'L' || ours == theirs))
+      if (is_shared(*term, 0, ours) && is_shared(*term, 1, theirs) && (op == 'L' || ours == theirs))
         all.emplace_back(op == 'L' ? silent : ours, make(op, events, left, right));
     }
   }

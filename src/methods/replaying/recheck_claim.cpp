@@ -9,6 +9,8 @@
 namespace hanrei::methods {
 
 engine::Check recheck_claim(const engine::Goal& goal, const SavedRun& saved, const Budget& budget) {
+  std::size_t choice = 0;  // among the runs that fit the trace equally well
+  std::size_t choices = 1;
   bool is_whole = false;
   Retraced::Difference departure;
   // To the implementation, the step that the specification forbids is one like any other.
@@ -17,7 +19,9 @@ engine::Check recheck_claim(const engine::Goal& goal, const SavedRun& saved, con
   engine::ProcessClaim claim = *goal.processes;
   claim.only_run = [&](const engine::Model& model) -> engine::Replayed {
     try {
-      Retraced retraced = std::move(retrace(model, trace, budget).front());
+      std::vector<Retraced> runs = retrace(model, trace, budget);
+      choices = std::max(choices, runs.size());
+      Retraced& retraced = runs[choice % runs.size()];
       is_whole |= !retraced.departure;
       departure = retraced.departure.value_or(departure);
       return {std::move(retraced.run), retraced.departure ? std::nullopt : saved.trace.loop_start};
@@ -28,7 +32,10 @@ engine::Check recheck_claim(const engine::Goal& goal, const SavedRun& saved, con
   engine::Check check{saved.name, goal.statement, goal.place};
   engine::Result result;
   engine::Statistics ignored;
-  check_claim(claim, {}, budget, check, ignored, result);
+  do {
+    check.verdict = engine::Verdict::inconclusive;
+    check_claim(claim, {}, budget, check, ignored, result);
+  } while (check.verdict == engine::Verdict::holds && ++choice < choices);
   if (check.verdict == engine::Verdict::error) throw InputError(result.diagnostics);
   if (check.verdict == engine::Verdict::violated) check.reason = "the fault is still there";
   if (check.verdict != engine::Verdict::holds) return check;

@@ -102,7 +102,7 @@ const std::vector<Event>& Events::images(Event event, Value pairs) {
 
 Value Events::composed(Value first, Value second) {
   const auto renamed = [&](Value event, Value pairs) {
-    std::vector<Value> found = related(relation_of(pairs).forward, event);
+    const std::vector<Value> found = related(relation_of(pairs).forward, event);
     return found.empty() ? std::vector{event} : found;
   };
   std::vector<Value> pairs;

@@ -31,7 +31,9 @@ class Joining {
   bool run() {
     for (next_ = 0; next_ < items_.size(); ++next_) {
       if (!(lacking_.empty() ? start_value() : fill_field())) return false;
-      if (yields_ && lacking_.empty()) whole_.push_back(*std::exchange(yields_, std::nullopt));
+      if (!yields_ || !lacking_.empty()) continue;
+      whole_.push_back(*yields_);
+      yields_.reset();
     }
     if (yields_) whole_.push_back(types_.make(Shape::dotable, {lacking(), *yields_}));
     equate(result_, types_.dotted(whole_), "this", types_);
