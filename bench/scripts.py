@@ -86,4 +86,4 @@ assert STOP [T= (|| s : Square @ [Own(s)] SQUARE(s, if s == 1 or s == 2 then 3 -
     return Script(text, twin(f"byte tile[{size}] = {{ {start} }}", steps))
 
 
-SCRIPTS = {"butler": butler(11), "pipeline": pipeline(11, 3), "tiles": sliding_tiles(5, 2)}
+SCRIPTS = {"butler": butler(9), "pipeline": pipeline(11, 3), "tiles": sliding_tiles(5, 2)}

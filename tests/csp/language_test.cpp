@@ -96,6 +96,7 @@ TEST(CspTypes, AreInferredAcrossDots) {
                      {"P = c.0 -> STOP", "D=>Event, where Event is needed"},
                      {"send(ch) = ch!1 -> STOP\nP = send(d)", "5: in 'send', a field has type Int"},
                      {"x = STOP == SKIP", "cannot be compared for equality"},
+                     {"f(x) = x == E or x == F.true", "so write x == (A.1)"},
                      {"f(x) = f", "contains itself"},
                      {"f :: (a) -> a\nf(x) = 1", "where (a) -> a is needed"},
                      {"P = STOP [[ c <- d ]]", "'d' has type Bool=>Event"},

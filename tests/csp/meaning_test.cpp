@@ -169,6 +169,7 @@ TEST(CspCounterexamples, AreReportedAndReplayed) {
   EXPECT_THAT(folder.read("report.html"), HasSubstr("EAGER = put"));
   EXPECT_THAT(ask({"replay", folder.path("runs.json"), file}).each("/checks", "verdict"),
               ElementsAre("violated", "violated", "violated"));
+  EXPECT_EQ(ask({"check", folder.write("empty.csp", ""), "--report", folder.path("empty.html")})["/verdict"], "holds");
   std::string changed(relay);
   changed.replace(changed.find("RUN({put, poll})"), 0, "RUN({get}) ||| ").erase(changed.find(" [] poll -> OUT"), 15);
   folder.write("relay.csp", changed);

@@ -84,30 +84,34 @@ class SteppedModel final : public NetworkModel {
   mutable std::vector<std::uint32_t> key_;
 };
 
+std::optional<DefinitionId> process_to_step(const Program& program) {
+  if (!program.queries.empty()) return program.queries[0];
+  const auto main = std::ranges::find_if(program.definitions, [](const Definition& defined) {
+    return defined.name == "MAIN" && defined.is_process && defined.form == Definition::Form::value && !defined.is_local;
+  });
+  if (main != program.definitions.end()) return main - program.definitions.begin();
+  return program.claims.empty() ? std::nullopt : std::optional(program.claims[0].process);
+}
+
 Network network_to_step(Loaded& loaded, const engine::Request& request) {
   const Program& program = loaded.program;
-  const auto main = std::ranges::find_if(program.definitions, [](const Definition& defined) {
-    return defined.name == "MAIN" && defined.form == Definition::Form::value && !defined.is_local;
-  });
-  const bool is_named = !program.queries.empty();
-  if (!is_named && !request.only_evaluates && main == program.definitions.end() && program.claims.empty())
-    throw InputError({request.paths.front()}, "the script has no MAIN and no assertion to take a process from",
-                     "name one with --process");
   Network network;
   loaded.compiler->keep_states();
   on_large_stack([&] {
-    if (!is_named && request.only_evaluates) {
+    if (request.process.empty() && request.only_evaluates) {
       network = loaded.compiler->network(loaded.compiler->evaluator.term(Term::stop), {});
       network.components[0].name = " ";  // so that no expression is taken for it
       return;
     }
-    const DefinitionId chosen = is_named                            ? program.queries[0]
-                                : main != program.definitions.end() ? main - program.definitions.begin()
-                                                                    : program.claims[0].process;
-    if (!program.definitions[chosen].is_process)
-      program.sources.fail(program.definitions[chosen].span, "this is not a process");
+    const auto chosen = process_to_step(program);
+    if (!chosen) {
+      throw InputError({request.paths.front()}, "the script has no MAIN and no assertion to take a process from",
+                       "name one with --process");
+    }
+    const Definition& defined = program.definitions[*chosen];
+    if (!defined.is_process) program.sources.fail(defined.span, "this is not a process");
     try {
-      network = loaded.compiler->network(loaded.value_of(chosen), program.definitions[chosen].span);
+      network = loaded.compiler->network(loaded.value_of(*chosen), defined.span);
     } catch (const engine::Unanswerable& limit) {
       throw InputError(limit.place, limit.reason);
     }
@@ -158,7 +162,7 @@ class ScriptOriginal final : public engine::Original {
 
   // After a check, those that its counterexamples have; otherwise all of the process that is stepped through.
   [[nodiscard]] std::vector<engine::Diagram> diagrams() const override {
-    if (!loaded_->has_checked && loaded_->compiler->narrator.diagrams().empty()) {
+    if (!loaded_->has_checked && process_to_step(loaded_->program) && loaded_->compiler->narrator.diagrams().empty()) {
       while (!draw_if_whole(network_to_step(*loaded_, request_))) {
       }
     }

@@ -14,10 +14,12 @@ void Inference::unify(Span span, Type needed, Type found) {
     // As one tuple, so that both name their variables alike.
     const std::string both = types_.show(types_.make(Form::tuple, {found, needed}));
     const std::string ours = types_.show(found);
-    const std::size_t theirs = ours.size() + 3;
+    const std::size_t start = ours.size() + 3;
+    const std::string theirs = start < both.size() ? both.substr(start, both.size() - start - 1) : types_.show(needed);
+    const bool is_cut_off = program_.sources.text({span.source, span.end, span.end + 1}) == ".";
     program_.sources.fail(
-        span, fmt::format("{} has type {}, where {} is needed", quoted_text(program_.sources.text(span)), ours,
-                          theirs < both.size() ? both.substr(theirs, both.size() - theirs - 1) : types_.show(needed)));
+        span, fmt::format("{} has type {}, where {} is needed", quoted_text(program_.sources.text(span)), ours, theirs),
+        is_cut_off ? "a dot binds more loosely than a comparison, so write x == (A.1)" : "");
   }
 }
 
