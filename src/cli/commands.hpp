@@ -39,6 +39,7 @@ void run_export(Job& job);
 void run_prompt(Job& job);
 void run_replay(Job& job);
 void run_tests(Job& job);
+void run_conflicts(Job& job);
 void run_new(Job& job);
 void run_completion(Job& job);
 void run_manual(Job& job);

@@ -161,6 +161,11 @@ void add_tests_options(CLI::App& command, Options& options) {
                                                                      : Criterion::transitions;
       },
       "What of each machine to cover; 0-switch is transitions (the default), and 1-switch pairs of them");
+  command
+      .add_flag_callback(
+          "--conflicts", [&] { options.criterion = Criterion::orders; },
+          "Cover each order in which the events of a conflict can happen")
+      ->excludes("--cover");
   add_output_option(command, options);
   add_choice(
       command, "--to", {"xlsx", "csv", "md", "json"}, [&](const std::string& format) { options.format = format; },
@@ -209,10 +214,15 @@ void declare_commands(CLI::App& app, Options& options) {
       add_reader(Command::replay, "replay", "Take saved runs again, and see whether their faults are gone"), options);
   add_tests_options(add_reader(Command::tests, "tests", "Write test cases that cover a design"), options);
 
+  CLI::App& conflicts =
+      add_reader(Command::conflicts, "conflicts", "Find where controllers compete, and try every order of their events");
+  add_reduction_flag(conflicts, options);
+  add_verdict_options(conflicts, options);
+
   CLI::App& translate = add_reader(Command::translate, "export", "Translate a design");
   add_model_options(translate, options);
   translate.add_option("--to", options.format, "The format: hoa for Promela, the others for tables")
-      ->type_name("promela|dot|hoa")
+      ->type_name("promela|csp|dot|hoa")
       ->required();
   add_output_option(translate, options);
 

@@ -51,6 +51,7 @@ void execute(Job& job) {
     case Command::prompt: run_prompt(job); break;
     case Command::replay: run_replay(job); break;
     case Command::tests: run_tests(job); break;
+    case Command::conflicts: run_conflicts(job); break;
     case Command::start: run_new(job); break;
     case Command::completion: run_completion(job); break;
     case Command::manual: run_manual(job); break;
@@ -96,7 +97,8 @@ void print(const engine::Result& result, const Options& options, const Console& 
     return;
   }
   const Command command = options.command;
-  const bool has_verdict = command == Command::check || command == Command::lint || command == Command::replay;
+  const bool has_verdict = command == Command::check || command == Command::lint || command == Command::replay ||
+ command == Command::conflicts;
   const bool to_errors = !has_verdict || result.verdict() == engine::Verdict::error;
   const report::TerminalStyle style{
       console.allows_colour && (to_errors ? console.errors_is_terminal : console.out_is_terminal),

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "methods/conflicts/conflict_tests.hpp"
 #include "report/test_sheets.hpp"
 #include "report/trace_file.hpp"
 #include "support/files.hpp"
@@ -43,7 +44,10 @@ void write_suite(const methods::TestSuite& suite, const std::string& format, con
 void run_tests(Job& job) {
   const std::string format = format_of_tests(job.options);
   job.load(job.options.request);
-  const methods::TestSuite suite = generate_tests(job.problem, job.options.criterion, job.options.search, job.budget);
+  const methods::TestSuite suite = 
+      job.options.criterion == methods::Criterion::orders
+          ? methods::generate_conflict_tests(job.problem, job.options.search, job.budget, job.result.diagnostics)
+          : generate_tests(job.problem, job.options.criterion, job.options.search, job.budget);
   write_suite(suite, format, job);
 
   engine::Result& result = job.result;

@@ -27,6 +27,7 @@ struct Goal {
     temporal,          // every run satisfies the formula
     claim,             // the automaton accepts no run
     refinement,        // the claim about processes, which have models of their own
+    compound,          // all its parts hold
     unsupported        // it cannot be checked, for the given reason
   };
 
@@ -43,6 +44,8 @@ struct Goal {
   Kind kind = Kind::invariant;  // of its violation
   bool extends_runs = true;     // a run that ends repeats its last state; otherwise only endless runs count
   bool is_probe = false;        // it is only noted if a search comes across it
+  std::string complaint;        // the message of its violation, if the statement does not make one
+  std::vector<Goal> parts;      // they share models with each other, and with no other goal
 };
 
 }  // namespace hanrei::engine

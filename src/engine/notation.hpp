@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "engine/conflict_site.hpp"
 #include "engine/goal.hpp"
 #include "engine/original.hpp"
 
@@ -24,6 +25,7 @@ struct Problem {
   std::vector<Goal> goals;
   std::shared_ptr<const Original> original;
   std::vector<PredicateId> conditions;  // those of the request
+  std::function<ConflictSites()> conflict_sites;  // empty if the notation has no controllers
 };
 
 // A front end, as the commands see it. Bad input is thrown as InputError; warnings and notes go to `diagnostics`.

@@ -27,6 +27,8 @@ std::string_view name_of(Kind kind) {
     case Kind::runtime_error: return "runtime-error";
     case Kind::impossible_event: return "impossible-event";
     case Kind::unhandled_event: return "unhandled-event";
+    case Kind::race: return "race";
+    case Kind::refinement: return "refinement";
     case Kind::overflow: break;
   }
   return "overflow";
@@ -37,6 +39,13 @@ std::optional<Kind> kind_named(std::string_view name) {
     if (name_of(Kind{number}) == name) return Kind{number};
   }
   return std::nullopt;
+}
+
+void Statistics::add(const Statistics& more) {
+  states += more.states;
+  transitions += more.transitions;
+  depth = std::max(depth, more.depth);
+  compiled |= more.compiled;
 }
 
 Verdict Result::verdict() const {

@@ -26,6 +26,8 @@ enum class Kind : std::uint8_t {
   runtime_error,
   impossible_event,
   unhandled_event,
+  race,
+  refinement,
   overflow  // the last
 };
 
@@ -125,6 +127,9 @@ struct Statistics {
   std::uint64_t memory = 0;
   Seconds time{};
   bool compiled = false;
+
+  // Of one more search.
+  void add(const Statistics& more);
 };
 
 struct SuiteFigures {

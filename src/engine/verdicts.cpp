@@ -31,10 +31,11 @@ Violation violation_at_end(const Model& model, const Goal& goal, const Cause& ca
               "the property has no value in this state: an index is out of range, or arithmetic fails",
               goal.place,
               {}};
-    case Cause::Form::trap:
-      return {Kind::reachability, "from the end of this run there is no way back: " + goal.statement, goal.place, {}};
     default: break;
   }
+  if (!goal.complaint.empty()) return {goal.kind, goal.complaint, goal.place, {}};
+  if (cause.form == Cause::Form::trap)
+    return {Kind::reachability, "from the end of this run there is no way back: " + goal.statement, goal.place, {}};
   if (goal.form != Goal::Form::claim) return {goal.kind, "this does not hold: " + goal.statement, goal.place, {}};
   return {goal.kind,
           cause.form == Cause::Form::lasso ? "the claim passes an accept label for ever"

@@ -11,6 +11,7 @@
 #include "engine/temporal/trap.hpp"
 #include "engine/verdicts.hpp"
 #include "support/host.hpp"
+#include "support/text.hpp"
 #include "support/unicode.hpp"
 
 namespace hanrei::engine {
@@ -56,7 +57,12 @@ class Verification {
       }
     }
     for (const auto& group : groups) {
-      if (!group.empty()) answer_within_limits(group);
+      if (group.empty()) continue;
+      if (goals_[group.front()].form == Form::compound) {
+        answer_parts(goals_[group.front()], result_.checks[group.front()]);
+      } else {
+        answer_within_limits(group);
+      }
     }
     statistics_.time = budget_.elapsed();
     statistics_.memory = peak_resident_memory();
@@ -65,6 +71,37 @@ class Verification {
   }
 
  private:
+  // Parts about single states come first, since they cost less and their counterexamples say more.
+  void answer_parts(const Goal& goal, Check& check) {
+    check.verdict = Verdict::holds;
+    for (const bool about_states : {true, false}) {
+      std::vector<Goal> parts;
+      std::ranges::copy_if(goal.parts, std::back_inserter(parts),
+                           [&](const Goal& part) { return (part.form == Form::always) == about_states; });
+      Result found = Verification(models_, parts, options_, budget_).run();
+      add_figures(found.statistics.value_or(Statistics{}), found.limit);
+      std::ranges::copy_if(found.diagnostics, std::back_inserter(result_.diagnostics),
+                           [](const Diagnostic& note) { return is_one_of(note.code, {"vacuous", "unfinished"}); });
+      for (Check& part : found.checks) {
+        check.is_vacuous |= part.is_vacuous;
+        std::ranges::move(part.violations, std::back_inserter(check.violations));
+        if (part.verdict == Verdict::inconclusive) check.reason = part.reason;
+      }
+      if (!check.violations.empty()) check.reason.clear();
+      if (!check.reason.empty() || !check.violations.empty()) check.verdict = found.verdict();
+      if (check.verdict != Verdict::holds || check.is_vacuous) break;
+    }
+    check.is_vacuous &= check.verdict == Verdict::holds;
+    std::ranges::stable_sort(check.violations, {},
+                             [](const Violation& found) { return found.trace ? found.trace->steps.size() : 0; });
+    if (!options_.keep_going && !check.violations.empty()) check.violations.resize(1);
+  }
+
+  void add_figures(const Statistics& more, std::optional<Limit> limit) {
+    statistics_.add(more);
+    if (limit) result_.limit = limit;
+  }
+
   void answer_within_limits(const std::vector<std::size_t>& group) {
     try {
       budget_.check();
@@ -183,11 +220,7 @@ class Verification {
 
   void record(const Inquiry& inquiry, const Attempt& done) {
     const auto& [model, outcome] = done;
-    statistics_.states += outcome.statistics.states;
-    statistics_.transitions += outcome.statistics.transitions;
-    statistics_.depth = std::max(statistics_.depth, outcome.statistics.depth);
-    statistics_.compiled |= outcome.statistics.compiled;
-    if (outcome.limit) result_.limit = outcome.limit;
+    add_figures(outcome.statistics, outcome.limit);
     for (const Finding& finding : outcome.findings) {
       if (finding.cause.goal >= inquiry.numbers.size()) continue;
       const std::size_t number = inquiry.numbers[finding.cause.goal];

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "report/sequence_chart.hpp"
 #include "report/trace_table.hpp"
 #include "report/wording.hpp"
 #include "support/text.hpp"
@@ -71,7 +72,8 @@ void write_fault(const engine::Check& check, const engine::Violation& violation,
 void write_violations(const engine::Check& check, const TerminalStyle& style, std::ostream& out) {
   for (const engine::Violation& violation : check.violations) {
     write_fault(check, violation, style, out);
-    if (violation.trace) write_trace(*violation.trace, style, out);
+    if (violation.trace && violation.kind != engine::Kind::race) write_trace(*violation.trace, style, out);
+    write_sequence_charts(violation.contrast, violation.kind == engine::Kind::race, style, out);
     if (!violation.exclusion.empty())
       out << "  To leave this run out, add: --avoid " << shell_word(printable(violation.exclusion)) << '\n';
   }

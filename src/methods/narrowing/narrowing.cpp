@@ -58,6 +58,7 @@ Goal counted_once_passed(Goal goal) {
     case Goal::Form::temporal:
       goal.formula = implies(eventually(engine::Formula(NarrowedModel::has_passed)), goal.formula);
       break;
+    case Goal::Form::compound: std::ranges::transform(goal.parts, goal.parts.begin(), counted_once_passed); break;
     case Goal::Form::claim:
       if (goal.claim->atoms.size() < engine::most_atoms) {
         goal.claim = std::make_shared<const Automaton>(once_passed(*goal.claim));

@@ -116,6 +116,7 @@ class Recheck {
         return Shown{Cause::Form::failed_step, {std::move(endless), {}}};
       }
     }
+    if (saved_.fault == engine::Kind::race) return Undecided{"one run cannot show that orders differ: run 'conflicts'"};
     if (goal_.form == Goal::Form::always) return judge_each_state(run);
     if (retraced.departure) return Gone{};
     switch (goal_.form) {
@@ -220,16 +221,32 @@ class Recheck {
   const Budget& budget_;
 };
 
+// Each part is asked of a model that watches it. The first that does not pass has the say.
+Check recheck_parts(const engine::Problem& problem, const Goal& goal, const SavedRun& saved,
+                    const engine::SearchOptions& options, const Budget& budget) {
+  Check check;
+  for (const Goal& part : goal.parts) {
+    check = RoomyModel(*problem.models, {{part.predicate}, true, false, true}).run([&](const engine::Model& whole) {
+      return Recheck(problem, whole.plain(), part, saved, options, budget).run();
+    });
+    if (check.verdict != Verdict::holds) break;
+  }
+  return check;
+}
+
 }  // namespace
 
 Check recheck(const engine::Problem& problem, RoomyModel& model, const SavedRun& saved,
               const engine::SearchOptions& options, const Budget& budget) {
-  const auto found = std::ranges::find(problem.goals, saved.name, &Goal::name);
+  auto found = std::ranges::find(problem.goals, saved.name, &Goal::name);
+  if (found == problem.goals.end() && saved.fault == engine::Kind::deadlock)
+    found = std::ranges::find(problem.goals, Goal::Form::safety, &Goal::form);
   if (found != problem.goals.end() && found->processes && saved.fault) return recheck_claim(*found, saved, budget);
   const Goal goal = found != problem.goals.end() && saved.fault
                         ? *found
                         : Goal{.form = Goal::Form::unsupported,
                                .reason = "the model has no check called " + quoted_text(saved.name) + " any more"};
+  if (goal.form == Goal::Form::compound) return recheck_parts(problem, goal, saved, options, budget);
   return model.run(
       [&](const engine::Model& whole) { return Recheck(problem, whole.plain(), goal, saved, options, budget).run(); });
 }

@@ -47,6 +47,7 @@ std::vector<MoveGraph::Path> grow_and_plan(MoveGraph& graph, Targets& targets, T
 }  // namespace
 
 std::string_view name_of(Criterion criterion) {
+  if (criterion == Criterion::orders) return "orders";
   return criterion == Criterion::states ? "states" : criterion == Criterion::transitions ? "transitions" : "pairs";
 }
 

@@ -5,8 +5,9 @@
 
 namespace hanrei::methods {
 
-// Of each machine's own diagram. Transitions and pairs are Chow's 0-switch and 1-switch cover.
-enum class Criterion : std::uint8_t { states, transitions, pairs };
+// Of each machine's own diagram. Transitions and pairs are Chow's 0-switch and 1-switch cover. Orders are those
+// of the events of a conflict, which methods/conflicts covers.
+enum class Criterion : std::uint8_t { states, transitions, pairs, orders };
 
 std::string_view name_of(Criterion criterion);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "guarded/reduction/reduced_model.hpp"
+#include "notations/tables/conflicts/row_check.hpp"
+#include "notations/tables/conflicts/watched_site.hpp"
 #include "notations/tables/containers/containers.hpp"
 #include "notations/tables/design/build.hpp"
 #include "notations/tables/design/parser.hpp"
@@ -52,10 +54,9 @@ std::vector<engine::PredicateId> add_conditions(std::span<const std::string> tex
   return predicates;
 }
 
-std::vector<Goal> selected_goals(const Design& design, const Request& request) {
+std::vector<Goal> selected_goals(std::span<const Goal> goals, const Request& request) {
   std::vector<Goal> selected;
-  for (const std::size_t number : select_goals(design.properties.goals, request.properties))
-    selected.push_back(design.properties.goals[number]);
+  for (const std::size_t number : select_goals(goals, request.properties)) selected.push_back(goals[number]);
   return selected;
 }
 
@@ -73,23 +74,34 @@ std::shared_ptr<const TableModel> folded(std::shared_ptr<const TableModel> plain
   return plain;
 }
 
+std::shared_ptr<const engine::Model> reduced(const std::shared_ptr<const TableModel>& plain,
+                                             const engine::Demands& demands, const Budget& budget) {
+  // Folding takes away the cycles on which only the environment moves.
+  const auto base = demands.cycles ? plain : folded(plain, demands.watched, FoldScope::all, budget);
+  // With one machine there is no order to choose, and merging its steps would only make traces longer.
+  return guarded::reduce(base, base->program(), demands, {.of_interleaving = base->process_count() > 1}, budget);
+}
+
+Reducer reducer_for(const Request& request, const Budget& budget) {
+  return [reduces = request.reduce, &budget](const auto& plain, const engine::Demands& demands) {
+    return reduces ? reduced(plain, demands, budget) : plain;
+  };
+}
+
 class Models final : public engine::ModelSource {
  public:
-  Models(std::shared_ptr<const TableModel> plain, bool reduces, const Budget& budget)
-      : plain_(std::move(plain)), reduces_(reduces), budget_(budget) {}
+  Models(std::shared_ptr<const TableModel> plain, RowChecks rows, Reducer reduce)
+      : plain_(std::move(plain)), rows_(std::move(rows)), reduce_(std::move(reduce)) {}
 
   std::shared_ptr<const engine::Model> model_for(const engine::Demands& demands) override {
-    if (!reduces_) return plain_;
-    // Folding takes away the cycles on which only the environment moves.
-    const auto base = demands.cycles ? plain_ : folded(plain_, demands.watched, FoldScope::all, budget_);
-    // With one machine there is no order to choose, and merging its steps would only make traces longer.
-    return guarded::reduce(base, base->program(), demands, {.of_interleaving = base->process_count() > 1}, budget_);
+    const auto monitored = rows_.model_watching(demands.watched);
+    return reduce_(monitored ? monitored : plain_, demands);
   }
 
  private:
   std::shared_ptr<const TableModel> plain_;
-  bool reduces_;
-  const Budget& budget_;
+  RowChecks rows_;
+  Reducer reduce_;
 };
 
 void lint_system(const System& system, const Budget& budget, Diagnostics& diagnostics) {
@@ -118,10 +130,13 @@ class Tables final : public engine::Notation {
     std::vector<engine::PredicateId> conditions = add_conditions(request.conditions, design);
     System system = flatten(std::make_shared<const Design>(std::move(design)), budget);
     lint_system(system, budget, diagnostics);
-    std::vector<Goal> goals = selected_goals(*system.design, request);
     const auto plain = std::make_shared<const TableModel>(std::move(system), budget);
-    return {std::make_unique<Models>(plain, request.reduce, budget), std::move(goals),
-            original_of(std::move(document.drawn), plain), std::move(conditions)};
+    RowChecks rows(plain->system(), budget);
+    std::vector<Goal> goals = selected_goals(rows.goals(), request);
+    const Reducer reduce = reducer_for(request, budget);
+    return {std::make_unique<Models>(plain, std::move(rows), reduce), std::move(goals),
+            original_of(std::move(document.drawn), plain), std::move(conditions),
+            [plain, reduce, &budget] { return conflict_sites_of(plain, reduce, budget); }};
   }
 
   void lint(const Request& request, const Budget& budget, Diagnostics& diagnostics) const override {
@@ -136,7 +151,7 @@ class Tables final : public engine::Notation {
     if (target != "promela")
       throw InputError({}, "tables cannot be exported to " + std::string(target), "use --to promela or --to dot");
     System system = load_system(request, budget, diagnostics);
-    const std::vector<Goal> goals = selected_goals(*system.design, request);
+    const std::vector<Goal> goals = selected_goals(system.design->properties.goals, request);
     std::vector<engine::PredicateId> watched;
     for (const Goal& goal : goals) {
       if (goal.form == Goal::Form::always || goal.form == Goal::Form::reachable) watched.push_back(goal.predicate);

@@ -115,9 +115,28 @@ struct Machine {
   [[nodiscard]] std::size_t event_of(Integer message) const;
 };
 
+// A row of the Conflicts table.
+struct ConflictRow {
+  // "M", "M[1]", "M.event" or "M.event(1)"; what it leaves out may be anything.
+  struct Pattern {
+    std::string text;
+    std::size_t machine = 0;
+    std::optional<Integer> instance;
+    std::optional<std::size_t> event;
+    std::vector<Integer> arguments;  // as stored
+  };
+
+  std::vector<Pattern> triggered;
+  std::vector<Pattern> untriggered;
+  std::vector<Pattern> expected;
+  std::vector<Pattern> forbidden;
+  std::size_t goal = 0;
+};
+
 struct Properties {
   std::vector<engine::Goal> goals;
   std::vector<Expr> conditions;  // predicate 0 is "at rest", and these follow it
+  std::vector<ConflictRow> conflicts;
 
   [[nodiscard]] const Expr& condition(engine::PredicateId predicate) const {
     return conditions[static_cast<std::size_t>(predicate) - 1];

@@ -2,12 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "notations/tables/design/phrases.hpp"
+#include "notations/tables/design/conflict_row.hpp"
 #include "notations/tables/design/temporal.hpp"
-#include "notations/tables/layout/vocabulary.hpp"
-#include "support/suggestion.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -26,31 +22,6 @@ Goal read_property(const Record& record, const Scope& scope, std::vector<Expr>& 
   return goal;
 }
 
-Goal read_conflict(const Record& record, const Scope& scope) {
-  const Text controllers = record.required("controllers");
-  for (const std::string& item : list_items(controllers.text)) {
-    const std::string name = item.substr(0, item.find_first_of(".["));
-    if (std::get_if<Symbols::MachineName>(scope.symbols.find(name)) == nullptr) {
-      throw InputError(controllers.place, "unknown machine " + quoted_text(name),
-                       did_you_mean(name, scope.symbols.names()));
-    }
-  }
-  std::vector<std::string> parts;
-  for (const std::string_view column : {"expect", "never"}) {
-    const Text events = record[column];
-    if (is_nothing(events.text)) continue;
-    for (const std::string& item : list_items(events.text)) read_address({item, events.place}, scope.design);
-    parts.push_back(fmt::format("{} {}", column, single_line(events.text)));
-  }
-  const std::string name = single_line(record["name"].text);
-  return {Form::unsupported,
-          name.empty() ? "conflict " + single_line(controllers.text) : name,
-          listed(parts),
-          controllers.place,
-          {},
-          "Conflicts rows are not supported"};
-}
-
 }  // namespace
 
 Properties read_properties(const Document& document, const Scope& scope) {
@@ -67,7 +38,12 @@ Properties read_properties(const Document& document, const Scope& scope) {
     });
   }
   for (const Record& record : document[Reserved::conflicts]) {
-    errors.attempt([&] { properties.goals.push_back(read_conflict(record, scope)); });
+    errors.attempt([&] {
+      add_conflict_row(record, scope, properties);
+      std::string& name = properties.goals.back().name;
+      const std::string written = name;
+      for (int number = 2; !names.insert(name).second; ++number) name = fmt::format("{} ({})", written, number);
+    });
   }
   errors.throw_if_any();
   return properties;
