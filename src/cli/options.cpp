@@ -214,8 +214,8 @@ void declare_commands(CLI::App& app, Options& options) {
       add_reader(Command::replay, "replay", "Take saved runs again, and see whether their faults are gone"), options);
   add_tests_options(add_reader(Command::tests, "tests", "Write test cases that cover a design"), options);
 
-  CLI::App& conflicts =
-      add_reader(Command::conflicts, "conflicts", "Find where controllers compete, and try every order of their events");
+  CLI::App& conflicts = add_reader(Command::conflicts, "conflicts",
+                                   "Find where controllers compete, and try every order of their events");
   add_reduction_flag(conflicts, options);
   add_verdict_options(conflicts, options);
 

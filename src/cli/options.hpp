@@ -12,7 +12,18 @@ inline constexpr std::string_view program_description =
     "hanrei checks a design exhaustively, and shows how it can go wrong.";
 inline constexpr std::string_view exit_statuses = "0 holds, 1 violated, 2 error, 3 inconclusive.";
 
-enum class Command : std::uint8_t { check, lint, translate, prompt, replay, tests, conflicts, start, completion, manual };
+enum class Command : std::uint8_t {
+  check,
+  lint,
+  translate,
+  prompt,
+  replay,
+  tests,
+  conflicts,
+  start,
+  completion,
+  manual
+};
 
 struct Options {
   Command command = Command::check;

@@ -98,7 +98,7 @@ void print(const engine::Result& result, const Options& options, const Console& 
   }
   const Command command = options.command;
   const bool has_verdict = command == Command::check || command == Command::lint || command == Command::replay ||
- command == Command::conflicts;
+                           command == Command::conflicts;
   const bool to_errors = !has_verdict || result.verdict() == engine::Verdict::error;
   const report::TerminalStyle style{
       console.allows_colour && (to_errors ? console.errors_is_terminal : console.out_is_terminal),

@@ -44,7 +44,7 @@ void write_suite(const methods::TestSuite& suite, const std::string& format, con
 void run_tests(Job& job) {
   const std::string format = format_of_tests(job.options);
   job.load(job.options.request);
-  const methods::TestSuite suite = 
+  const methods::TestSuite suite =
       job.options.criterion == methods::Criterion::orders
           ? methods::generate_conflict_tests(job.problem, job.options.search, job.budget, job.result.diagnostics)
           : generate_tests(job.problem, job.options.criterion, job.options.search, job.budget);

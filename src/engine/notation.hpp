@@ -24,7 +24,7 @@ struct Problem {
   std::unique_ptr<ModelSource> models;
   std::vector<Goal> goals;
   std::shared_ptr<const Original> original;
-  std::vector<PredicateId> conditions;  // those of the request
+  std::vector<PredicateId> conditions;            // those of the request
   std::function<ConflictSites()> conflict_sites;  // empty if the notation has no controllers
 };
 

@@ -49,19 +49,21 @@ class SequenceChart {
       std::string row = lifelines_;
       row[from] = step.fails ? 'X' : description.is_stimulus ? '*' : 'o';
       lines.push_back(row + printable(caption_of(step)));
-      for (const auto& [queue, text] : description.sends) lines.push_back(arrow(from, column_of(queue)) + "  " + printable(text));
-      for (const std::string& output : description.outputs) lines.push_back(lifelines_ + "  (" + printable(output) + ")");
+      for (const auto& [queue, text] : description.sends)
+        lines.push_back(arrow(from, column_of(queue)) + "  " + printable(text));
+      for (const std::string& output : description.outputs)
+        lines.push_back(lifelines_ + "  (" + printable(output) + ")");
     }
     return lines;
   }
 
  private:
-
   static ChartLines wrapped(const std::string& title) {
     constexpr std::size_t widest_title = 48;
     ChartLines lines(1);
     for (const std::string_view word : split(title, ' ')) {
-      if (!lines.back().empty() && display_width(lines.back()) + display_width(word) >= widest_title) lines.emplace_back();
+      if (!lines.back().empty() && display_width(lines.back()) + display_width(word) >= widest_title)
+        lines.emplace_back();
       lines.back() += (lines.back().empty() ? "" : " ") + std::string(word);
     }
     return lines;
@@ -107,7 +109,8 @@ class SequenceChart {
 void write_beside(std::span<ChartLines> charts, std::ostream& out) {
   const auto title_lines = [](const ChartLines& chart) { return std::ranges::find(chart, "") - chart.begin(); };
   const auto tallest_title = title_lines(*std::ranges::max_element(charts, {}, title_lines));
-  for (ChartLines& chart : charts) chart.insert(chart.begin() + title_lines(chart), tallest_title - title_lines(chart), "");
+  for (ChartLines& chart : charts)
+    chart.insert(chart.begin() + title_lines(chart), tallest_title - title_lines(chart), "");
   ChartLines rows(std::ranges::max_element(charts, {}, &ChartLines::size)->size());
   std::size_t column = 2;
   for (const ChartLines& chart : charts) {
@@ -120,24 +123,27 @@ void write_beside(std::span<ChartLines> charts, std::ostream& out) {
 
 }  // namespace
 
-void write_sequence_charts(std::span<const engine::TitledTrace> runs, bool shows_shared_steps, const TerminalStyle& style, std::ostream& out) {
+void write_sequence_charts(std::span<const engine::TitledTrace> runs, const TerminalStyle& style, std::ostream& out) {
   constexpr std::size_t widest_page = 132;
   if (runs.empty()) return;
   const std::size_t shared = shared_steps(runs);
-  if (shared > 0 && shows_shared_steps) {
-    engine::Trace start{.steps = {runs.front().trace.steps.begin(), runs.front().trace.steps.begin() + static_cast<std::ptrdiff_t>(shared)}};
+  if (shared > 0) {
+    engine::Trace start{.steps = {runs.front().trace.steps.begin(),
+                                  runs.front().trace.steps.begin() + static_cast<std::ptrdiff_t>(shared)}};
     out << '\n';
     write_steps(start, 0, style, out);
+    out << "\n  From here the runs part:\n";
   }
-  if (shared > 0) out << "\n  The runs part after step " << shared << ":\n";
   const SequenceChart chart(runs, shared);
   std::vector<ChartLines> charts;
   std::size_t width = 0;
   for (const engine::TitledTrace& run : runs)
     width += display_width(std::ranges::max(charts.emplace_back(chart.draw(run)), {}, display_width)) + 4;
   const std::size_t abreast = width <= widest_page ? charts.size() : 1;
-  for (std::size_t first = 0; first < charts.size(); first += abreast) write_beside(std::span(charts).subspan(first, abreast), out);
-  out << '\n' << inked("  * an event from outside   o an event from the queue   +--> a send", Ink::faint, style) << '\n';
+  for (std::size_t first = 0; first < charts.size(); first += abreast)
+    write_beside(std::span(charts).subspan(first, abreast), out);
+  out << '\n'
+      << inked("  * an event from outside   o an event from the queue   +--> a send", Ink::faint, style) << '\n';
 }
 
 }  // namespace hanrei::report

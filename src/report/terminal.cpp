@@ -72,8 +72,8 @@ void write_fault(const engine::Check& check, const engine::Violation& violation,
 void write_violations(const engine::Check& check, const TerminalStyle& style, std::ostream& out) {
   for (const engine::Violation& violation : check.violations) {
     write_fault(check, violation, style, out);
-    if (violation.trace && violation.kind != engine::Kind::race) write_trace(*violation.trace, style, out);
-    write_sequence_charts(violation.contrast, violation.kind == engine::Kind::race, style, out);
+    if (violation.trace && (violation.contrast.empty() || style.everything)) write_trace(*violation.trace, style, out);
+    write_sequence_charts(violation.contrast, style, out);
     if (!violation.exclusion.empty())
       out << "  To leave this run out, add: --avoid " << shell_word(printable(violation.exclusion)) << '\n';
   }

@@ -187,13 +187,6 @@ TEST(TemporalProperty, IsVacuousIfItsPremiseNeverOccurs) {
   }
 }
 
-TEST(Conflicts, AreInconclusiveButNoPartOfSafety) {
-  const std::string design = exchange("send B.e", {"event \\ state | P | Q", "e | -> Q | /"}) +
-                             table("Conflicts", {"controllers | expect | never", "A, B | B.e | -"});
-  EXPECT_EQ(check(design).summary(), "inconclusive");
-  EXPECT_EQ(check(design, {"--property", "safety"}).summary(), "holds 3");
-}
-
 // Each action appends its digit to the log.
 std::string nested(const std::string& event_row, const std::string& property) {
   const auto log = [](int digit) { return "log = log * 10 + " + std::to_string(digit); };

@@ -58,7 +58,8 @@ TestSuite generate_conflict_tests(const engine::Problem& problem, const engine::
     if (!outcome.complete) suite.limit = outcome.limit.value_or(Limit::states);
   }
   if (suite.targets.empty() && !suite.limit)
-    diagnostics.push_back({Severity::warning, {}, "the design has no conflict, so there is nothing to test", "conflict"});
+    diagnostics.push_back(
+        {Severity::warning, {}, "the design has no conflict, so there is nothing to test", "conflict"});
   return suite;
 }
 

@@ -33,7 +33,8 @@ Consequences without(Consequences own, const Consequences& other) {
 }
 
 bool is_same_fault(const engine::Violation& a, const engine::Violation& b) {
-  return a.kind == b.kind && a.place == b.place && (a.kind == engine::Kind::deadlock ? a.message == b.message : a.cause == b.cause);
+  return a.kind == b.kind && a.place == b.place &&
+         (a.kind == engine::Kind::deadlock ? a.message == b.message : a.cause == b.cause);
 }
 
 // What the rounds of one site come to.
@@ -58,7 +59,8 @@ class SiteCheck {
     // Where no order escapes, the faults are set beside each other.
     auto& faults = check_.violations;
     for (std::size_t i = 0; i < faults.size() && faults.size() > 1; ++i) {
-      if (faults[i].contrast.size() == 1) faults[i].contrast.push_back(faults[(i + 1) % faults.size()].contrast.front());
+      if (faults[i].contrast.size() == 1)
+        faults[i].contrast.push_back(faults[(i + 1) % faults.size()].contrast.front());
     }
     return has_others;
   }
@@ -75,7 +77,9 @@ class SiteCheck {
     }
     for (const auto& entry : found) {
       dependent_.insert(entry.first);
-      const auto is_within = [&](const auto& other) { return &other != &entry && std::ranges::includes(entry.first, other.first); };
+      const auto is_within = [&](const auto& other) {
+        return &other != &entry && std::ranges::includes(entry.first, other.first);
+      };
       if (std::ranges::none_of(found, is_within)) add_difference(entry.first, entry.second);
     }
   }
@@ -99,14 +103,16 @@ class SiteCheck {
       total = saturated_sum(total, count);
     }
     for (const auto& [key, tally] : tallies) {
-      std::string text = fmt::format("{} conflict at {} in {}", names_of(site_, key.second), site_.component, show_orders(tally.orders));
+      std::string text = fmt::format("{} conflict at {} in {}", names_of(site_, key.second), site_.component,
+                                     show_orders(tally.orders));
       if (tally.failing > 0) text += fmt::format("; a fault ends {}", show_orders(tally.failing));
       if (!tally.outcomes.empty()) text += "; " + describe_outcomes(tally.outcomes, dependent_.contains(key.second));
       notes.push_back({Severity::note, site_.place, std::move(text), "conflict"});
     }
     if (!check_.violations.empty()) return;
     check_.reason = tallies.empty() ? "its controllers never compete"
-                                    : fmt::format("{} in {}, none of which changes the outcome", counted(tallies.size(), "conflict"), show_orders(total));
+                                    : fmt::format("{} in {}, none of which changes the outcome",
+                                                  counted(tallies.size(), "conflict"), show_orders(total));
   }
 
  private:
@@ -133,11 +139,13 @@ class SiteCheck {
     std::set<Consequences> outputs;
     for (const std::uint32_t outcome : outcomes) outputs.insert(outputs_among(graph_.outcome(outcome)));
     if (outputs.size() > 1) return "the outcome varies, but not with the order";
-    return outputs.begin()->empty() ? "the order makes no difference" : "the output is always " + shown(*outputs.begin());
+    return outputs.begin()->empty() ? "the order makes no difference"
+                                    : "the output is always " + shown(*outputs.begin());
   }
 
   // For each conflict, one order for each set of outcomes that an order can have.
-  [[nodiscard]] std::map<std::vector<std::string>, std::vector<Ending>> endings_from(const RoundGraph::Start& start) const {
+  [[nodiscard]] std::map<std::vector<std::string>, std::vector<Ending>> endings_from(
+      const RoundGraph::Start& start) const {
     constexpr std::size_t most_compared = 32;
     std::map<std::vector<std::string>, std::vector<Ending>> conflicts;
     orders_.for_each_node(start.orders, [&](Orders::Id id, const Order& order) {
@@ -145,7 +153,8 @@ class SiteCheck {
       if (end.outcomes.empty() || !is_conflict(graph_.round(end.stage))) return;
       std::vector<Ending>& endings = conflicts[graph_.round(end.stage).notifications];
       const auto is_same = [&](const Ending& known) { return *known.outcomes == end.outcomes; };
-      if (endings.size() < most_compared && std::ranges::none_of(endings, is_same)) endings.push_back({order, &end.outcomes});
+      if (endings.size() < most_compared && std::ranges::none_of(endings, is_same))
+        endings.push_back({order, &end.outcomes});
     });
     return conflicts;
   }
@@ -171,7 +180,8 @@ class SiteCheck {
   }
 
   // The run stops once the order is through and the difference is there to stay.
-  [[nodiscard]] engine::TitledTrace run_of(const RoundGraph::Start& start, const Side& side, const Consequences& other, bool is_spelled_out) const {
+  [[nodiscard]] engine::TitledTrace run_of(const RoundGraph::Start& start, const Side& side, const Consequences& other,
+                                           bool is_spelled_out) const {
     const Consequences& outcome = graph_.outcome(side.outcome);
     Consequences own = without(outcome, other);
     const Consequences missing = outputs_among(without(other, outcome));
@@ -181,7 +191,8 @@ class SiteCheck {
            without(own, graph_.outcome_at(path.end()[-2])).empty())
       path.pop_back();
     const std::string result = !own.empty() ? shown(own) : missing.empty() ? "no fault" : "no " + shown(missing);
-    const std::string order = is_spelled_out ? events_in(site_, graph_, side.order) : triggers_in(site_, graph_, side.order);
+    const std::string order =
+        is_spelled_out ? events_in(site_, graph_, side.order) : triggers_in(site_, graph_, side.order);
     return {fmt::format("{}: {}", order, result), graph_.trace_of(path)};
   }
 
@@ -191,24 +202,29 @@ class SiteCheck {
     engine::Violation violation{engine::Kind::race, "", site_.place};
     violation.contrast = {run_of(start, first, graph_.outcome(second.outcome), is_subtle),
                           run_of(start, second, graph_.outcome(first.outcome), is_subtle)};
-    violation.message = fmt::format("when {} conflict, the outcome depends on the order ({}; {})", names_of(site_, competitors),
-                                    violation.contrast[0].title, violation.contrast[1].title);
+    violation.message =
+        fmt::format("when {} conflict, the outcome depends on the order ({}; {})", names_of(site_, competitors),
+                    violation.contrast[0].title, violation.contrast[1].title);
     violation.trace = violation.contrast[1].trace;
     check_.violations.push_back(std::move(violation));
   }
 
   void add_fault(const RoundGraph::Fault& fault) {
     engine::Violation violation = graph_.violation_of(fault);
-    if (std::ranges::any_of(check_.violations, [&](const engine::Violation& old) { return is_same_fault(old, violation); }))
+    if (std::ranges::any_of(check_.violations,
+                            [&](const engine::Violation& old) { return is_same_fault(old, violation); }))
       return;
     const auto round = graph_.last_round(graph_.path_to(fault.node));
     const engine::Round& last = graph_.round(round.second.back());
     const std::string order = triggers_in(site_, graph_, round.second) + (is_conflict(last) ? "" : ", then another");
-    violation.contrast = {{fmt::format("{}: {}", order, name_of(violation.kind)), violation.trace.value_or(engine::Trace{})}};
+    violation.contrast = {
+        {fmt::format("{}: {}", order, name_of(violation.kind)), violation.trace.value_or(engine::Trace{})}};
     const auto conflicts = endings_from(round.first);
     if (const auto safe = conflicts.find(last.notifications); safe != conflicts.end()) {
       const Side side{safe->second.front().order, safe->second.front().outcomes->front()};
-      violation.contrast.push_back(run_of(round.first, side, without(graph_.outcome(side.outcome), outputs_among(graph_.outcome(side.outcome))), false));
+      violation.contrast.push_back(
+          run_of(round.first, side, without(graph_.outcome(side.outcome), outputs_among(graph_.outcome(side.outcome))),
+                 false));
     }
     check_.violations.push_back(std::move(violation));
   }
@@ -261,9 +277,11 @@ engine::Result check_conflicts(const engine::Problem& problem, const engine::Sea
   engine::Statistics statistics;
   const engine::ConflictSites sites = sites_of(problem, result.diagnostics);
   if (sites.empty())
-    result.checks.push_back({"conflicts", "", {}, engine::Verdict::holds, "no machine is fed by two or more controllers"});
+    result.checks.push_back(
+        {"conflicts", "", {}, engine::Verdict::holds, "no machine is fed by two or more controllers"});
   bool has_other_faults = false;
-  for (const engine::ConflictSite& site : sites) has_other_faults |= check_site(site, options, budget, statistics, result);
+  for (const engine::ConflictSite& site : sites)
+    has_other_faults |= check_site(site, options, budget, statistics, result);
 
   for (const Goal& goal : problem.goals) {
     const bool is_safety = goal.form == Goal::Form::safety;
@@ -276,6 +294,10 @@ engine::Result check_conflicts(const engine::Problem& problem, const engine::Sea
     if (is_safety) drop_repeated_faults(result.checks, found.checks.front());
     if (!is_safety) std::ranges::move(found.diagnostics, std::back_inserter(result.diagnostics));
     result.checks.push_back(std::move(found.checks.front()));
+  }
+  // This command cannot leave runs out, so it proposes nothing to avoid.
+  for (engine::Check& check : result.checks) {
+    for (engine::Violation& violation : check.violations) violation.exclusion.clear();
   }
   statistics.time = budget.elapsed();
   statistics.memory = peak_resident_memory();

@@ -41,7 +41,8 @@ std::string events_in(const engine::ConflictSite& site, const RoundGraph& graph,
     if (after.heard > before->heard) events.push_back(site.component + " takes " + after.last_heard);
     for (std::size_t i = 0; i < count; ++i) {
       const std::string& name = site.controllers[i].name;
-      if (after.notifications[i] != before->notifications[i]) events.push_back(name + " sends " + after.notifications[i]);
+      if (after.notifications[i] != before->notifications[i])
+        events.push_back(name + " sends " + after.notifications[i]);
       if (after.switched_off[i] != before->switched_off[i]) events.push_back(name + " is switched off");
     }
     before = &after;
@@ -55,8 +56,9 @@ engine::ConflictSites sites_of(const engine::Problem& problem, Diagnostics& diag
   engine::ConflictSites sites = problem.conflict_sites();
   for (const engine::ConflictSite& site : sites) {
     for (const auto& [name, inferred, place] : site.controllers) {
-      diagnostics.push_back(
-          {Severity::note, place, fmt::format("{} is a controller of {}: {}", name, site.component, inferred), "controller"});
+      diagnostics.push_back({Severity::note, place,
+                             fmt::format("{} is a controller of {}: {}", name, site.component, inferred),
+                             "controller"});
     }
   }
   return sites;

@@ -32,7 +32,8 @@ class MaskedNumbers {
 
 // Calls visit(node, state) in the order of the nodes.
 template <typename Visit>
-void unpack_each(engine::Workshop& workshop, engine::Keys keys, std::span<const engine::Node> nodes, const Visit& visit) {
+void unpack_each(engine::Workshop& workshop, engine::Keys keys, std::span<const engine::Node> nodes,
+                 const Visit& visit) {
   engine::Expander& expander = workshop.expanders.front();
   std::vector<engine::Key> batch;
   for (std::size_t done = 0; done < nodes.size();) {
@@ -250,10 +251,12 @@ RoundGraph::Path RoundGraph::path_through(const Start& start, const Order& order
   const auto consider = [&](Node source, Node target) {
     const auto position = std::ranges::find(order, stages_[target]);
     const bool is_next = position != order.end() &&
-                         (position == order.begin() ? source == none || stages_[source] == *position
-                                                    : source != none && (stages_[source] == *position || stages_[source] == position[-1]));
+                         (position == order.begin()
+                              ? source == none || stages_[source] == *position
+                              : source != none && (stages_[source] == *position || stages_[source] == position[-1]));
     if (is_next &&
-        std::ranges::binary_search(orders_[orders_.follow(futures_[target], {position + 1, order.end()})].outcomes, outcome) &&
+        std::ranges::binary_search(orders_[orders_.follow(futures_[target], {position + 1, order.end()})].outcomes,
+                                   outcome) &&
         parents.emplace(target, source).second)
       queue.push_back(target);
   };

@@ -33,7 +33,9 @@ class RoundGraph {
   [[nodiscard]] std::span<const Fault> faults() const { return faults_; }
   [[nodiscard]] const engine::Round& round(Stage stage) const { return rounds_[stage]; }
   [[nodiscard]] Stage stage_of(Node node) const { return stages_[node]; }
-  [[nodiscard]] const std::vector<engine::Consequence>& outcome(std::uint32_t number) const { return outcomes_[number]; }
+  [[nodiscard]] const std::vector<engine::Consequence>& outcome(std::uint32_t number) const {
+    return outcomes_[number];
+  }
   [[nodiscard]] std::vector<engine::Consequence> outcome_at(Node node) const { return site_.outcome(state_of(node)); }
 
   [[nodiscard]] Path path_to(Node node) const;

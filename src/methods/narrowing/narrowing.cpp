@@ -72,12 +72,24 @@ Goal counted_once_passed(Goal goal) {
   return goal;
 }
 
+// A way on that the whole model has is not lost by leaving out the runs that take it.
+void drop_settled_parts(engine::ModelSource& models, Goal& goal, const engine::SearchOptions& options,
+                        const Budget& budget) {
+  std::erase_if(goal.parts, [&](const Goal& part) {
+    return part.form == Goal::Form::always_reachable &&
+           verify(models, {&part, 1}, options, budget).verdict() == engine::Verdict::holds;
+  });
+}
+
 }  // namespace
 
 engine::Result verify_narrowed(engine::ModelSource& models, std::span<const Goal> goals, const Narrowing& narrowing,
                                const engine::SearchOptions& options, const Budget& budget) {
   std::vector<Goal> narrowed;
-  for (const Goal& goal : goals) narrowed.push_back(narrowing.passed.empty() ? goal : counted_once_passed(goal));
+  for (Goal goal : goals) {
+    drop_settled_parts(models, goal, options, budget);
+    narrowed.push_back(narrowing.passed.empty() ? goal : counted_once_passed(goal));
+  }
   // Two more goals ask whether there is any run, and any that is never cut off: only such a run can violate the last.
   const auto is_about_runs = [](const Goal& goal) {
     return goal.form == Goal::Form::temporal || goal.form == Goal::Form::claim;

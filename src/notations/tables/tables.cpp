@@ -8,6 +8,7 @@
 #include "notations/tables/containers/containers.hpp"
 #include "notations/tables/design/build.hpp"
 #include "notations/tables/design/parser.hpp"
+#include "notations/tables/export/csp.hpp"
 #include "notations/tables/export/dot.hpp"
 #include "notations/tables/export/promela.hpp"
 #include "notations/tables/lint/lint.hpp"
@@ -148,8 +149,15 @@ class Tables final : public engine::Notation {
     if (target == "dot")
       return to_dot(
           build_design(load_document(request, budget, diagnostics), request.definitions, budget, diagnostics));
+    if (target == "csp") {
+      const TableModel model(load_system(request, budget, diagnostics), budget);
+      static_cast<void>(model.initial_states());  // a fault at start-up is bad input
+      return to_csp(model.system(), selected_goals(RowChecks(model.system(), budget).goals(), request), budget,
+                    diagnostics);
+    }
     if (target != "promela")
-      throw InputError({}, "tables cannot be exported to " + std::string(target), "use --to promela or --to dot");
+      throw InputError({}, "tables cannot be exported to " + std::string(target),
+                       "use --to promela, --to csp or --to dot");
     System system = load_system(request, budget, diagnostics);
     const std::vector<Goal> goals = selected_goals(system.design->properties.goals, request);
     std::vector<engine::PredicateId> watched;

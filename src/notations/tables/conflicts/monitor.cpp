@@ -176,12 +176,12 @@ void RoundMonitor::write_switches(std::size_t i) {
     off.emplace_back(memory_.switched_off[i], 1);
   }
   numbers_.off.push_back(during_rounds(controller.name + " off", {}, off));
-  numbers_.arm.push_back(during_rounds(controller.name + " armed", {},
-                                       {{status, conditional(is(status, spent), rearmed, read(status))}}));
+  numbers_.arm.push_back(
+      during_rounds(controller.name + " armed", {}, {{status, conditional(is(status, spent), rearmed, read(status))}}));
   // What is armed in answer to a notification does not compete with it.
-  numbers_.summon.push_back(during_rounds(
-      controller.name + " told to arm", {},
-      {{status, conditional(both(has_heard, is(status, fresh)), spent, read(status))}}));
+  numbers_.summon.push_back(
+      during_rounds(controller.name + " told to arm", {},
+                    {{status, conditional(both(has_heard, is(status, fresh)), spent, read(status))}}));
 }
 
 void RoundMonitor::write_queue() {
@@ -192,7 +192,8 @@ void RoundMonitor::write_queue() {
   // A component that does not listen is what switches off a controller that has no switch of its own.
   std::vector<Expr> is_void{negation(told(0)), is(m.heard, 0), is(m.phase, open)};
   for (std::size_t i = 0; i < site_.controllers.size(); ++i) {
-    if (!site_.controllers[i].arms.empty() || !site_.controllers[i].offs.empty()) is_void.push_back(is(m.notified[i], 0));
+    if (!site_.controllers[i].arms.empty() || !site_.controllers[i].offs.empty())
+      is_void.push_back(is(m.notified[i], 0));
   }
   forget(writer, all_of(is_void));
   if (row_ == nullptr) {

@@ -106,7 +106,7 @@ class RoundMonitor {
   std::vector<std::uint32_t> per_round_;
   std::vector<Reaction> reactions_;
   Numbers numbers_;
-  std::set<std::size_t> downstream_;                     // the processes that pass on what the component sends
+  std::set<std::size_t> downstream_;                  // the processes that pass on what the component sends
   std::vector<std::set<std::size_t>> arming_events_;  // by controller
 };
 

@@ -36,8 +36,9 @@ Expr fits(const Send& event, const ConflictRow::Pattern& pattern) {
 
 void react(const RoundMonitor& monitor, const Signal& signal, const Design& design, std::vector<Action>& actions) {
   for (const auto& [variable, index, value] : monitor.reactions()[signal.reaction].assignments) {
-    const Expr told = rewrite(
-        value, [&](const Expr& leaf) { return leaf->form == guarded::Form::local ? signal.arguments[leaf->id] : leaf; });
+    const Expr told = rewrite(value, [&](const Expr& leaf) {
+      return leaf->form == guarded::Form::local ? signal.arguments[leaf->id] : leaf;
+    });
     const Expr result = conditional(signal.condition, told, design.read(variable));
     if (result->form != guarded::Form::load || result->id != variable)
       actions.emplace_back(Assignment{variable, index, result});
@@ -51,7 +52,8 @@ void instrument(Option& option, std::size_t process, bool is_start_up, std::span
     for (const Signal& signal : monitor.signals_of(process, option, is_start_up))
       react(monitor, signal, design, added[signal.position]);
   }
-  for (std::size_t i = 0; i < option.effect.actions.size(); ++i) added[i].push_back(std::move(option.effect.actions[i]));
+  for (std::size_t i = 0; i < option.effect.actions.size(); ++i)
+    added[i].push_back(std::move(option.effect.actions[i]));
   option.effect.actions.clear();
   std::ranges::move(added | std::views::join, std::back_inserter(option.effect.actions));
 }
@@ -101,7 +103,8 @@ Expr RoundMonitor::component_is(const std::vector<bool>& leaves) const {
   const Process& component = system_.processes[site_.component];
   std::vector<Expr> tests;
   for (Integer leaf = 0; leaf < std::ssize(leaves); ++leaf) {
-    if (leaves[leaf]) tests.push_back(equal(design_.read(system_.machine_of(component).control, component.instance), leaf));
+    if (leaves[leaf])
+      tests.push_back(equal(design_.read(system_.machine_of(component).control, component.instance), leaf));
   }
   return any_of(tests);
 }
@@ -146,7 +149,8 @@ Signal RoundMonitor::settle_signal(std::size_t position) const {
   for (const Controller& controller : site_.controllers) {
     if (!controller.offs.empty()) quiet.push_back(is_empty(system_, controller.process));
   }
-  std::vector<Expr> home{guarded::any_of({component_is(site_.is_home), row_ == nullptr ? component_is(site_.listens) : 0})};
+  std::vector<Expr> home{
+      guarded::any_of({component_is(site_.is_home), row_ == nullptr ? component_is(site_.listens) : 0})};
   for (const std::size_t process : downstream_) home.push_back(is_empty(system_, process));
   return {position, numbers_.settle, {all_of(quiet), all_of(home)}};
 }
@@ -164,7 +168,8 @@ std::vector<Signal> RoundMonitor::signals_of(std::size_t process, const Option& 
     if (row_ == nullptr) signals.back().arguments.push_back(message);
   }
   for (std::size_t i = 0; i < end; ++i) {
-    if (const auto* send = std::get_if<Send>(&option.effect.actions[i])) signal_send(*send, process, option, i, signals);
+    if (const auto* send = std::get_if<Send>(&option.effect.actions[i]))
+      signal_send(*send, process, option, i, signals);
   }
   if (!is_start_up && !takes) signal_event(event_of(system_, own, option), 1, end, signals);
   bool may_end_round = process == site_.component || (takes && downstream_.contains(process));
@@ -190,7 +195,8 @@ System monitored(std::shared_ptr<const Design> design, std::span<const RoundMoni
     instrument(option, process, false, monitors, *system.design);
   });
   for (std::size_t process = 0; process < system.processes.size(); ++process) {
-    for (Option& option : system.processes[process].start_up) instrument(option, process, true, monitors, *system.design);
+    for (Option& option : system.processes[process].start_up)
+      instrument(option, process, true, monitors, *system.design);
   }
   return system;
 }

@@ -26,8 +26,7 @@ class Readiness {
 
   // Nothing if the step makes no difference, or none that can be told.
   [[nodiscard]] std::optional<bool> after(const Option& option, bool is_own) const {
-    if (is_own && has_trigger(option.leaf) && !has_trigger(option.next_leaf))
-      return false;
+    if (is_own && has_trigger(option.leaf) && !has_trigger(option.next_leaf)) return false;
     bool was_possible = false;
     bool is_possible = false;
     bool is_eased = is_own && !has_trigger(option.leaf) && has_trigger(option.next_leaf);
@@ -113,7 +112,8 @@ class SiteFinder {
         const std::size_t known = site.controllers.size();
         for (const std::size_t process : feeders_[component]) add_named(site, process, pattern, unasked);
         if (site.controllers.size() == known) return std::nullopt;
-        for (Controller& added : std::span(site.controllers).subspan(known)) added.is_wanted = patterns == &row.triggered;
+        for (Controller& added : std::span(site.controllers).subspan(known))
+          added.is_wanted = patterns == &row.triggered;
       }
     }
     return completed(std::move(site));

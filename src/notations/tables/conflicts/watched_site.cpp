@@ -42,7 +42,8 @@ class Study {
 
     std::vector<Expr> reads;
     for (const auto& slots : {round_slots(), outcome_slots()}) {
-      for (const auto& [variable, index] : slots) reads.push_back(equal(design_->read(variable, index), design_->read(variable, index)->range.min));
+      for (const auto& [variable, index] : slots)
+        reads.push_back(equal(design_->read(variable, index), design_->read(variable, index)->range.min));
     }
     std::vector<Expr>& conditions = design_->properties.conditions;
     conditions.push_back(all_of(reads));
@@ -75,7 +76,8 @@ class Study {
         continue;
       }
       const auto& [variable, index, value] = std::get<Assignment>(actions[i]);
-      for (Integer element = index->range.min; element <= index->range.max; ++element) written_.emplace(variable, element);
+      for (Integer element = index->range.min; element <= index->range.max; ++element)
+        written_.emplace(variable, element);
     }
     for (const std::string& text : option.effect.prose)
       signals_[option.label].push_back({actions.size(), output(text, std::nullopt, *option.place)});
@@ -89,11 +91,11 @@ class Study {
       if (!may_reach(send, receiver) || &receiver == &component_ || is_order(number, send.event)) continue;
       for (Integer code = message->range.min; code <= message->range.max; ++code) {
         const std::string text = machine.instance_name(receiver.instance) + "." + design_->show_message(machine, code);
-        signals_[option.label].push_back(
-            {position,
-             output(text, number, *option.place),
-             {},
-             guarded::all_of({equal(send.instance, receiver.instance), equal(message, code), is_delivered(*design_, send)})});
+        signals_[option.label].push_back({position,
+                                          output(text, number, *option.place),
+                                          {},
+                                          guarded::all_of({equal(send.instance, receiver.instance),
+                                                           equal(message, code), is_delivered(*design_, send)})});
       }
     }
   }
@@ -114,7 +116,8 @@ class Study {
     if (const auto known = std::ranges::find(outputs_, text, &Output::text); known != outputs_.end())
       return known->reaction;
     if (outputs_.size() == most_outputs) {
-      throw InputError(place, fmt::format("the component has more than the limit of {} different outputs", most_outputs),
+      throw InputError(place,
+                       fmt::format("the component has more than the limit of {} different outputs", most_outputs),
                        "give the parameters fewer values");
     }
     const std::uint32_t count = monitor_.remember(text, 2);
@@ -202,7 +205,8 @@ class Study {
   std::shared_ptr<const guarded::GuardedModel> model_;
 };
 
-engine::ConflictSite::Controller described(const System& system, const Controller& controller, const Process& component) {
+engine::ConflictSite::Controller described(const System& system, const Controller& controller,
+                                           const Process& component) {
   std::set<engine::Label> triggers;
   std::vector<std::string> notifications;
   Place place;

@@ -34,14 +34,15 @@ Pattern read_event_pattern(const Text& item, const Scope& scope) {
   const Machine& machine = scope.design.machines[address.machine];
   const auto& parameters = machine.events[address.event].parameters;
   if (!address.arguments.empty() && address.arguments.size() != parameters.size()) {
-    throw InputError(item.place, fmt::format("{} needs {}", quoted_text(item.text), counted(parameters.size(), "argument")),
+    throw InputError(item.place,
+                     fmt::format("{} needs {}", quoted_text(item.text), counted(parameters.size(), "argument")),
                      "give all, or none to mean any");
   }
   Pattern pattern{item.text, address.machine, named_instance(address.receiver, machine, item, scope), address.event};
   for (std::size_t i = 0; i < address.arguments.size(); ++i) {
-    const Expr stored = Parser(scope, {address.arguments[i], item.place})
-                            .stored(*scope.design.inputs[parameters[i]].domain,
-                                    Fault{Fault::Form::argument, parameters[i]}.id());
+    const Expr stored =
+        Parser(scope, {address.arguments[i], item.place})
+            .stored(*scope.design.inputs[parameters[i]].domain, Fault{Fault::Form::argument, parameters[i]}.id());
     pattern.arguments.push_back(fixed_value(stored, item));
   }
   return pattern;
@@ -85,8 +86,10 @@ void add_conflict_row(const Record& record, const Scope& scope, Properties& prop
   }
   const std::string name = single_line(record["name"].text);
   properties.goals.push_back({.form = engine::Goal::Form::compound,
-.name = name.empty() ? "conflict " + single_line(controllers.text) : name, .statement = listed(parts),
-.place = controllers.place, .kind = engine::Kind::refinement});
+                              .name = name.empty() ? "conflict " + single_line(controllers.text) : name,
+                              .statement = listed(parts),
+                              .place = controllers.place,
+                              .kind = engine::Kind::refinement});
   properties.conflicts.push_back(std::move(row));
 }
 
