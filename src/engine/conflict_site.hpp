@@ -13,7 +13,7 @@ struct Round {
   std::vector<bool> switched_off;          // by controller; true of the first from the start, as it need not be
   std::size_t heard = 0;                   // notifications that the component has taken
   std::string last_heard;
-  bool is_disturbed = false;   // by more than one trigger each, or by what was left from before
+  bool is_disturbed = false;   // it is no conflict of one trigger each, on a clean start
   bool has_latecomer = false;  // one was triggered too late to compete
 
   friend auto operator<=>(const Round&, const Round&) = default;

@@ -315,9 +315,13 @@ engine::Violation RoundGraph::violation_of(const Fault& fault) const {
 
 engine::SearchOutcome explore_rounds(const engine::ConflictSite& site, const engine::SearchOptions& options,
                                      const Budget& budget, const std::function<void(RoundGraph&)>& use) {
-  const engine::ConflictSite::Watched watched = site.watch();
-  const RoundQuestion question(watched, use);
-  return search(*watched.model, {}, &question, options, budget);
+  try {
+    const engine::ConflictSite::Watched watched = site.watch();
+    const RoundQuestion question(watched, use);
+    return search(*watched.model, {}, &question, options, budget);
+  } catch (const LimitReached& reached) {
+    return {.limit = reached.limit()};
+  }
 }
 
 }  // namespace hanrei::methods

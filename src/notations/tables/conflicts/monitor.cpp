@@ -62,6 +62,10 @@ std::uint32_t RoundMonitor::remember(const std::string& name, Integer most) {
   return per_round_.emplace_back(declare(name, most));
 }
 
+std::uint32_t RoundMonitor::remember_outcome(const std::string& name, Integer most) {
+  return outcome_.emplace_back(remember(name, most));
+}
+
 RoundMonitor::Writer RoundMonitor::begin(std::string name, std::vector<std::string> parameters, std::size_t& number) {
   number = reactions_.size();
   return {design_, reactions_.emplace_back(Reaction{std::move(name), std::move(parameters)})};
@@ -169,7 +173,7 @@ void RoundMonitor::write_switches(std::size_t i) {
   const Controller& controller = site_.controllers[i];
   const std::uint32_t status = memory_.status[i];
   const Expr has_heard = less(0, read(memory_.heard));
-  std::vector<std::pair<std::uint32_t, Expr>> off{{status, spent}};
+  std::vector<std::pair<std::uint32_t, Expr>> off{{status, conditional(is(status, fresh), spent, read(status))}};
   if (row_ == nullptr) {
     // Before the component has heard anything, something other than this conflict is switching it off.
     off.emplace_back(memory_.disturbed, either(read(memory_.disturbed), negation(has_heard)));
@@ -205,15 +209,37 @@ void RoundMonitor::write_queue() {
   writer.set(m.waiting, one_less(read(m.waiting)));
 }
 
-void RoundMonitor::write_settle() {
-  Writer writer = begin("step done", {"quiet", "home"}, numbers_.settle);
-  std::vector<Expr> conditions{is(memory_.phase, open), is(memory_.unheard, 0), told(0)};
+// Outcomes multiply the states, and count only in an undisturbed round that is a conflict or may yet become one.
+void RoundMonitor::forget_what_is_not_compared(Writer& writer) const {
+  const Memory& m = memory_;
+  Expr competitors = 0;
   for (std::size_t i = 0; i < site_.controllers.size(); ++i) {
-    const Expr is_armed = site_.controllers[i].arms.empty() ? told(1) : is(memory_.status[i], rearmed);
+    const Controller& controller = site_.controllers[i];
+    const bool has_switch = !controller.arms.empty() || !controller.offs.empty();
+    competitors = competitors + either(read(m.notified[i]), has_switch ? is(m.status[i], fresh) : read(m.unheard));
+  }
+  writer.set(m.disturbed, 1, both(is(m.phase, open), less(competitors, 2)));
+  const Expr is_disturbed = read(m.disturbed);
+  for (const std::uint32_t variable : outcome_) writer.set(variable, 0, is_disturbed);
+  for (const std::uint32_t variable : m.switched_off) writer.set(variable, 1, is_disturbed);
+  writer.set(m.last_heard, 0, is_disturbed);
+}
+
+void RoundMonitor::write_settle() {
+  Writer writer = begin("step done", {"home"}, numbers_.settle);
+  std::vector<Expr> conditions{is(memory_.phase, open), is(memory_.unheard, 0)};
+  for (std::size_t i = 0; i < site_.controllers.size(); ++i) {
+    const Expr is_armed = site_.controllers[i].arms.empty() ? told(0) : is(memory_.status[i], rearmed);
     conditions.push_back(either(is(memory_.notified[i], 0), is_armed));
+    if (site_.controllers[i].offs.empty()) continue;
+    // Its off event may be on the way, and until that is taken it can still compete.
+    std::vector<std::string>& parameters = reactions_.back().parameters;
+    conditions.push_back(either(negation(is(memory_.status[i], fresh)), told(parameters.size())));
+    parameters.push_back(site_.controllers[i].name + " idle");
   }
   const Expr is_over = all_of(conditions);
   if (row_ == nullptr) {
+    forget_what_is_not_compared(writer);
     writer.set(memory_.phase, ended, is_over);
     return;
   }

@@ -51,7 +51,7 @@ class RoundMonitor {
   RoundMonitor(const System& system, Site site, const ConflictRow* row, Design& design);
 
   // One more variable that is zero between rounds, and a reaction that happens only during one.
-  std::uint32_t remember(const std::string& name, Integer most);
+  std::uint32_t remember_outcome(const std::string& name, Integer most);
   std::size_t during_rounds(std::string name, std::vector<std::string> parameters,
                             const std::vector<std::pair<std::uint32_t, Expr>>& updates);
   // No variable may be added after this.
@@ -81,11 +81,13 @@ class RoundMonitor {
   [[nodiscard]] Expr read(std::uint32_t variable) const { return design_.read(variable); }
   [[nodiscard]] Expr is(std::uint32_t variable, Integer value) const { return equal(read(variable), value); }
   std::uint32_t declare(const std::string& name, Integer most);
+  std::uint32_t remember(const std::string& name, Integer most);
   Writer begin(std::string name, std::vector<std::string> parameters, std::size_t& number);
   void write_trigger(std::size_t i);
   void write_switches(std::size_t i);
   void write_queue();
   void write_settle();
+  void forget_what_is_not_compared(Writer& writer) const;
   void judge(Writer& writer, const Expr& is_over) const;
   void forget(Writer& writer, const Expr& condition) const;
 
@@ -104,6 +106,7 @@ class RoundMonitor {
   Memory memory_;
   std::uint32_t scratch_ = 0;
   std::vector<std::uint32_t> per_round_;
+  std::vector<std::uint32_t> outcome_;
   std::vector<Reaction> reactions_;
   Numbers numbers_;
   std::set<std::size_t> downstream_;                  // the processes that pass on what the component sends

@@ -145,14 +145,14 @@ void RoundMonitor::signal_send(const Send& send, std::size_t process, const Opti
 }
 
 Signal RoundMonitor::settle_signal(std::size_t position) const {
-  std::vector<Expr> quiet;
-  for (const Controller& controller : site_.controllers) {
-    if (!controller.offs.empty()) quiet.push_back(is_empty(system_, controller.process));
-  }
   std::vector<Expr> home{
       guarded::any_of({component_is(site_.is_home), row_ == nullptr ? component_is(site_.listens) : 0})};
   for (const std::size_t process : downstream_) home.push_back(is_empty(system_, process));
-  return {position, numbers_.settle, {all_of(quiet), all_of(home)}};
+  Signal signal{position, numbers_.settle, {all_of(home)}};
+  for (const Controller& controller : site_.controllers) {
+    if (!controller.offs.empty()) signal.arguments.push_back(is_empty(system_, controller.process));
+  }
+  return signal;
 }
 
 std::vector<Signal> RoundMonitor::signals_of(std::size_t process, const Option& option, bool is_start_up) const {

@@ -120,10 +120,10 @@ class Study {
                        fmt::format("the component has more than the limit of {} different outputs", most_outputs),
                        "give the parameters fewer values");
     }
-    const std::uint32_t count = monitor_.remember(text, 2);
+    const std::uint32_t count = monitor_.remember_outcome(text, 2);
     std::vector<std::pair<std::uint32_t, Expr>> updates{{count, conditional(design_->read(count), 2, 1)}};
     if (receiver) {
-      if (!last_.contains(*receiver)) last_[*receiver] = monitor_.remember("last", most_outputs - 1);
+      if (!last_.contains(*receiver)) last_[*receiver] = monitor_.remember_outcome("last", most_outputs - 1);
       updates.emplace_back(last_[*receiver], std::ssize(outputs_));
     }
     return outputs_.emplace_back(Output{text, count, monitor_.during_rounds(text, {}, updates), receiver}).reaction;
