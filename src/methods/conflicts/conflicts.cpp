@@ -84,7 +84,8 @@ class SiteCheck {
     }
   }
 
-  void summarize(Diagnostics& notes) {
+  // False if there are conflicts, but none whose orders can be compared.
+  bool summarize(Diagnostics& notes) {
     struct Tally {
       std::uint64_t orders = 0;
       std::uint64_t failing = 0;
@@ -109,10 +110,12 @@ class SiteCheck {
       if (!tally.outcomes.empty()) text += "; " + describe_outcomes(tally.outcomes, dependent_.contains(key.second));
       notes.push_back({Severity::note, site_.place, std::move(text), "conflict"});
     }
-    if (!check_.violations.empty()) return;
+    if (!check_.violations.empty()) return true;
+    if (tallies.empty() && std::ranges::any_of(graph_.rounds(), is_conflict)) return false;
     check_.reason = tallies.empty() ? "its controllers never compete"
                                     : fmt::format("{} in {}, none of which changes the outcome",
                                                   counted(tallies.size(), "conflict"), show_orders(total));
+    return true;
   }
 
  private:
@@ -242,15 +245,18 @@ bool check_site(const engine::ConflictSite& site, const engine::SearchOptions& o
   engine::Check& check = result.checks.emplace_back(engine::Check{
       "conflicts at " + site.component, "no order of a conflict reaches a fault, or changes the outcome", site.place});
   bool has_other_faults = false;
+  bool has_compared = true;
   const engine::SearchOutcome outcome = explore_rounds(site, options, budget, [&](RoundGraph& graph) {
     SiteCheck findings(site, graph, check);
     has_other_faults = findings.add_faults();
     findings.add_differences();
-    findings.summarize(result.diagnostics);
+    has_compared = findings.summarize(result.diagnostics);
   });
   statistics.add(outcome.statistics);
   if (outcome.limit) result.limit = outcome.limit;
-  if (check.violations.empty()) {
+  if (!has_compared) {
+    check.reason = "its controllers compete, but never with one trigger each and an outcome to compare";
+  } else if (check.violations.empty()) {
     conclude({}, outcome, check);
   } else {
     check.verdict = engine::Verdict::violated;

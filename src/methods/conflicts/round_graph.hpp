@@ -32,6 +32,7 @@ class RoundGraph {
   [[nodiscard]] Orders::Id all_orders() const { return all_orders_; }
   [[nodiscard]] std::span<const Fault> faults() const { return faults_; }
   [[nodiscard]] const engine::Round& round(Stage stage) const { return rounds_[stage]; }
+  [[nodiscard]] std::span<const engine::Round> rounds() const { return rounds_; }
   [[nodiscard]] Stage stage_of(Node node) const { return stages_[node]; }
   [[nodiscard]] const std::vector<engine::Consequence>& outcome(std::uint32_t number) const {
     return outcomes_[number];
