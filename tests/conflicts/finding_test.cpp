@@ -154,9 +154,10 @@ TEST(ConflictTests, ListTheOrdersThatEndInAFault) {
 
 TEST(RandomDesigns, HaveTheSameConflictsReducedAndPlainOnOneThreadAndTwo) {
   std::map<std::string, unsigned> verdicts;
-  for (unsigned seed = 0; seed < seeds_to_try(60); ++seed) {
+  for (unsigned seed = 0; seed < seeds_to_try(160); ++seed) {
     const std::string design = random_design(seed, seed % 3 == 0 ? Environments::tables : Environments::variables);
     SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + design);
+    if (!is_small(design)) continue;
     const Answer plain = conflicts(design, {"--no-reduction", "--threads", "1"});
     ASSERT_NE(plain["/verdict"], "error") << plain.summary();
     if (plain.findings("controller").empty()) continue;

@@ -44,6 +44,10 @@ inline std::string conflict_row(const std::string& row) {
   return table("Conflicts", {"controllers | expect | never", row});
 }
 
+inline bool is_small(const std::string& design) {
+  return std::stol(check(design, {"--property", "safety", "--keep-going", "--no-reduction"})["/states"]) < 600;
+}
+
 inline Answer conflicts(const std::string& design, Arguments options = {}) {
   const Scratch folder;
   options.insert(options.begin(), {"conflicts", folder.write("design.md", design)});

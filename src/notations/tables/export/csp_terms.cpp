@@ -23,6 +23,7 @@ constexpr auto csp_functions = std::to_array<CspFunction>(
      {"at", "", "at(s, i) = if i == 0 then head(s) else at(tail(s), i - 1)"},
      {"put", "", "put(s, i, x) = if i == 0 then <x> ^ tail(s) else <head(s)> ^ put(tail(s), i - 1, x)"},
      {"without", "", "without(s, i) = if i == 0 then tail(s) else <head(s)> ^ without(tail(s), i - 1)"},
+     {"bit", "", "bit(c) = if c then 1 else 0"},
      {"add", "", "add(q, e) = q ^ <e>"},
      {"rem", "quot", "rem(a, b) = a - b * quot(a, b)"},
      {"quot", "", "quot(a, b) = if a < 0 then -quot(-a, b) else if b < 0 then -(a / (-b)) else a / b"},
@@ -188,7 +189,7 @@ std::string CspTerms::event(const Send& send, const CspScope& scope) {
 std::string CspTerms::number(const Expr& expression, const CspScope& scope) {
   is_wide_ |= !Interval{-(Integer{1} << 31U) + 1, (Integer{1} << 31U) - 1}.contains(expression->range);
   const auto& operands = expression->operands;
-  if (is_condition(expression)) return fmt::format("(if {} then 1 else 0)", truth(expression, scope));
+  if (is_condition(expression)) return call("bit", {truth(expression, scope)});
   switch (expression->form) {
     case guarded::Form::local: return scope.locals.at(expression->id);
     case guarded::Form::within: return number(operands[0], scope);  // tested beforehand, by is_defined()
