@@ -28,7 +28,6 @@ std::string_view name_of(Kind kind) {
     case Kind::impossible_event: return "impossible-event";
     case Kind::unhandled_event: return "unhandled-event";
     case Kind::race: return "race";
-    case Kind::refinement: return "refinement";
     case Kind::overflow: break;
   }
   return "overflow";

@@ -27,7 +27,6 @@ enum class Kind : std::uint8_t {
   impossible_event,
   unhandled_event,
   race,
-  refinement,
   overflow  // the last
 };
 
