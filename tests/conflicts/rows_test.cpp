@@ -62,6 +62,26 @@ TEST(ConflictRows, NeedNoOffEvent) {
   EXPECT_THAT(on_row(design("send Out.sink"), "Up, Down | Out.rise | Out.sink"), HasSubstr("Out.sink happens"));
 }
 
+TEST(ConflictRows, EndWhenOnlyTheOtherIsSwitchedOffAndOn) {
+  const auto button = [](const std::string& name, const std::string& event) {
+    return table(name, {"event \\ state | On | Off", "on | × | -> On", "off | send M.stopped -> Off | ×",
+                        "press | send M." + event + " | /"});
+  };
+  const auto design = [&](const std::string& late_a) {
+    return button("A", "a") + button("B", "b") + table("Out", {"event \\ state | Ready", "x | /", "y | /"}) +
+           table("M", {"event \\ state | Idle | ForA | ForB | Overruled",
+                       "a | send B.off -> ForA | / | " + late_a + " | /", "b | send A.off -> ForB | / | / | /",
+                       "stopped | × | send Out.x; send B.on -> Idle | send Out.y; send A.on -> Idle | "
+                       "send Out.x; send A.on -> Idle"}) +
+           table("Machines", {"machine | queue", "M | 1"});
+  };
+  const auto verdict = [&](const std::string& late_a) {
+    return check(design(late_a) + conflict_row("A, B | Out.x | -"), {"--property", "conflict A, B"})["/verdict"];
+  };
+  EXPECT_EQ(verdict("/"), "violated");
+  EXPECT_EQ(verdict("-> Overruled"), "holds");
+}
+
 TEST(ConflictRows, HoldVacuouslyIfTheControllersTakeTurns) {
   const auto button = [](const std::string& name, const std::string& event) {
     return table(name, {"event \\ state | Off | On", "on | -> On | ×", "press | / | send M." + event + " -> Off"});

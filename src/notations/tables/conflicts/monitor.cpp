@@ -180,8 +180,14 @@ void RoundMonitor::write_switches(std::size_t i) {
     off.emplace_back(memory_.switched_off[i], 1);
   }
   numbers_.off.push_back(during_rounds(controller.name + " off", {}, off));
-  numbers_.arm.push_back(
-      during_rounds(controller.name + " armed", {}, {{status, conditional(is(status, spent), rearmed, read(status))}}));
+  std::vector<std::pair<std::uint32_t, Expr>> armed{{status, conditional(is(status, spent), rearmed, read(status))}};
+  // One that its trigger leaves ready may never be sent anything, so it is armed again along with any other.
+  for (std::size_t other = 0; other < site_.controllers.size(); ++other) {
+    if (other == i || !site_.controllers[other].stays_ready) continue;
+    const Expr follows = both(is(status, rearmed), read(memory_.notified[other]));
+    armed.emplace_back(memory_.status[other], conditional(follows, rearmed, read(memory_.status[other])));
+  }
+  numbers_.arm.push_back(during_rounds(controller.name + " armed", {}, armed));
   // What is armed in answer to a notification does not compete with it.
   numbers_.summon.push_back(
       during_rounds(controller.name + " told to arm", {},

@@ -187,6 +187,8 @@ class SiteFinder {
     });
     // An order counts also where it finds nothing to change.
     for (const Option& option : options_of(own)) {
+      if (controller.triggers.contains(option.label))
+        controller.stays_ready |= readiness.after(option, true).value_or(true);
       if (controller.triggers.contains(option.label) || option.outcome == Outcome::defer) continue;
       const bool may_arm = arm_events.contains(option.event) && readiness.has_trigger(option.next_leaf);
       const bool may_stop = off_events.contains(option.event);

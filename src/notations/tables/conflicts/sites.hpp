@@ -11,6 +11,7 @@ struct Controller {
   std::map<engine::Label, std::size_t> triggers;  // to the position of the action that notifies
   std::set<engine::Label> offs;                   // after one of these it cannot be triggered
   std::set<engine::Label> arms;                   // and after one of these it can again
+  bool stays_ready = false;                       // it can be triggered again without being armed
   bool is_wanted = true;                          // false if a row asks that it is not triggered
 };
 
