@@ -92,8 +92,9 @@ class Verification {
       if (check.verdict != Verdict::holds || check.is_vacuous) break;
     }
     check.is_vacuous &= check.verdict == Verdict::holds;
-    std::ranges::stable_sort(check.violations, {},
-                             [](const Violation& found) { return found.trace ? found.trace->steps.size() : 0; });
+    std::ranges::sort(check.violations, {}, [](const Violation& found) {
+      return std::pair(found.trace ? found.trace->steps.size() : 0, found.message);
+    });
     if (!options_.keep_going && !check.violations.empty()) check.violations.resize(1);
   }
 

@@ -158,7 +158,7 @@ void RoundGraph::find_faults() {
     });
   });
   for (const auto& [cause, rank] : nearest) faults_.push_back({nearest_first_[rank], cause});
-  std::ranges::stable_sort(faults_, {}, [&](const Fault& fault) { return ranks[fault.node]; });
+  std::ranges::sort(faults_, {}, [&](const Fault& fault) { return std::pair(ranks[fault.node], fault.cause); });
 }
 
 bool RoundGraph::is_same_round(Node source, Node target) const {

@@ -99,6 +99,7 @@ void RoundMonitor::build() {
 
 Expr RoundMonitor::is_in_conflict() const {
   std::vector<Expr> conditions;
+  conditions.reserve(site_.controllers.size());
   for (std::size_t i = 0; i < site_.controllers.size(); ++i)
     conditions.push_back(is(memory_.notified[i], site_.controllers[i].is_wanted ? 1 : 0));
   return all_of(conditions);

@@ -57,6 +57,7 @@ class RoundMonitor {
   // No variable may be added after this.
   void build();
 
+  // Those of one position are in the order in which they count.
   [[nodiscard]] std::vector<Signal> signals_of(std::size_t process, const Option& option, bool is_start_up) const;
   [[nodiscard]] const std::vector<Reaction>& reactions() const { return reactions_; }
   [[nodiscard]] const Memory& memory() const { return memory_; }

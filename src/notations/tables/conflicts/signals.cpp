@@ -94,6 +94,7 @@ void RoundMonitor::find_downstream() {
 
 Expr RoundMonitor::is_notification(const Expr& message) const {
   std::vector<Expr> ranges;
+  ranges.reserve(site_.notifications.size());
   for (const auto& [first, last] : site_.notifications)
     ranges.push_back(guarded::all_of({less(first - 1, message), less(message, last + 1)}));
   return any_of(ranges);
@@ -182,7 +183,6 @@ std::vector<Signal> RoundMonitor::signals_of(std::size_t process, const Option& 
   if (add_signals && !is_start_up) add_signals(process, option, signals);
   std::erase_if(signals, [](const Signal& signal) { return signal.condition.is(0); });
   if (is_start_up || (signals.empty() && !may_end_round)) return signals;
-  std::ranges::stable_sort(signals, {}, &Signal::position);
   if (row_ == nullptr) signals.insert(signals.begin(), {0, numbers_.clear});
   signals.push_back(settle_signal(end));
   return signals;

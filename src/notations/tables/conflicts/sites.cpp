@@ -185,18 +185,23 @@ class SiteFinder {
       if (is_told) (*ready ? arm_events : off_events).insert(option.event);
       (!*ready ? controller.offs : is_own && !is_told ? own_arms : controller.arms).insert(option.label);
     });
-    // An order counts also where it finds nothing to change.
-    for (const Option& option : options_of(own)) {
-      if (controller.triggers.contains(option.label))
-        controller.stays_ready |= readiness.after(option, true).value_or(true);
-      if (controller.triggers.contains(option.label) || option.outcome == Outcome::defer) continue;
+    add_idle_orders(controller, readiness, arm_events, off_events);
+    // A button that springs back is not armed by that, unless nothing else undoes its being switched off.
+    if (controller.arms.empty() && !off_events.empty()) controller.arms = std::move(own_arms);
+  }
+
+  // An order counts also where it finds nothing to change.
+  void add_idle_orders(Controller& controller, const Readiness& readiness, const std::set<std::size_t>& arm_events,
+                       const std::set<std::size_t>& off_events) const {
+    for (const Option& option : options_of(system_.processes[controller.process])) {
+      const bool is_trigger = controller.triggers.contains(option.label);
+      controller.stays_ready |= is_trigger && readiness.after(option, true).value_or(true);
+      if (is_trigger || option.outcome == Outcome::defer) continue;
       const bool may_arm = arm_events.contains(option.event) && readiness.has_trigger(option.next_leaf);
       const bool may_stop = off_events.contains(option.event);
       if (may_arm && !may_stop) controller.arms.insert(option.label);
       if (may_stop && !may_arm && !controller.arms.contains(option.label)) controller.offs.insert(option.label);
     }
-    // A button that springs back is not armed by that, unless nothing else undoes its being switched off.
-    if (controller.arms.empty() && !off_events.empty()) controller.arms = std::move(own_arms);
   }
 
   [[nodiscard]] Site completed(Site site) const {

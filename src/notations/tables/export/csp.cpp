@@ -119,6 +119,7 @@ class CspWriter {
     for (auto& [id, term] : initial.variables) {
       const Variable& variable = design_.variables[id];
       std::vector<std::string> values;
+      values.reserve(variable.initial.size());
       for (const Integer value : variable.initial)
         values.push_back(variable.role == Variable::Role::internal ? "<>" : terms_.value(id, value, {}));
       term = values.size() == 1 ? values.front() : fmt::format("< {} >", fmt::join(values, ", "));
