@@ -162,9 +162,11 @@ TEST(RandomDesigns, HaveTheSameConflictsReducedAndPlainOnOneThreadAndTwo) {
     ASSERT_NE(plain["/verdict"], "error") << plain.summary();
     if (plain.findings("controller").empty()) continue;
     ++verdicts[plain["/checks/0/kind"]];
-    const Answer reduced = conflicts(design, {"--threads", "1"});
+    const Scratch folder;
+    const std::string file = folder.write("design.md", design);
+    const Answer reduced = ask({"conflicts", file, "--threads", "1"});
     ASSERT_EQ(reduced["/verdict"], plain["/verdict"]);
-    ASSERT_EQ(conflicts(design, {"--threads", "2"})["/checks"], reduced["/checks"]);
+    ASSERT_EQ(ask({"conflicts", file, "--threads", "2"})["/checks"], reduced["/checks"]);
   }
   EXPECT_GE(verdicts["race"], 2);
 }
