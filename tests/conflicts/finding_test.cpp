@@ -1,3 +1,5 @@
+#include <map>
+#include <random>
 #include <set>
 
 #include "conflicts/quiz.hpp"
@@ -161,14 +163,33 @@ TEST(RandomDesigns, HaveTheSameConflictsReducedAndPlainOnOneThreadAndTwo) {
     const Answer plain = conflicts(design, {"--no-reduction", "--threads", "1"});
     ASSERT_NE(plain["/verdict"], "error") << plain.summary();
     if (plain.findings("controller").empty()) continue;
-    ++verdicts[plain["/checks/0/kind"]];
+    ++verdicts[plain["/checks/0/verdict"]];
     const Scratch folder;
     const std::string file = folder.write("design.md", design);
     const Answer reduced = ask({"conflicts", file, "--threads", "1"});
     ASSERT_EQ(reduced["/verdict"], plain["/verdict"]);
     ASSERT_EQ(ask({"conflicts", file, "--threads", "2"})["/checks"], reduced["/checks"]);
   }
-  EXPECT_GE(verdicts["race"], 2);
+  EXPECT_GE(verdicts["holds"], 3);
+  EXPECT_GE(verdicts["violated"] + verdicts["inconclusive"], 3);
+}
+
+TEST(RandomJudges, HaveTheSameOrdersAndOutcomesReducedAndPlain) {
+  const Strings guards{"who < winner", "who == 0", "stopped == 0", "winner == 1", "Buzzer[0] == Off"};
+  const Strings reactions{"/", "winner = who", "winner = 0", "winner = who; send Lamp.show(who)", "beep"};
+  std::map<std::string, unsigned> kinds;
+  for (unsigned seed = 0; seed < seeds_to_try(40); ++seed) {
+    std::mt19937 random(seed);
+    std::string late = "[" + guards[random() % guards.size()] + "] ";
+    late += reactions[random() % reactions.size()] + "<br>[else] ";
+    late += reactions[random() % reactions.size()];
+    const std::string design = quiz(seed % 8 == 0 ? 3 : 2, late);
+    const Answer plain = conflicts(design, {"--no-reduction"});
+    ASSERT_THAT(plain.findings("conflict"), Not(IsEmpty())) << late;
+    ASSERT_EQ(conflicts(design).findings("conflict"), plain.findings("conflict")) << late;
+    ++kinds[plain["/checks/0/kind"]];
+  }
+  EXPECT_GE(kinds["race"], 10);
 }
 
 }  // namespace
