@@ -128,8 +128,8 @@ void write_sequence_charts(std::span<const engine::TitledTrace> runs, const Term
   if (runs.empty()) return;
   const std::size_t shared = shared_steps(runs);
   if (shared > 0) {
-    engine::Trace start{.steps = {runs.front().trace.steps.begin(),
-                                  runs.front().trace.steps.begin() + static_cast<std::ptrdiff_t>(shared)}};
+    const engine::Trace start{.steps = {runs.front().trace.steps.begin(),
+                                        runs.front().trace.steps.begin() + static_cast<std::ptrdiff_t>(shared)}};
     out << '\n';
     write_steps(start, 0, style, out);
     out << "\n  From here the runs part:\n";
