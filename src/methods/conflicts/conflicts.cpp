@@ -27,9 +27,9 @@ Consequences outputs_among(Consequences consequences) {
   return consequences;
 }
 
-Consequences without(Consequences own, const Consequences& other) {
-  std::erase_if(own, [&](const engine::Consequence& one) { return std::ranges::count(other, one) > 0; });
-  return own;
+Consequences without(Consequences all, const Consequences& dropped) {
+  std::erase_if(all, [&](const engine::Consequence& one) { return std::ranges::count(dropped, one) > 0; });
+  return all;
 }
 
 bool is_same_fault(const engine::Violation& a, const engine::Violation& b) {

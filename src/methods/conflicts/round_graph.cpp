@@ -263,9 +263,9 @@ RoundGraph::Path RoundGraph::path_through(const Start& start, const Order& order
   for (const Node target : graph_.edges[start.node]) {
     if (!is_same_round(start.node, target)) consider(none, target);
   }
-  for (std::size_t next = 0; next < queue.size(); ++next) {
+  for (std::size_t next = 0; next < queue.size();) {
     workshop_.budget.check();
-    const Node node = queue[next];
+    const Node node = queue[next++];
     if (stages_[node] == order.back() && outcome_numbers_[node] == outcome) {
       Path path = path_to(start.node);
       const auto before = std::ssize(path);
@@ -287,7 +287,7 @@ std::pair<RoundGraph::Start, Order> RoundGraph::last_round(const Path& path) {
   for (const Node node : std::span(path).subspan(first)) {
     if (order.empty() || order.back() != stages_[node]) order.push_back(stages_[node]);
   }
-  return {{path[first - 1], orders_from(path[first - 1])}, std::move(order)};
+  return {Start{path[first - 1], orders_from(path[first - 1])}, std::move(order)};
 }
 
 engine::Trace RoundGraph::trace_of(const Path& path) const {
