@@ -106,9 +106,11 @@ class Verification {
   void answer_within_limits(const std::vector<std::size_t>& group) {
     try {
       budget_.check();
-      if (const auto& claim = goals_[group.front()].processes)
-        return check_claim(*claim, options_, budget_, result_.checks[group.front()], statistics_, result_);
-      answer(group);
+      if (const auto& claim = goals_[group.front()].processes) {
+        check_claim(*claim, options_, budget_, result_.checks[group.front()], statistics_, result_);
+      } else {
+        answer(group);
+      }
     } catch (const LimitReached& reached) {
       result_.limit = reached.limit();
       give_up(group, reached.what());
