@@ -39,6 +39,20 @@ TEST(ConflictRows, CountAnEventThatCameBeforeTheLastTrigger) {
   EXPECT_THAT(on_row(hasty, "Buzzer | - | Lamp.show(1)"), HasSubstr("happens"));
 }
 
+TEST(ConflictRows, CountAConflictThatTheComponentIgnores) {
+  const std::string design =
+      keys({"event \\ state | Off | On", "up | / | send Out.go", "down | / | send Out.go", "power | -> On | -> Off"}) +
+      table("Out", {"event \\ state | Ready", "go | /"});
+  EXPECT_THAT(on_row(design, "Up, Down | Out.go | -"), HasSubstr("Out.go has not happened"));
+}
+
+TEST(ConflictOutcomes, DifferEvenIfEveryOrderEndsWithTheSameEvent) {
+  const std::string design =
+      keys({"event \\ state | S", "up | send Out.on; send Out.log", "down | send Out.off; send Out.log"}) +
+      table("Out", {"event \\ state | Dark | Lit", "on | -> Lit | /", "off | / | -> Dark", "log | / | /"});
+  EXPECT_THAT(conflicts(design)["/checks/0/message"], HasSubstr("Out.on before Out.off before Out.log"));
+}
+
 TEST(ConflictRows, NoticeAnExpectedEventThatCanNoLongerCome) {
   const std::string endless = keys({"event \\ state | Idle | Busy | Lost", "up | -> Busy | / | /",
                                     "down | -> Lost | / | /", "tick | / | send Out.go -> Idle | blink"}) +
@@ -90,7 +104,7 @@ TEST(ConflictRows, HoldVacuouslyIfTheControllersTakeTurns) {
                              table("M", {"event \\ state | Idle | First | Second", "go | send A.on -> First | / | /",
                                          "a | × | send B.on -> Second | ×", "b | × | × | -> Idle"});
   EXPECT_EQ(on_row(design, "A, B | - | M.b"), "holds vacuously");
-  EXPECT_EQ(conflicts(design)["/checks/0/reason"], "its controllers never compete");
+  EXPECT_EQ(conflicts(design)["/checks/0/reason"], "its controllers never compete, with queues of these lengths");
 }
 
 TEST(ConflictRows, AreInconclusiveIfTheyCannotBeChecked) {

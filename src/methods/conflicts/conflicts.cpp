@@ -112,7 +112,7 @@ class SiteCheck {
     }
     if (!check_.violations.empty()) return true;
     if (tallies.empty() && std::ranges::any_of(graph_.rounds(), is_conflict)) return false;
-    check_.reason = tallies.empty() ? "its controllers never compete"
+    check_.reason = tallies.empty() ? "its controllers never compete, with queues of these lengths"
                                     : fmt::format("{} in {}, none of which changes the outcome",
                                                   counted(tallies.size(), "conflict"), show_orders(total));
     return true;
@@ -193,7 +193,7 @@ class SiteCheck {
     while (!own.empty() && graph_.stage_of(path.end()[-2]) == side.order.back() &&
            without(own, graph_.outcome_at(path.end()[-2])).empty())
       path.pop_back();
-    const std::string result = !own.empty() ? shown(own) : missing.empty() ? "no fault" : "no " + shown(missing);
+    const std::string result = !own.empty() ? shown(own) : missing.empty() ? "no fault" : "no " + missing.front().text;
     const std::string order =
         is_spelled_out ? events_in(site_, graph_, side.order) : triggers_in(site_, graph_, side.order);
     return {fmt::format("{}: {}", order, result), graph_.trace_of(path)};

@@ -206,6 +206,7 @@ void RoundMonitor::write_queue() {
     if (!site_.controllers[i].arms.empty() || !site_.controllers[i].offs.empty())
       is_void.push_back(is(m.notified[i], 0));
   }
+  if (row_ != nullptr) is_void.push_back(negation(is_in_conflict()));  // the row asks for its events all the same
   forget(writer, all_of(is_void));
   if (row_ == nullptr) {
     reactions_.back().parameters.emplace_back("message");

@@ -15,6 +15,8 @@ using engine::Consequence;
 using engine::StateView;
 
 constexpr std::size_t most_outputs = 1024;
+// Of the different events that a receiver was sent, so many of the latest are kept in their order.
+constexpr std::size_t latest_in_order = 4;
 
 // A heartbeat comes out whatever the controllers do.
 bool is_heartbeat(const System& system, const Process& process, const Option& option) {
@@ -65,7 +67,6 @@ class Study {
     std::string text;
     std::uint32_t count;  // variable: 0, 1, or 2 for more
     std::size_t reaction;
-    std::optional<std::size_t> receiver;
   };
 
   void record_effects(const Option& option) {
@@ -123,10 +124,20 @@ class Study {
     const std::uint32_t count = monitor_.remember_outcome(text, 2);
     std::vector<std::pair<std::uint32_t, Expr>> updates{{count, conditional(design_->read(count), 2, 1)}};
     if (receiver) {
-      if (!last_.contains(*receiver)) last_[*receiver] = monitor_.remember_outcome("last", most_outputs - 1);
-      updates.emplace_back(last_[*receiver], std::ssize(outputs_));
+      std::vector<std::uint32_t>& latest = latest_[*receiver];
+      while (latest.size() < latest_in_order) latest.push_back(monitor_.remember_outcome("latest", most_outputs));
+      const Expr number = std::ssize(outputs_) + 1;
+      for (std::size_t place = latest.size() - 1; place > 0; --place) {
+        std::vector<Expr> is_earlier;
+        is_earlier.reserve(place);
+        for (const std::uint32_t slot : std::span(latest).first(place))
+          is_earlier.push_back(equal(design_->read(slot), number));
+        updates.emplace_back(latest[place], conditional(any_of(is_earlier), design_->read(latest[place]),
+                                                        design_->read(latest[place - 1])));
+      }
+      updates.emplace_back(latest.front(), number);
     }
-    return outputs_.emplace_back(Output{text, count, monitor_.during_rounds(text, {}, updates), receiver}).reaction;
+    return outputs_.emplace_back(Output{text, count, monitor_.during_rounds(text, {}, updates)}).reaction;
   }
 
   [[nodiscard]] Slots round_slots() const {
@@ -139,7 +150,7 @@ class Study {
   [[nodiscard]] Slots outcome_slots() const {
     Slots slots = written_;
     for (const Output& output : outputs_) slots.emplace(output.count, 0);
-    for (const auto& [receiver, variable] : last_) slots.emplace(variable, 0);
+    for (const std::uint32_t variable : latest_ | std::views::values | std::views::join) slots.emplace(variable, 0);
     return slots;
   }
 
@@ -176,14 +187,16 @@ class Study {
 
   [[nodiscard]] std::vector<Consequence> outcome_in(StateView state) const {
     std::vector<Consequence> outcome;
-    std::map<std::size_t, int> kinds_received;
     for (const Output& output : outputs_) {
       const Integer count = read(state, output.count);
       if (count > 0) outcome.push_back({output.text + (count > 1 ? " more than once" : ""), true});
-      if (count > 0 && output.receiver) ++kinds_received[*output.receiver];
     }
-    for (const auto& [receiver, kinds] : kinds_received) {
-      if (kinds > 1) outcome.push_back({outputs_[read(state, last_.at(receiver))].text + " last", true});
+    for (const auto& [receiver, latest] : latest_) {
+      std::vector<std::string_view> texts;
+      for (const std::uint32_t slot : latest | std::views::reverse) {
+        if (const Integer number = read(state, slot); number > 0) texts.emplace_back(outputs_[number - 1].text);
+      }
+      if (texts.size() > 1) outcome.push_back({fmt::format("{}", fmt::join(texts, " before ")), true});
     }
     for (const auto& [id, index] : written_) {
       const Variable& variable = design_->variables[id];
@@ -199,7 +212,7 @@ class Study {
   std::shared_ptr<Design> design_;
   RoundMonitor monitor_;
   std::vector<Output> outputs_;
-  std::map<std::size_t, std::uint32_t> last_;  // by receiver, the variable with the last of its outputs
+  std::map<std::size_t, std::vector<std::uint32_t>> latest_;  // by receiver, variables with 0, or 1 + an output
   Slots written_;
   std::map<engine::Label, std::vector<Signal>> signals_;
   std::shared_ptr<const guarded::GuardedModel> model_;
