@@ -160,6 +160,9 @@ void Operational::add_moves(Value state, std::vector<Move>& moves) {
                     " deep: a recursion passes through one of them");
   const Term form = evaluator_.form_of(state);
   const Values items = evaluator_.store.items(state);
+  if (form == Term::parallel && items.size() > deepest_state)
+    evaluator_.fail("more than " + with_commas(deepest_state) +
+                    " processes pile up in parallel: a recursion starts them");
   const std::size_t first = moves.size();
   switch (form) {
     case Term::stop:
