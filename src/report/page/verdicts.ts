@@ -107,8 +107,8 @@ export function verdicts(shown: Finding | undefined, show: (finding: Finding) =>
         {},
         html("span", { class: classes({ pill: true, [check.verdict]: true }) }, verdictName(check.verdict)),
       ),
-      html("th", {}, check.name),
-      html("td", {}, check.statement !== check.name && html("code", {}, check.statement)),
+      html("th", { colspan: check.statement === check.name ? 2 : 1 }, check.name),
+      check.statement !== check.name && html("td", {}, html("code", {}, check.statement)),
       html(
         "td",
         {},
