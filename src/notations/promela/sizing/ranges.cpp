@@ -13,7 +13,7 @@ constexpr std::uint64_t narrow_state_bits = 58;  // this leaves a few for an aut
 
 // To a whole number of bits, and some more.
 Interval widened(Interval range, int spare_bits, Interval full) {
-  const Integer size = Integer{1} << std::max<int>(1, static_cast<int>(std::bit_width(range.size() - 1)) + spare_bits);
+  const Integer size = Integer{1} << std::clamp(static_cast<int>(std::bit_width(range.size() - 1)) + spare_bits, 1, 32);
   if (size >= static_cast<Integer>(full.size())) return full;
   const Integer below = range.min < 0 ? (size - static_cast<Integer>(range.size())) / 2 : 0;
   const Integer least = std::clamp(range.min - below, full.min, full.max - size + 1);
