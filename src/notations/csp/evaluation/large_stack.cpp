@@ -57,6 +57,8 @@ void on_large_stack(const std::function<void()>& work) {
   if (job.failure) std::rethrow_exception(job.failure);
 }
 
-bool is_stack_spent() { return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) < stack_floor(); }
+bool is_stack_spent(std::size_t margin) {
+  return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) < stack_floor() + margin;
+}
 
 }  // namespace hanrei::csp

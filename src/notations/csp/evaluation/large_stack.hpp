@@ -8,6 +8,6 @@ namespace hanrei::csp {
 void on_large_stack(const std::function<void()>& work);
 
 // Whether that room is nearly used up.
-bool is_stack_spent();
+bool is_stack_spent(std::size_t margin = 0);
 
 }  // namespace hanrei::csp

@@ -40,7 +40,8 @@ Value Operational::state_of(Value process) {
   if (result.is(own::process)) return result;
   if (form != Term::call) return result = with_operands_ready(process);
   const Definition& defined = evaluator_.program.definitions[evaluator_.store.items(process)[0].number()];
-  if (result.is(own::under_way) || is_stack_spent()) {
+  // With the margin this notices before the evaluator does, which would not know the cause.
+  if (result.is(own::under_way) || is_stack_spent(mebibyte)) {
     const char* fault = result.is(own::under_way)
                             ? "{} is needed to start itself: the recursion is unguarded"
                             : "{} calls on without end before any event: the recursion is unguarded";
