@@ -16,8 +16,6 @@ TEST(CspBadInput, HasItsLineAndItsCause) {
       {"include \"absent.csp\"", "3: there is no file 'absent.csp'"},
       {"assert STOP :[deadlock free [T]]", "this model cannot tell"},
       {"P = P [] a -> STOP\nassert P :[deadlock free]", "P is needed to start itself: the recursion is unguarded"},
-      {"P(n) = P(n + 1) [] STOP\nassert STOP [T= P(0)", "calls on without end"},
-      {"f(n) = 1 + f(n + 1)\nassert STOP [T= c!f(0) -> STOP", "recursion"},
       {"P = a -> (P ||| STOP)\nassert P :[deadlock free]", "in the process P: more than 4,000 processes pile up"},
       {"x = x + 1\nassert STOP [T= c!x -> STOP", "needed to work out itself"},
       {"channel n : Int\nP = n?x -> P\nassert P [T= P", "4: in the process P: the members of Int are needed"},

@@ -9,11 +9,7 @@
 namespace hanrei::csp {
 namespace {
 
-#ifdef __SANITIZE_ADDRESS__
-constexpr std::size_t stack_size = 112 * mebibyte;  // it cannot follow an exception up more than 64 MiB of stack
-#else
 constexpr std::size_t stack_size = 192 * mebibyte;
-#endif
 // For the recursion that does not ask, which the limit on nesting bounds.
 constexpr std::size_t stack_reserve = 64 * mebibyte;
 
