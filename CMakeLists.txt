@@ -8,26 +8,32 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_program(CCACHE ccache)
 if(CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}")
+  # Without these it does not cache what uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros "${CCACHE}")
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
 endif()
 
-# Designated initialisers leave members out on purpose. g++ 12 reports overlaps inside std::string that are not there.
-add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# Designated initialisers leave members out on purpose. g++ 12 reports faults inside std::string that are not there.
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow>")
 # Relocating LLVM's tables in a position-independent program would slow every start.
 add_link_options(-no-pie -Wl,--gc-sections)
+find_program(MOLD mold)
+if(MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 include(cmake/Page.cmake)
 
-hanrei_layer(support LIBRARIES ICU::uc)
+hanrei_layer(support LIBRARIES ICU::uc PkgConfig::zip)
 hanrei_layer(engine USES support LIBRARIES Threads::Threads)
 hanrei_layer(guarded USES engine LIBRARIES llvm_jit)
-hanrei_layer(notations/tables USES guarded LIBRARIES PkgConfig::cmark PkgConfig::zip pugixml::pugixml ${CSV_LIBRARY})
+hanrei_layer(notations/tables USES guarded LIBRARIES PkgConfig::cmark pugixml::pugixml ${CSV_LIBRARY})
 hanrei_layer(notations/promela USES guarded)
 hanrei_layer(values USES support)
 hanrei_layer(notations/csp USES engine values)
-include(cmake/CspLibrary.cmake)
+hanrei_embed(hanrei_csp hanrei::csp::library_files FOLDER notations/csp/library PATTERNS *.csp)
 hanrei_layer(methods USES engine)
 hanrei_layer(report USES methods LIBRARIES nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::xlsxwriter ${CSV_LIBRARY})
 hanrei_embed_page(hanrei_report)

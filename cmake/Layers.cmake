@@ -31,6 +31,32 @@ function(hanrei_layer folder)
   list(TRANSFORM layer_USES PREPEND hanrei_)
   add_library(hanrei_${name} STATIC ${sources})
   hanrei_group_by_folder(hanrei_${name})
+  if(name STREQUAL support)
+    target_precompile_headers(hanrei_support PRIVATE <support/common_headers.hpp>)
+  else()
+    target_precompile_headers(hanrei_${name} REUSE_FROM hanrei_support)
+  endif()
   target_include_directories(hanrei_${name} PUBLIC "${window}")
   target_link_libraries(hanrei_${name} PUBLIC ${layer_USES} fmt::fmt PRIVATE ${layer_LIBRARIES})
+endfunction()
+
+# Defines `EmbeddedFiles function()` in a target (support/embedded.hpp), with the files that match in a folder of src/.
+function(hanrei_embed target function)
+  cmake_parse_arguments(PARSE_ARGV 2 embed "" FOLDER "PATTERNS;GENERATED")
+  set(folder "${PROJECT_SOURCE_DIR}/src/${embed_FOLDER}")
+  list(TRANSFORM embed_PATTERNS PREPEND "${folder}/")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${embed_PATTERNS})
+  list(APPEND files ${embed_GENERATED})
+  string(MAKE_C_IDENTIFIER "${function}" name)
+  set(output "${PROJECT_BINARY_DIR}/embedded/${name}.cpp")
+  set(script "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
+  add_custom_command(
+    OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" "-Dfiles=${files}" "-Dfolder=${folder}" "-Dfunction=${function}" "-Doutput=${output}"
+            -P "${script}"
+    DEPENDS ${files} "${script}"
+    COMMENT "Embedding ${embed_FOLDER}"
+    VERBATIM)
+  target_sources(${target} PRIVATE "${output}")
+  set_source_files_properties("${output}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

@@ -4,6 +4,7 @@
 #include <ostream>
 
 #include "cli/options.hpp"
+#include "methods/replaying/saved_run.hpp"
 #include "report/terminal.hpp"
 
 namespace hanrei::cli {
@@ -29,6 +30,8 @@ struct Job {
   engine::Problem problem;
 
   void load(const engine::Request& request) { problem = notation->load(request, budget, result.diagnostics); }
+  // Searches the problem, narrowed by --avoid and --through, whose conditions it must have.
+  void verify_problem() const;
   // Keeps the diagnostics so far.
   void adopt(engine::Result found) const;
 };
@@ -48,6 +51,8 @@ void run_manual(Job& job);
 void check_outputs(Job& job);
 // Those of --report, --junit and --trace.
 void write_outputs(const Job& job);
+// With all that `replay` needs to load the same model, but no runs yet.
+methods::SavedRuns saved_runs_for(const Options& options);
 // Whether -o asks for standard output. Throws InputError if --json needs that.
 bool writes_to_console(const Options& options);
 

@@ -7,8 +7,14 @@ namespace hanrei::cli {
 void run_export(Job& job) {
   const Options& options = job.options;
   const bool to_console = writes_to_console(options);
-  const std::string text =
-      job.notation->translate(options.request, lower_ascii(options.format), job.budget, job.result.diagnostics);
+  const std::string target = lower_ascii(options.format);
+  if (const auto files =
+          job.notation->translate_to_folder(options.request, target, job.budget, job.result.diagnostics)) {
+    if (to_console) throw InputError({}, "--to " + target + " writes several files", "name a folder with -o");
+    write_folder(options.output, *files, job.inputs);
+    return;
+  }
+  const std::string text = job.notation->translate(options.request, target, job.budget, job.result.diagnostics);
   if (to_console) {
     job.console.out << text;
   } else {

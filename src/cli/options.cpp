@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "cli/notations.hpp"
 #include "support/host.hpp"
 #include "support/suggestion.hpp"
 #include "support/text.hpp"
@@ -62,6 +63,39 @@ void add_json_flag(CLI::App& command, Options& options) {
   command.add_flag("--json", options.json, "Write one JSON object, and nothing else, to standard output");
 }
 
+void add_setting(CLI::App& command, Options& options, const engine::Setting& setting) {
+  if (command.get_option_no_throw(setting.name) != nullptr) return;
+  const auto set = [&options, name = setting.name](const std::string& value) {
+    options.request.settings.push_back({name, value});
+  };
+  if (setting.value.empty()) {
+    command.add_flag_callback(setting.name, [set] { set(""); }, setting.help);
+  } else if (contains(setting.value, "|")) {
+    const std::vector<std::string_view> words = split(setting.value, '|');
+    add_choice(command, setting.name, {words.begin(), words.end()}, set, setting.help);
+  } else {
+    command.add_option_function<std::string>(setting.name, set, setting.help)
+        ->type_name(setting.value)
+        ->trigger_on_parse();
+  }
+}
+
+void add_notations_settings(CLI::App& command, Options& options) {
+  for (const engine::Notation* notation : all_notations()) {
+    for (const engine::Setting& setting : notation->settings()) {
+      if (setting.commands.empty() || std::ranges::count(setting.commands, command.get_name()) > 0)
+        add_setting(command, options, setting);
+    }
+  }
+}
+
+void add_expression_option(CLI::App& command, Options& options, const std::string& help) {
+  command
+      .add_option_function<std::string>(
+          "-e", [&](const std::string& text) { options.request.expression = text; }, help)
+      ->type_name("EXPRESSION");
+}
+
 void add_common_options(CLI::App& command, Options& options) {
   command
       .add_option("FILE", options.request.paths,
@@ -86,6 +120,7 @@ void add_common_options(CLI::App& command, Options& options) {
           "--time-limit", [&](const std::string& text) { options.limits.time = parse_seconds(text); },
           "Stop after this long (default: no limit)")
       ->type_name("SECONDS");
+  add_notations_settings(command, options);
 }
 
 void add_reduction_flag(CLI::App& command, Options& options) {
@@ -122,10 +157,14 @@ void add_engine_options(CLI::App& command, Options& options) {
       "When to compile the model to machine code (default: auto, once the search lasts)");
 }
 
-void add_verdict_options(CLI::App& command, Options& options) {
-  command.add_flag("--fair", options.search.fair, "Count only runs that are weakly fair to every process");
+void add_report_options(CLI::App& command, Options& options) {
   command.add_option("--report", options.report, "Also write a report, as one page of HTML")->type_name("FILE.html");
   command.add_option("--junit", options.junit, "Also write the verdicts for a build server")->type_name("FILE.xml");
+}
+
+void add_verdict_options(CLI::App& command, Options& options) {
+  command.add_flag("--fair", options.search.fair, "Count only runs that are weakly fair to every process");
+  add_report_options(command, options);
   command.add_option("--trace", options.trace, "Also save the counterexamples, for 'replay'")->type_name("FILE.json");
   add_engine_options(command, options);
 }
@@ -191,6 +230,7 @@ void declare_commands(CLI::App& app, Options& options) {
   };
   CLI::App& check = add_reader(Command::check, "check", "Verify a design");
   add_model_options(check, options);
+  add_expression_option(check, options, "Of VDM: evaluate it under every schedule and loose choice");
   check.add_flag("--keep-going", options.search.keep_going, "Search on past a violation, and list one for each cause");
   add_list(check, "--avoid", options.avoided, "CONDITION", "Search only runs on which this is never true");
   add_list(check, "--through", options.passed, "CONDITION", "Count only what happens once this has been true");
@@ -200,18 +240,13 @@ void declare_commands(CLI::App& app, Options& options) {
 
   CLI::App& prompt = add_reader(Command::prompt, "run", "Step through a design at a prompt, or evaluate an expression");
   add_process_option(prompt, options);
-  prompt
-      .add_option_function<std::string>(
-          "-e",
-          [&](const std::string& text) {
-            options.expression = text;
-            options.request.only_evaluates = true;
-          },
-          "Only give its value in the initial state")
-      ->type_name("EXPRESSION");
+  add_expression_option(prompt, options, "Only give its value; for a design, in the initial state");
+  add_report_options(prompt, options);
 
-  add_verdict_options(
-      add_reader(Command::replay, "replay", "Take saved runs again, and see whether their faults are gone"), options);
+  CLI::App& replay =
+      add_reader(Command::replay, "replay", "Take saved runs again, and see whether their faults are gone");
+  add_expression_option(replay, options, "In place of the saved one");
+  add_verdict_options(replay, options);
   add_tests_options(add_reader(Command::tests, "tests", "Write test cases that cover a design"), options);
 
   CLI::App& conflicts = add_reader(Command::conflicts, "conflicts",
@@ -221,8 +256,10 @@ void declare_commands(CLI::App& app, Options& options) {
 
   CLI::App& translate = add_reader(Command::translate, "export", "Translate a design");
   add_model_options(translate, options);
-  translate.add_option("--to", options.format, "The format: hoa for Promela, the others for tables")
-      ->type_name("promela|csp|dot|hoa")
+  translate
+      .add_option("--to", options.format,
+                  "The format: hoa for Promela, java for VDM++, eventb for Event-B; the others for tables")
+      ->type_name("promela|csp|dot|hoa|java|eventb")
       ->required();
   add_output_option(translate, options);
 
@@ -250,9 +287,7 @@ void declare_commands(CLI::App& app, Options& options) {
                    near_miss(word, known) ? did_you_mean(word, known) : "see --help");
 }
 
-}  // namespace
-
-std::variant<Options, Help> parse_options(std::span<const std::string> arguments) {
+std::variant<Options, Help> parse(std::span<const std::string> arguments, bool dashes_end_files) {
   Options options;
   options.search.threads = 0;
   CLI::App app(std::string(program_description), "hanrei");
@@ -270,6 +305,10 @@ std::variant<Options, Help> parse_options(std::span<const std::string> arguments
   const auto commands = app.get_subcommands({});
   const auto command = std::ranges::find_first_of(words, commands, {}, {}, &CLI::App::get_name);
   if (command != words.end() && words.front().starts_with('-')) std::rotate(words.begin(), command, command + 1);
+  if (const auto dashes = std::ranges::find(words, "--"); dashes_end_files && dashes != words.end()) {
+    options.request.arguments.assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
   std::ranges::reverse(words);
   try {
     app.parse(words);
@@ -278,6 +317,8 @@ std::variant<Options, Help> parse_options(std::span<const std::string> arguments
     app.exit(request, text, text);
     return Help{text.str()};
   } catch (const CLI::ParseError& error) {
+    // Before any file, "--" only ends the options.
+    if (options.request.paths.empty() && !options.request.arguments.empty()) return parse(arguments, false);
     throw InputError({}, error.what(), "see --help");
   }
   const auto chosen = app.get_subcommands();
@@ -285,9 +326,15 @@ std::variant<Options, Help> parse_options(std::span<const std::string> arguments
     if (extra != "--") refuse_extras(chosen.empty() ? app : *chosen.front(), extra);
   }
   if (chosen.empty()) throw InputError({}, "no command was given", "try 'hanrei check design.xlsx', or --help");
+  options.request.only_evaluates = options.command == Command::prompt && options.request.expression;
+  options.output_may_be_folder |= options.command == Command::translate;
   if (options.search.threads == 0) options.search.threads = std::min(usable_cores(), most_threads);
   return options;
 }
+
+}  // namespace
+
+std::variant<Options, Help> parse_options(std::span<const std::string> arguments) { return parse(arguments, true); }
 
 std::vector<CommandHelp> describe_commands() {
   Options unused;

@@ -33,7 +33,6 @@ struct Options {
   std::string notation;
   std::vector<std::string> avoided;
   std::vector<std::string> passed;
-  std::optional<std::string> expression;
   methods::Criterion criterion = methods::Criterion::transitions;
   report::Language language = report::Language::english;
   std::string format;
@@ -43,6 +42,7 @@ struct Options {
   std::string report;
   std::string junit;
   std::string trace;
+  bool output_may_be_folder = false;
   bool json = false;
   bool verbose = false;
 };

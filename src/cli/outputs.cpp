@@ -21,7 +21,7 @@ std::string title_of(const engine::Request& request) {
 }
 
 methods::SavedRuns counterexamples_of(const engine::Result& result, const Options& options) {
-  methods::SavedRuns saved{options.request.definitions, options.search.fair, {}, options.avoided};
+  methods::SavedRuns saved = saved_runs_for(options);
   for (const engine::Check& check : result.checks) {
     for (const engine::Violation& violation : check.violations) {
       if (violation.trace) saved.runs.push_back({check.name, violation.kind, violation.message, *violation.trace});
@@ -31,6 +31,12 @@ methods::SavedRuns counterexamples_of(const engine::Result& result, const Option
 }
 
 }  // namespace
+
+methods::SavedRuns saved_runs_for(const Options& options) {
+  const engine::Request& request = options.request;
+  return {request.definitions, options.search.fair, {}, options.avoided, request.expression,
+          request.arguments,   request.settings};
+}
 
 bool writes_to_console(const Options& options) {
   if (!options.output.empty() && options.output != "-") return false;
@@ -52,6 +58,9 @@ void check_outputs(Job& job) {
     std::error_code ignored;
     const fs::path whole = fs::weakly_canonical(fs::absolute(output, ignored), ignored);
     if (fs::is_other(output, ignored)) continue;
+    if (output == options.output && options.output_may_be_folder &&
+        (fs::is_directory(whole, ignored) || !output.has_filename()))
+      continue;
     if (job.notation != nullptr && !fs::is_directory(whole, ignored) && job.notation->claims(output)) {
       if (output != options.output)
         throw InputError({output}, "this is the name of a design", "name the output first, as in --report out.html");

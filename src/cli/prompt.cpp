@@ -7,6 +7,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/line_reader.hpp"
+#include "cli/own_run.hpp"
 #include "methods/stepping/walk.hpp"
 #include "report/trace_file.hpp"
 #include "report/trace_table.hpp"
@@ -200,7 +201,9 @@ class Prompt {
     methods::SavedRun run{"walk", {}, {}, walk_.trace()};
     if (const std::vector<engine::Check> faults = walk_.faults(); !faults.empty())
       run = {faults[0].name, faults[0].violations[0].kind, faults[0].violations[0].message, walk_.trace()};
-    write_file(file, report::to_trace_file({job_.options.request.definitions, false, {std::move(run)}}));
+    methods::SavedRuns saved = saved_runs_for(job_.options);
+    saved.runs.push_back(std::move(run));
+    write_file(file, report::to_trace_file(saved));
   }
 
   void help(const std::string& /*unused*/) {
@@ -234,11 +237,12 @@ const std::array<Prompt::Verb, 12> Prompt::verbs{{
 
 void run_prompt(Job& job) {
   const Options& options = job.options;
-  if (options.json && !options.expression)
-    throw InputError({}, "a prompt cannot answer in JSON", "give an expression with -e");
+  if (runs_in_its_own_way(job)) return;
+  const auto& expression = options.request.expression;
+  if (options.json && !expression) refuse_prompt_in_json();
   job.load(options.request);
-  if (options.expression) {
-    job.result.value = methods::Walk(job.problem, job.budget).evaluate(*options.expression);
+  if (expression) {
+    job.result.value = methods::Walk(job.problem, job.budget).evaluate(*expression);
     return;
   }
   std::erase_if(job.result.diagnostics, [](const Diagnostic& found) { return found.severity == Severity::note; });

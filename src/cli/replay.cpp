@@ -17,6 +17,11 @@ void run_replay(Job& job) {
     if (std::ranges::count(options.request.definitions, name_of(definition), name_of) == 0)
       request.definitions.push_back(definition);
   }
+  if (!request.expression) request.expression = saved.expression;
+  if (request.arguments.empty()) request.arguments = saved.arguments;
+  for (const engine::NamedValue& setting : saved.settings) {
+    if (!options.request.setting(setting.name)) request.settings.push_back(setting);
+  }
   if (std::ranges::count(saved.runs, engine::Kind::reachability, &methods::SavedRun::fault) > 0)
     request.conditions = saved.avoided;
   job.load(request);

@@ -1,47 +1,15 @@
 #include <fmt/format.h>
 
-#include <array>
+#include <algorithm>
 
 #include "cli/commands.hpp"
-#include "notations/csp/csp.hpp"
-#include "notations/promela/promela.hpp"
-#include "notations/tables/tables.hpp"
+#include "cli/notations.hpp"
 #include "report/json.hpp"
 #include "report/terminal.hpp"
-#include "support/suggestion.hpp"
-#include "support/text.hpp"
 #include "support/unicode.hpp"
 
 namespace hanrei::cli {
 namespace {
-
-const engine::Notation& notation_for(const Options& options) {
-  const std::array notations{&tables::notation(), &promela::notation(), &csp::notation()};
-  const auto& paths = options.request.paths;
-  for (const auto& path : paths) {
-    if (std::error_code error; !std::filesystem::exists(path, error)) {
-      throw InputError({path}, error ? "cannot read the file: " + error.message() : "there is no such file or folder");
-    }
-  }
-  std::vector<std::string> names;
-  std::vector<std::string_view> inputs;
-  for (const engine::Notation* notation : notations) {
-    const auto claims = [&](const auto& path) { return notation->claims(path); };
-    if (options.notation.empty() ? std::ranges::all_of(paths, claims)
-                                 : lower_ascii(options.notation) == notation->name())
-      return *notation;
-    names.emplace_back(notation->name());
-    inputs.push_back(notation->inputs());
-  }
-  if (!options.notation.empty())
-    throw InputError({}, "unknown notation " + quoted_text(options.notation), did_you_mean(options.notation, names));
-  const auto is_unclaimed = [&](const auto& path) {
-    return std::ranges::none_of(notations, [&](const auto* notation) { return notation->claims(path); });
-  };
-  const auto culprit = std::ranges::find_if(paths, is_unclaimed);
-  throw InputError({culprit == paths.end() ? paths.back() : *culprit}, "cannot tell the notation from the file's name",
-                   fmt::format("hanrei reads {}; save it as one of these, or use --notation", fmt::join(inputs, "; ")));
-}
 
 void execute(Job& job) {
   switch (job.options.command) {
@@ -82,7 +50,10 @@ void carry_out(const Options& options, const Console& console, engine::Result& r
   const Budget budget(options.limits);
   Job job{options, budget, console, result};
   const auto prepare = [&] {
-    if (!options.request.paths.empty()) job.notation = &notation_for(options);
+    if (!options.request.paths.empty()) {
+      job.notation = &notation_for(options);
+      refuse_foreign_settings(*job.notation, options.request);
+    }
     check_outputs(job);
   };
   if (!succeeds(result, prepare)) return;
@@ -98,7 +69,7 @@ void print(const engine::Result& result, const Options& options, const Console& 
   }
   const Command command = options.command;
   const bool has_verdict = command == Command::check || command == Command::lint || command == Command::replay ||
-                           command == Command::conflicts;
+                           command == Command::conflicts || (result.summary && command != Command::prompt);
   const bool to_errors = !has_verdict || result.verdict() == engine::Verdict::error;
   const report::TerminalStyle style{
       console.allows_colour && (to_errors ? console.errors_is_terminal : console.out_is_terminal),
@@ -108,9 +79,10 @@ void print(const engine::Result& result, const Options& options, const Console& 
   if ((to_errors || command == Command::replay) && !options.verbose)
     std::erase_if(shown, [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::note; });
   report::write_diagnostics(shown, style, out);
+  report::write_exhibits(result, style, out);
   report::write_checks(result, style, out);
   if (result.value) console.out << printable(*result.value) << '\n';
-  if (!to_errors || result.limit || result.suite) report::write_summary(result, style, out);
+  if (!to_errors || result.limit || result.suite || result.summary) report::write_summary(result, style, out);
 }
 
 }  // namespace

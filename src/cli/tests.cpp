@@ -29,7 +29,7 @@ void write_suite(const methods::TestSuite& suite, const std::string& format, con
     write_workbook(test_sheets(suite, options.language), options.output);
     return;
   }
-  const std::string text = format == "json"  ? report::to_trace_file(suite, options.request.definitions)
+  const std::string text = format == "json"  ? report::to_trace_file(suite, saved_runs_for(options))
                            : format == "csv" ? to_csv(test_sheets(suite, options.language))
                                              : to_markdown(test_sheets(suite, options.language));
   if (writes_to_console(options)) {

@@ -144,12 +144,17 @@ class Model : public StateSpace {
   // Whether it leaves out states that Demands::every_step would keep.
   [[nodiscard]] virtual bool skips_states() const { return false; }
 
-  // For people. Every state has the same names, in the same order; what does not exist in a state has an empty value.
+  // For people. Names are distinct. What does not exist in a state is left out, or has an empty value.
   [[nodiscard]] virtual std::vector<NamedValue> describe_state(StateView state) const = 0;
   // The source may be empty, if only the place is wanted.
   [[nodiscard]] virtual StepDescription describe_step(const Step& step, StateView source) const = 0;
   [[nodiscard]] virtual FaultDescription describe_fault(const Step& step) const = 0;
   [[nodiscard]] virtual std::string describe_deadlock(StateView state) const = 0;
+  // The other places that have a part in a fault or a deadlock.
+  [[nodiscard]] virtual std::vector<Remark> remarks_on_fault(const Step& /*step*/, StateView /*source*/) const {
+    return {};
+  }
+  [[nodiscard]] virtual std::vector<Remark> remarks_on_deadlock(StateView /*state*/) const { return {}; }
   // Conditions that hold in `state` but not in `other`, each about one part of it.
   [[nodiscard]] virtual std::vector<Fact> facts_that_differ(StateView /*state*/, StateView /*other*/) const {
     return {};

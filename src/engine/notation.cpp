@@ -6,6 +6,19 @@
 
 namespace hanrei::engine {
 
+std::vector<std::string> Request::values_of(std::string_view name) const {
+  std::vector<std::string> values;
+  for (const NamedValue& given : settings) {
+    if (given.name == name) values.push_back(given.value);
+  }
+  return values;
+}
+
+std::optional<std::string> Request::setting(std::string_view name) const {
+  const std::vector<std::string> values = values_of(name);
+  return values.empty() ? std::nullopt : std::optional(values.back());
+}
+
 void fail_in_expression(const std::string& expression, const InputError& error) {
   throw InputError({}, "in " + quoted_text(expression) + ": " + error.what());
 }

@@ -1,7 +1,9 @@
 #include "engine/replay.hpp"
 
 #include <algorithm>
+#include <map>
 #include <stdexcept>
+#include <utility>
 
 #include "engine/deadlock.hpp"
 #include "engine/needless_steps.hpp"
@@ -90,6 +92,24 @@ bool shows(const Model& model, const Goal& goal, const Cause& cause, const Run& 
   return truth == (cause.form == Cause::Form::satisfied ? Truth::yes : Truth::no);
 }
 
+std::vector<Change> changes_between(std::span<const NamedValue> before, std::span<const NamedValue> after) {
+  std::vector<Change> changes;
+  std::size_t i = 0;
+  for (; i < std::min(before.size(), after.size()) && before[i].name == after[i].name; ++i) {
+    if (before[i].value != after[i].value) changes.push_back({after[i].name, before[i].value, after[i].value});
+  }
+  std::map<std::string_view, std::string_view> old;
+  for (const auto& [name, value] : before.subspan(i)) old.emplace(name, value);
+  for (const auto& [name, value] : after.subspan(i)) {
+    const std::string_view from = std::exchange(old[name], {});
+    if (from != value) changes.push_back({name, std::string(from), value});
+  }
+  for (const auto& [name, value] : before.subspan(i)) {
+    if (!old[name].empty()) changes.push_back({name, value, {}});
+  }
+  return changes;
+}
+
 }  // namespace
 
 bool shows_cause(const Model& model, const Goal& goal, const Cause& cause, const Replayed& replayed, bool fair,
@@ -145,9 +165,7 @@ Trace describe_run(const Model& model, const Replayed& replayed, const Budget& b
           trace.steps.emplace_back(TraceStep{model.describe_step(step, source), {}, step.fault.has_value()});
       if (step.fault) break;
       std::vector<NamedValue> values = model.describe_state(source = step.target);
-      for (std::size_t i = 0; i < values.size(); ++i) {
-        if (values[i] != trace.last[i]) shown.changes.push_back({values[i].name, trace.last[i].value, values[i].value});
-      }
+      shown.changes = changes_between(trace.last, values);
       trace.last = std::move(values);
     }
   }

@@ -28,6 +28,10 @@ std::string_view name_of(Kind kind) {
     case Kind::impossible_event: return "impossible-event";
     case Kind::unhandled_event: return "unhandled-event";
     case Kind::race: return "race";
+    case Kind::precondition: return "precondition";
+    case Kind::postcondition: return "postcondition";
+    case Kind::exception: return "exception";
+    case Kind::conformance: return "conformance";
     case Kind::overflow: break;
   }
   return "overflow";

@@ -27,6 +27,10 @@ enum class Kind : std::uint8_t {
   impossible_event,
   unhandled_event,
   race,
+  precondition,
+  postcondition,
+  exception,
+  conformance,
   overflow  // the last
 };
 
@@ -76,6 +80,7 @@ struct StepDescription {
   std::vector<std::string> outputs;  // those of the notes that the world outside can see
   std::string handed_over;           // what those that join in are given
   bool is_stimulus = false;          // the event comes from outside the model
+  std::vector<Place> other_places;   // to be marked with it, such as the rule that a line of code follows
 };
 
 struct TraceStep {
@@ -97,6 +102,12 @@ struct TitledTrace {
   Trace trace;
 };
 
+// Another place that has a part in a fault, such as the other access of a race.
+struct Remark {
+  Place place;
+  std::string text;
+};
+
 struct Violation {
   Kind kind;
   std::string message;
@@ -105,6 +116,7 @@ struct Violation {
   std::string exclusion;              // a condition that the run meets, so that avoiding it excludes the run
   std::uint32_t cause = 0;            // tells apart the faults of one kind and place
   std::vector<TitledTrace> contrast;  // runs whose difference is the fault, to be shown side by side
+  std::vector<Remark> remarks;
 };
 
 struct Check {
@@ -139,6 +151,30 @@ struct SuiteFigures {
   std::size_t covered = 0;
 };
 
+enum class Tone : std::uint8_t { plain, good, doubtful, bad };
+
+// A table of what a command found, beside its checks.
+struct Exhibit {
+  struct Row {
+    std::vector<std::string> cells;
+    Place place;  // the report marks it in the user's text, in this tone
+    Tone tone = Tone::plain;
+  };
+
+  std::string name;  // its member in JSON, where a row is an object with a member for each column
+  std::string title;
+  std::vector<std::string> columns;
+  std::vector<Row> rows;
+  bool is_detail = false;  // a terminal shows it only with --verbose, and the report folds it
+};
+
+// The last line of a command that is not just a search.
+struct Summary {
+  std::string success;                                  // the word for the verdict `holds`, such as "proved"
+  std::string text;                                     // "12 of 14 obligations"
+  std::vector<std::pair<std::string, double>> figures;  // members for JSON
+};
+
 // The one outcome of a command: text, JSON and the exit status all come from it.
 struct Result {
   std::vector<Check> checks;
@@ -148,6 +184,9 @@ struct Result {
   std::optional<Statistics> statistics;
   std::optional<Limit> limit;
   Diagnostics diagnostics;
+  std::vector<Exhibit> exhibits;
+  std::optional<Summary> summary;
+  std::string output;  // what a program that was run printed, if that could not go to the console
 
   [[nodiscard]] Verdict verdict() const;
 };

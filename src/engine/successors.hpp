@@ -25,7 +25,11 @@ inline constexpr FaultId overlong_step{(1U << 31U) - 1};
 inline bool is_beyond_model(FaultId fault) { return fault >= overlong_step; }
 // A model may guess how much room its states need. Where the guess is too small, a larger model takes over.
 inline FaultId outgrowth(std::uint32_t subject) { return FaultId{(1U << 31U) + subject}; }
-inline bool is_outgrowth(FaultId fault) { return fault > overlong_step; }
+// What the model has no semantics for, such as a missing native method. The checks are inconclusive.
+inline FaultId unsupported_step(std::uint32_t reason) { return FaultId{(3U << 30U) + reason}; }
+inline bool is_unsupported(FaultId fault) { return fault >= unsupported_step(0); }
+inline std::uint32_t reason_of_unsupported(FaultId fault) { return static_cast<std::uint32_t>(fault) - (3U << 30U); }
+inline bool is_outgrowth(FaultId fault) { return fault > overlong_step && !is_unsupported(fault); }
 inline std::uint32_t subject_of_outgrowth(FaultId fault) { return static_cast<std::uint32_t>(fault) - (1U << 31U); }
 
 // A step that goes wrong. If the fault is fatal, it leads to no state.

@@ -50,6 +50,10 @@ Violation violation_of(const Model& model, const Goal& goal, const Cause& cause,
                        const Budget& budget) {
   Violation violation = violation_at_end(model, goal, cause, replayed.run);
   violation.trace = describe_run(model, replayed, budget);
+  const State& last = last_state(replayed.run);
+  if (cause.form == Cause::Form::deadlock) violation.remarks = model.remarks_on_deadlock(last);
+  if (cause.form == Cause::Form::failed_step)
+    violation.remarks = model.remarks_on_fault(replayed.run.steps.back(), last);
   violation.exclusion = exclusion_of(model, replayed.run, cause.form == Cause::Form::falsified);
   return violation;
 }

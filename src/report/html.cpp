@@ -5,10 +5,14 @@
 #include <sstream>
 
 #include "report/page_data.hpp"
-#include "report/page_files.hpp"
 #include "report/terminal.hpp"
+#include "support/embedded.hpp"
 
 namespace hanrei::report {
+
+// As cmake/Page.cmake bundles them. The frame is a format string.
+EmbeddedFiles page_files();
+
 namespace {
 
 std::string html_text(std::string_view text) {
@@ -30,6 +34,7 @@ std::string plain_text(const engine::Result& result) {
   std::ostringstream out;
   write_summary(result, {}, out);
   write_diagnostics(result.diagnostics, {}, out);
+  write_exhibits(result, {}, out);
   write_checks(result, {}, out);
   return std::move(out).str();
 }
@@ -38,10 +43,11 @@ std::string plain_text(const engine::Result& result) {
 
 std::string to_html(const engine::Result& result, const engine::Listing& listing,
                     std::span<const engine::Diagram> diagrams, const std::string& title) {
-  return fmt::format(fmt::runtime(page_frame), fmt::arg("title", html_text(title)), fmt::arg("style", page_style),
-                     fmt::arg("text", html_text(plain_text(result))),
+  const auto file = [](std::string_view name) { return text_of(page_files(), name); };
+  return fmt::format(fmt::runtime(file("frame.html")), fmt::arg("title", html_text(title)),
+                     fmt::arg("style", file("main.css")), fmt::arg("text", html_text(plain_text(result))),
                      fmt::arg("data", script_text(page_data(result, listing, diagrams))),
-                     fmt::arg("licences", page_licences), fmt::arg("script", page_script));
+                     fmt::arg("licences", file("licences.txt")), fmt::arg("script", file("main.js")));
 }
 
 }  // namespace hanrei::report

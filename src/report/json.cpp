@@ -1,5 +1,7 @@
 #include "report/json.hpp"
 
+#include <cmath>
+
 #include "report/json_writer.hpp"
 #include "report/wording.hpp"
 
@@ -18,6 +20,12 @@ void open_violation(Json head, const engine::Violation& violation, JsonWriter& w
   head.update({{"kind", name_of(violation.kind)}, {"message", violation.message}});
   add_place(head, violation.place);
   if (!violation.exclusion.empty()) head["avoid"] = violation.exclusion;
+  for (const auto& [place, text] : violation.remarks) {
+    Json remark = Json::object();
+    add_place(remark, place);
+    remark["message"] = text;
+    head["remarks"].push_back(std::move(remark));
+  }
   if (!violation.trace) head["trace"] = Json::array();
   writer.open(head);
   if (violation.trace) writer.add_trace(*violation.trace);
@@ -71,9 +79,23 @@ void write_json(const engine::Result& result, std::ostream& out) {
                      {"targets", suite->targets},
                      {"covered", suite->covered}};
   }
+  if (!result.output.empty()) head["output"] = result.output;
+  if (const auto& summary = result.summary) {
+    head["summary"] = summary->text;
+    for (const auto& [name, figure] : summary->figures)
+      head[name] = figure == std::trunc(figure) ? Json(static_cast<std::int64_t>(figure)) : Json(figure);
+  }
   JsonWriter writer(out, "");
   writer.open(head);
   writer.add_array("checks", result.checks, [&](const engine::Check& check) { write_check(check, writer); });
+  for (const engine::Exhibit& exhibit : result.exhibits) {
+    writer.add_array(exhibit.name.c_str(), exhibit.rows, [&](const engine::Exhibit::Row& row) {
+      Json object = Json::object();
+      for (std::size_t i = 0; i < row.cells.size(); ++i) object[exhibit.columns.at(i)] = row.cells[i];
+      add_place(object, row.place);
+      writer.write(object);
+    });
+  }
   writer.add_array("diagnostics", result.diagnostics,
                    [&](const Diagnostic& found) { write_diagnostic(found, writer); });
   writer.close();

@@ -1,6 +1,7 @@
 #include "report/page_data.hpp"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -27,7 +28,10 @@ Data data_of(const engine::Message& message);
 Data data_of(const engine::Move& move);
 Data data_of(const engine::Trace& trace);
 Data data_of(const engine::TitledTrace& titled);
+Data data_of(const engine::Remark& remark);
 Data data_of(const engine::Violation& violation);
+Data data_of(const engine::Exhibit::Row& row);
+Data data_of(const engine::Exhibit& exhibit);
 Data data_of(const engine::Check& check);
 Data data_of(const engine::Listing::Table::Cell& cell);
 Data data_of(const engine::Listing::Table& table);
@@ -70,6 +74,7 @@ Data action_of(const engine::TraceStep& step) {
   return {{"actor", description.actor},
           {"event", description.event},
           {"place", data_of(description.place)},
+          {"otherPlaces", data_of_each(description.other_places)},
           {"inputs", data_of_each(description.inputs)},
           {"notes", description.notes},
           {"moves", data_of_each(description.moves)},
@@ -159,12 +164,27 @@ Data data_of(const engine::Trace& trace) {
 
 Data data_of(const engine::TitledTrace& titled) { return {{"title", titled.title}, {"trace", data_of(titled.trace)}}; }
 
+Data data_of(const engine::Remark& remark) { return {{"place", data_of(remark.place)}, {"text", remark.text}}; }
+
+Data data_of(const engine::Exhibit::Row& row) {
+  static constexpr std::array tones{"plain", "good", "doubtful", "bad"};
+  return {{"cells", row.cells}, {"place", data_of(row.place)}, {"tone", tones.at(static_cast<std::size_t>(row.tone))}};
+}
+
+Data data_of(const engine::Exhibit& exhibit) {
+  return {{"title", exhibit.title},
+          {"columns", exhibit.columns},
+          {"rows", data_of_each(exhibit.rows)},
+          {"isDetail", exhibit.is_detail}};
+}
+
 Data data_of(const engine::Violation& violation) {
   return {{"kind", name_of(violation.kind)},
           {"message", violation.message},
           {"place", data_of(violation.place)},
           {"trace", data_of(violation.trace)},
           {"avoid", violation.exclusion.empty() ? "" : "--avoid " + shell_word(violation.exclusion)},
+          {"remarks", data_of_each(violation.remarks)},
           {"contrast", data_of_each(violation.contrast)}};
 }
 
@@ -223,6 +243,10 @@ std::string page_data(const engine::Result& result, const engine::Listing& listi
                  {"statistics", result.statistics ? data_of(*result.statistics) : Data()},
                  {"limit", result.limit ? describe(*result.limit) : ""},
                  {"diagnostics", data_of_each(result.diagnostics)},
+                 {"summary",
+                  result.summary ? Data{{"success", result.summary->success}, {"text", result.summary->text}} : Data()},
+                 {"value", result.value.value_or("")},
+                 {"exhibits", data_of_each(result.exhibits)},
                  {"tables", data_of_each(listing.tables)},
                  {"files", data_of_each(listing.files)},
                  {"diagrams", data_of_each(diagrams)}});

@@ -34,6 +34,34 @@ std::string remark_on(const engine::Check& check) {
   return check.violations.empty() ? "" : std::string(name_of(check.violations.front().kind));
 }
 
+void write_exhibit(const engine::Exhibit& exhibit, const TerminalStyle& style, std::ostream& out) {
+  constexpr std::size_t most_rows = 40;
+  constexpr std::size_t widest_column = 60;  // a longer cell pushes the rest of its own row only
+  const std::span rows =
+      std::span(exhibit.rows).first(style.everything ? exhibit.rows.size() : std::min(exhibit.rows.size(), most_rows));
+  std::vector<std::size_t> widths(exhibit.columns.size());
+  const auto measure = [&](const std::vector<std::string>& cells) {
+    for (std::size_t i = 0; i < cells.size(); ++i)
+      widths.at(i) = std::clamp(display_width(printable(cells[i])), widths.at(i), widest_column);
+  };
+  const auto line_of = [&](const std::vector<std::string>& cells) {
+    std::string line;
+    for (std::size_t i = 0; i < cells.size(); ++i) line += "  " + padded(printable(cells[i]), widths[i]);
+    return line.substr(0, line.find_last_not_of(' ') + 1);
+  };
+  measure(exhibit.columns);
+  for (const auto& row : rows) measure(row.cells);
+  out << '\n' << printable(exhibit.title) << '\n' << inked(line_of(exhibit.columns), Ink::faint, style) << '\n';
+  for (const auto& [cells, place, tone] : rows) {
+    const bool stands_out = tone == engine::Tone::bad || tone == engine::Tone::doubtful;
+    out << (stands_out ? inked(line_of(cells), tone == engine::Tone::bad ? Ink::red : Ink::yellow, style)
+                       : line_of(cells))
+        << '\n';
+  }
+  if (rows.size() < exhibit.rows.size())
+    out << fmt::format("  and {} more; --verbose shows them\n", with_commas(exhibit.rows.size() - rows.size()));
+}
+
 }  // namespace
 
 std::string inked(std::string_view text, Ink ink, const TerminalStyle& style) {
@@ -67,6 +95,8 @@ void write_fault(const engine::Check& check, const engine::Violation& violation,
       << inked(fmt::format("error: {}: {}", printable(check.name), name_of(violation.kind)), Ink::red, style)
       << (violation.place.cell.empty() ? "" : " at " + printable(violation.place.cell)) << "\n  "
       << printable(violation.message) << '\n';
+  for (const auto& [other, text] : violation.remarks)
+    out << "  " << (other.file.empty() ? "" : printable(short_place(other)) + ": ") << printable(text) << '\n';
 }
 
 void write_violations(const engine::Check& check, const TerminalStyle& style, std::ostream& out) {
@@ -102,6 +132,16 @@ void write_checks(const engine::Result& result, const TerminalStyle& style, std:
   if (!result.checks.empty()) out << '\n';
 }
 
+void write_exhibits(const engine::Result& result, const TerminalStyle& style, std::ostream& out) {
+  const auto is_shown = [&](const engine::Exhibit& exhibit) {
+    return !exhibit.rows.empty() && (style.everything || !exhibit.is_detail);
+  };
+  for (const engine::Exhibit& exhibit : result.exhibits) {
+    if (is_shown(exhibit)) write_exhibit(exhibit, style, out);
+  }
+  if (result.checks.empty() && std::ranges::any_of(result.exhibits, is_shown)) out << '\n';
+}
+
 void write_summary(const engine::Result& result, const TerminalStyle& style, std::ostream& out) {
   const Verdict verdict = result.verdict();
   if (verdict == Verdict::error) return;
@@ -118,15 +158,17 @@ void write_summary(const engine::Result& result, const TerminalStyle& style, std
   }
   const bool is_replay = !result.statistics && !result.checks.empty();
   if (is_replay) parts = {counted(result.checks.size(), "run") + " replayed, and no others searched"};
+  if (result.summary) parts = {printable(result.summary->text)};
   if (const auto warnings = std::ranges::count(result.diagnostics, Severity::warning, &Diagnostic::severity);
       warnings > 0 || (parts.empty() && !result.limit)) {
     parts.push_back(counted(warnings, "warning"));
   }
   // Without a search nothing was proved, so it must not read "holds".
-  const std::string_view word = result.statistics || verdict != Verdict::holds ? name_of(verdict)
-                                : is_replay                                    ? "passed"
-                                : result.suite                                 ? "written"
-                                                                               : "accepted";
+  const std::string_view word = result.summary && verdict == Verdict::holds ? std::string_view(result.summary->success)
+                                : result.statistics || verdict != Verdict::holds ? name_of(verdict)
+                                : is_replay                                      ? "passed"
+                                : result.suite                                   ? "written"
+                                                                                 : "accepted";
   const std::string assumed = fmt::format(", assuming {}", fmt::join(result.assumptions, " and "));
   out << fmt::format("{}{}: {}{}\n", inked(word, ink_of(verdict), style),
                      result.assumptions.empty() ? "" : printable(assumed),

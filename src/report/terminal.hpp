@@ -22,6 +22,7 @@ void write_fault(const engine::Check& check, const engine::Violation& violation,
 void write_violations(const engine::Check& check, const TerminalStyle& style, std::ostream& out);
 // Counterexamples, then the verdict on each check, then the figures: what matters most ends up next to the prompt.
 void write_checks(const engine::Result& result, const TerminalStyle& style, std::ostream& out);
+void write_exhibits(const engine::Result& result, const TerminalStyle& style, std::ostream& out);
 void write_summary(const engine::Result& result, const TerminalStyle& style, std::ostream& out);
 
 }  // namespace hanrei::report

@@ -16,8 +16,14 @@ constexpr std::string_view format_name = "hanrei-trace";
 constexpr int format_version = 1;
 constexpr std::uint64_t largest_trace_file = 256 * mebibyte;
 
-Json head_of(std::span<const std::string> definitions, bool fair) {
-  return {{"format", format_name}, {"version", format_version}, {"definitions", definitions}, {"fair", fair}};
+Json head_of(const methods::SavedRuns& saved) {
+  Json head{
+      {"format", format_name}, {"version", format_version}, {"definitions", saved.definitions}, {"fair", saved.fair}};
+  if (!saved.avoided.empty()) head["avoided"] = saved.avoided;
+  if (saved.expression) head["expression"] = *saved.expression;
+  if (!saved.arguments.empty()) head["arguments"] = saved.arguments;
+  for (const auto& [name, value] : saved.settings) head["settings"].push_back({{"name", name}, {"value", value}});
+  return head;
 }
 
 // Members are looked up by name, which an ordered object does by searching.
@@ -69,9 +75,7 @@ methods::SavedRun run_of(const Saved& object, const Place& place) {
 std::string to_trace_file(const methods::SavedRuns& saved) {
   std::ostringstream out;
   JsonWriter writer(out, "\n");
-  Json head = head_of(saved.definitions, saved.fair);
-  if (!saved.avoided.empty()) head["avoided"] = saved.avoided;
-  writer.open(head);
+  writer.open(head_of(saved));
   writer.add_array("runs", saved.runs, [&](const methods::SavedRun& run) {
     Json title{{"name", run.name}};
     if (run.fault) title.update({{"kind", name_of(*run.fault)}, {"message", run.message}});
@@ -83,10 +87,10 @@ std::string to_trace_file(const methods::SavedRuns& saved) {
   return std::move(out).str() + '\n';
 }
 
-std::string to_trace_file(const methods::TestSuite& suite, std::span<const std::string> definitions) {
+std::string to_trace_file(const methods::TestSuite& suite, const methods::SavedRuns& head_only) {
   std::ostringstream out;
   JsonWriter writer(out, "\n");
-  Json head = head_of(definitions, false);
+  Json head = head_of(head_only);
   head.update({{"cover", name_of(suite.criterion)}, {"complete", !suite.limit}});
   writer.open(head);
   const auto write_target = [&](std::size_t number) {
@@ -117,6 +121,10 @@ methods::SavedRuns read_trace_file(const std::filesystem::path& file) {
     methods::SavedRuns saved{.fair = whole.value("fair", false)};
     for (const Saved& definition : array_at(whole, "definitions")) saved.definitions.push_back(definition);
     for (const Saved& condition : array_at(whole, "avoided")) saved.avoided.push_back(condition);
+    if (whole.contains("expression")) saved.expression = whole.at("expression");
+    for (const Saved& argument : array_at(whole, "arguments")) saved.arguments.push_back(argument);
+    for (const Saved& setting : array_at(whole, "settings"))
+      saved.settings.push_back({setting.at("name"), setting.at("value")});
     for (const Saved& run : array_at(whole, "runs")) saved.runs.push_back(run_of(run, {file}));
     return saved;
   } catch (const Saved::parse_error& error) {

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <fstream>
 
 #include "support/budget.hpp"
@@ -67,6 +69,34 @@ void write_file(const fs::path& file, std::string_view content) {
     stream.close();
     if (!stream) throw InputError({file}, "cannot write the file: " + last_error().message());
   });
+}
+
+void write_folder(const fs::path& folder, std::span<const TextFile> files, std::span<const fs::path> inputs) {
+  for (const TextFile& file : files) {
+    const fs::path name = file.name;
+    if (name.is_absolute() || std::ranges::count(name, "..") > 0)
+      throw InputError({folder}, "'" + file.name + "' cannot be the name of a file in this folder");
+    if (std::error_code absent; fs::exists(folder / name, absent)) refuse_to_overwrite(folder / name, inputs);
+  }
+  for (const auto& [name, text] : files) {
+    std::error_code error;
+    fs::create_directories((folder / name).parent_path(), error);
+    if (error) throw InputError({folder}, "cannot make the folder: " + error.message());
+    write_file(folder / name, text);
+  }
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::error_code error;
+  std::string pattern = fs::temp_directory_path(error) / "hanrei-XXXXXX";
+  if (error || mkdtemp(pattern.data()) == nullptr)
+    throw InputError({}, "cannot make a temporary folder", "set TMPDIR to a folder that may be written to");
+  path_ = pattern;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
 }
 
 }  // namespace hanrei

@@ -16,7 +16,10 @@ struct SavedRuns {
   std::vector<std::string> definitions;  // NAME=VALUE
   bool fair = false;
   std::vector<SavedRun> runs;
-  std::vector<std::string> avoided;  // by the search that found them
+  std::vector<std::string> avoided;       // by the search that found them
+  std::optional<std::string> expression;  // these three are those of the Request
+  std::vector<std::string> arguments;
+  std::vector<engine::NamedValue> settings;
 };
 
 }  // namespace hanrei::methods

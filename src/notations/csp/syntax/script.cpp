@@ -20,7 +20,9 @@ std::vector<Declaration> ScriptReader::declarations_of(std::uint32_t source) {
   return DeclarationParser(sources_, source, *this, budget_).whole_text();
 }
 
-std::vector<Declaration> ScriptReader::prelude() { return text("hanrei/prelude.csp", std::string(prelude_text())); }
+std::vector<Declaration> ScriptReader::prelude() {
+  return text("hanrei/prelude.csp", std::string(text_of(library_files(), "prelude.csp")));
+}
 
 std::vector<Declaration> ScriptReader::text(std::string name, std::string text) {
   return declarations_of(sources_.add(std::move(name), std::move(text), false));
@@ -46,7 +48,7 @@ std::vector<Declaration> ScriptReader::included(Span where, const std::string& n
   if (sources_.all().size() > most_sources)
     sources_.fail(where, "more than " + with_commas(most_sources) + " files are included");
   if (!std::filesystem::is_regular_file(path, error)) {
-    if (name == conflict_library_name) return text(name, std::string(conflict_library_text()));
+    if (name == conflict_library_name) return text(name, std::string(text_of(library_files(), "conflict.csp")));
     sources_.fail(where, "there is no file " + quoted_text(name) + " to include",
                   "its name is taken from the folder of this file");
   }

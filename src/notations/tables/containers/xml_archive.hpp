@@ -1,13 +1,11 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <pugixml.hpp>
 #include <string>
 
+#include "support/archive.hpp"
 #include "support/budget.hpp"
-
-struct zip;
 
 namespace hanrei::tables {
 
@@ -27,7 +25,7 @@ class XmlArchive {
 
   std::string file_;
   const Budget& budget_;
-  std::unique_ptr<zip, void (*)(zip*)> archive_;
+  Archive archive_;
   std::uint64_t unpacked_ = 0;
 };
 

@@ -1,0 +1,71 @@
+#include "cli/notations.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "notations/csp/csp.hpp"
+#include "notations/promela/promela.hpp"
+#include "notations/tables/tables.hpp"
+#include "support/suggestion.hpp"
+#include "support/text.hpp"
+#include "support/unicode.hpp"
+
+namespace hanrei::cli {
+
+std::span<const engine::Notation* const> all_notations() {
+  // The first that claims the files reads them.
+  static const std::array notations{
+      &tables::notation(),
+      &promela::notation(),
+      &csp::notation(),
+  };
+  return notations;
+}
+
+const engine::Notation& notation_for(const Options& options) {
+  const auto notations = all_notations();
+  const auto& paths = options.request.paths;
+  for (const auto& path : paths) {
+    if (std::error_code error; !std::filesystem::exists(path, error)) {
+      throw InputError({path}, error ? "cannot read the file: " + error.message() : "there is no such file or folder");
+    }
+  }
+  std::vector<std::string> names;
+  std::vector<std::string_view> inputs;
+  for (const engine::Notation* notation : notations) {
+    const auto claims = [&](const auto& path) { return notation->claims(path); };
+    if (options.notation.empty() ? std::ranges::all_of(paths, claims)
+                                 : lower_ascii(options.notation) == notation->name())
+      return *notation;
+    names.emplace_back(notation->name());
+    inputs.push_back(notation->inputs());
+  }
+  if (!options.notation.empty())
+    throw InputError({}, "unknown notation " + quoted_text(options.notation), did_you_mean(options.notation, names));
+  const auto is_unclaimed = [&](const auto& path) {
+    return std::ranges::none_of(notations, [&](const auto* notation) { return notation->claims(path); });
+  };
+  const auto culprit = std::ranges::find_if(paths, is_unclaimed);
+  throw InputError({culprit == paths.end() ? paths.back() : *culprit}, "cannot tell the notation from the file's name",
+                   fmt::format("hanrei reads {}; save it as one of these, or use --notation", fmt::join(inputs, "; ")));
+}
+
+void refuse_foreign_settings(const engine::Notation& notation, const engine::Request& request) {
+  for (const engine::NamedValue& given : request.settings) {
+    const auto has_it = [&](const engine::Notation* one) {
+      return std::ranges::count(one->settings(), given.name, &engine::Setting::name) > 0;
+    };
+    const auto owner = std::ranges::find_if(all_notations(), has_it);
+    if (owner != all_notations().end() && !has_it(&notation))
+      throw InputError({}, fmt::format("{} is for {}, and this is {}", given.name, (*owner)->name(), notation.name()),
+                       "leave it out");
+  }
+  if (request.expression && !request.only_evaluates && !notation.checks_expressions())
+    throw InputError({}, fmt::format("for {}, -e goes only with 'run'", notation.name()));
+  if (!request.arguments.empty() && !notation.takes_arguments())
+    throw InputError({}, "only a Java program takes arguments after --", "name the files before it");
+}
+
+}  // namespace hanrei::cli
