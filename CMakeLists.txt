@@ -14,7 +14,7 @@ if(CCACHE)
 endif()
 
 # Designated initialisers leave members out on purpose. g++ 12 reports faults inside std::string that are not there.
-add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow>")
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-array-bounds>")
 # Relocating LLVM's tables in a position-independent program would slow every start.
 add_link_options(-no-pie -Wl,--gc-sections)
 find_program(MOLD mold)
