@@ -51,6 +51,19 @@ std::string doubts() {
   return hanrei::report::to_html(result, {}, {}, "doubts");
 }
 
+std::string exhibits() {
+  using hanrei::engine::Tone;
+  const hanrei::Place second{"m.txt", 2};
+  const Result result{.exhibits = {{"mutants",
+                                    "Mutants",
+                                    {"change", "fate"},
+                                    {{{"< to <=", "caught"}, {"m.txt", 1}, Tone::good},
+                                     {{"= to <", "caught"}, second, Tone::good},
+                                     {{"= to >", "survived"}, second, Tone::bad}}}},
+                      .summary = {{"measured", "2 of 3 caught"}}};
+  return hanrei::report::to_html(result, {.files = {{"m.txt", "x < 1\ny = 2\nend\n"}}}, {}, "exhibits");
+}
+
 // Two messages alike wait in one queue, and a third is never taken.
 std::string twins() {
   Trace trace = bare_run({{"A", "send"}, {"B", "send"}, {"A", "send"}, {"C", "take"}, {"C", "take"}});
@@ -82,10 +95,13 @@ std::string markup() {
                                                .sends = {{text, text}},
                                                .is_stimulus = true},
                                .changes = {{text, "0", text}}}}};
-  const Violation violation{Kind::assertion, text, place, trace, text, 0, {{text, trace}}};
+  const Violation violation{Kind::assertion, text, place, trace, text, 0, {{text, trace}}, {{place, text}}};
   const Result result{.checks = {Check{text, text, place, Verdict::violated, text, {violation}}},
                       .assumptions = {text},
-                      .diagnostics = {{hanrei::Severity::warning, place, text}}};
+                      .value = text,
+                      .diagnostics = {{hanrei::Severity::warning, place, text}},
+                      .exhibits = {{text, text, {text}, {{{text}, place}, {{text}, {text, 1}}}}},
+                      .summary = {{text, text}}};
   const hanrei::engine::Listing listing{.tables = {{text, text, {text}, {text}, {{.text = text, .address = text}}}},
                                         .files = {{text, text}}};
   const std::vector<hanrei::engine::Diagram> diagrams{{.name = text, .states = {text}, .arrows = {{{0}, 0, text}}}};
@@ -95,9 +111,9 @@ std::string markup() {
 }  // namespace
 
 int main(int count, char** arguments) {
-  const std::map<std::string, std::string (*)()> specimens{{"contrast", contrast}, {"collections", collections},
-                                                           {"doubts", doubts},     {"twins", twins},
-                                                           {"overlong", overlong}, {"markup", markup}};
+  const std::map<std::string, std::string (*)()> specimens{
+      {"contrast", contrast}, {"collections", collections}, {"doubts", doubts},    {"twins", twins},
+      {"overlong", overlong}, {"markup", markup},           {"exhibits", exhibits}};
   if (count != 2 || !specimens.contains(arguments[1])) return 2;
   std::cout << specimens.at(arguments[1])();
 }

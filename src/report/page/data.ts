@@ -32,6 +32,7 @@ export interface Action {
   actor: string;
   event: string;
   place: Place;
+  otherPlaces: Place[];
   inputs: NamedValue[];
   notes: string[];
   moves: Move[];
@@ -61,6 +62,7 @@ export interface Violation {
   place: Place;
   trace: Trace | null;
   avoid: string;
+  remarks: { place: Place; text: string }[];
   contrast: { title: string; trace: Trace }[];
 }
 
@@ -104,6 +106,19 @@ export interface Diagram {
   isEnvironment: boolean;
 }
 
+export interface Row {
+  cells: string[];
+  place: Place;
+  tone: "plain" | "good" | "doubtful" | "bad";
+}
+
+export interface Exhibit {
+  title: string;
+  columns: string[];
+  rows: Row[];
+  isDetail: boolean;
+}
+
 export interface Report {
   verdict: Verdict;
   checks: Check[];
@@ -111,6 +126,9 @@ export interface Report {
   statistics: { states: number; transitions: number; depth: number; time: string; memory: string } | null;
   limit: string;
   diagnostics: Diagnostic[];
+  summary: { success: string; text: string } | null;
+  value: string;
+  exhibits: Exhibit[];
   tables: Table[];
   files: SourceFile[];
   diagrams: Diagram[];

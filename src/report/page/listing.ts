@@ -1,5 +1,6 @@
 import { type Place, report, type SourceFile, type Table } from "./data";
 import { type Child, classes, html, refill, reveal } from "./dom";
+import { notesAt, toneAt } from "./exhibits";
 import { labels } from "./labels";
 import { clamp, countUpTo, largest, range } from "./lists";
 import { lineSpot, placesOf, spotOf, unreachedSpots } from "./places";
@@ -52,6 +53,7 @@ class Marks {
   style(spot: string): string {
     const current = this.places.some((place) => spotOf(place) === spot);
     return classes({
+      [toneAt(spot)]: true,
       visited: this.visits.has(spot),
       unreached: this.isGrey(spot),
       current,
@@ -118,11 +120,12 @@ function tableView(table: Table, marks: Marks): View {
   for (const [row, column, rowspan, colspan, text, address] of table.cells) {
     const isGrey = marks.isGrey(address);
     const style = classes({
+      [toneAt(address)]: true,
       unreached: isGrey,
       "first-row": row === 0,
       "first-column": hasRowHeadings && column === 0,
     });
-    const title = isGrey ? `${address}: ${labels().unreached}` : address;
+    const title = [isGrey ? `${address}: ${labels().unreached}` : address, ...notesAt(address)].join("\n");
     const cell = html(
       "td",
       { rowspan, colspan, class: style, title, "data-cell": address },
@@ -159,12 +162,20 @@ function sourceView(file: SourceFile, marks: Marks, isPaper: boolean): View {
   const lines = file.text.replace(/\r?\n$/, "").split(/\r?\n/);
   const line = (number: number): HTMLElement => {
     const spot = lineSpot(file.name, number);
+    const [note, ...more] = notesAt(spot);
     return html(
       "div",
       { class: `source-line ${marks.style(spot)}`, "data-line": number, click: () => marks.visit(spot) },
       html("span", { class: "badges" }, marks.badges(spot)),
       html("span", { class: "number" }, String(number)),
       html("code", {}, marks.underlined(spot, lines[number - 1] ?? "")),
+      note &&
+        html(
+          "small",
+          { class: "faint", title: [note, ...more].join("\n") },
+          note,
+          more.length > 0 && ` (${labels().more(more.length)})`,
+        ),
     );
   };
   // On paper a long file shows only what is near the run.

@@ -18,7 +18,7 @@ export function placesOf(action: Action): Place[] {
   const joined = action.moves
     .slice(1)
     .flatMap((move) => report.diagrams[move.diagram]?.arrows[move.arrow]?.place ?? []);
-  return [action.place, ...joined];
+  return [action.place, ...joined, ...action.otherPlaces];
 }
 
 export const unreachedSpots = new Set(report.diagnostics.flatMap(({ unreached }) => unreached.map(spotOf)));

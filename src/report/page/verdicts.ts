@@ -1,5 +1,6 @@
 import { type Check, type Diagnostic, report, type Verdict } from "./data";
 import { type Child, classes, html } from "./dom";
+import { exhibitView } from "./exhibits";
 import { type Finding, findings, lengthOf, witnessName } from "./findings";
 import { kindName, labels } from "./labels";
 import { entry } from "./lists";
@@ -12,11 +13,12 @@ const signs = { holds: "✓", violated: "✕", inconclusive: "?", error: "!" };
 
 /** Without a search nothing was proved, so it must not read "holds". */
 function verdictName(verdict: Verdict): string {
-  return verdict === "holds" && !report.statistics ? labels().passed : labels()[verdict];
+  const isProof = report.statistics !== null || report.summary?.success === "proved";
+  return verdict === "holds" && !isProof ? labels().passed : labels()[verdict];
 }
 
 function banner(): HTMLElement {
-  const { verdict, checks, statistics, assumptions } = report;
+  const { verdict, checks, statistics, assumptions, summary } = report;
   const words = labels();
   const alike = checks.filter((check) => check.verdict === verdict).length;
   const figures = statistics && [
@@ -30,7 +32,8 @@ function banner(): HTMLElement {
     html("strong", {}, `${signs[verdict]} ${verdictName(verdict)}`),
     verdict === "holds" && assumptions.length > 0 && html("b", {}, words.underAssumptions),
     alike > 0 && html("span", {}, words.tally(alike, checks.length)),
-    !statistics && verdict === "holds" && html("b", {}, words.notSearched),
+    summary && html("span", {}, summary.text),
+    !statistics && !summary && checks.length > 0 && verdict === "holds" && html("b", {}, words.notSearched),
     figures && html("span", { class: "figures" }, figures.join(" · ")),
   );
 }
@@ -134,6 +137,8 @@ export function verdicts(shown: Finding | undefined, show: (finding: Finding) =>
         html("summary", {}, `${verdictName("holds")}: ${words.tally(plain.length, report.checks.length)}`),
         table(plain),
       ),
+    report.value && html("p", { class: "value" }, html("b", {}, words.value), " ", html("code", {}, report.value)),
+    report.exhibits.map(exhibitView),
     diagnostics(),
   );
 }
