@@ -40,6 +40,14 @@ test("what weakens a verdict stands beside it", async ({ page }) => {
     await expect(page.locator(".verdicts").getByText(text)).toBeVisible();
 });
 
+test("the rows of a command's table are marked on the source, in their worst tone", async ({ page }) => {
+  await openSpecimen(page, "exhibits");
+  await expect(page.locator(".banner")).toContainText("2 of 3 caught");
+  await expect(page.locator(".exhibit tr")).toHaveCount(4);
+  await expect(page.locator(".source-line.tone-good")).toContainText("x < 1");
+  await expect(page.locator(".source-line.tone-bad")).toContainText(/y = 2.*survived.*1 more/);
+});
+
 test("a replay that passes does not claim that anything holds", async ({ page }) => {
   const trace = test.info().outputPath("trace.json");
   await openReport(page, ["tests/browser/lift.md", "--property", "leaves", "--trace", trace]);

@@ -74,8 +74,8 @@ TEST(RandomDesigns, GiveTheSameVerdictsAsCspScripts) {
       ++seen[wanted[i]];
     }
   }
-  EXPECT_GE(seen["holds"], 10);
-  EXPECT_GE(seen["violated"], 10);
+  EXPECT_GE(seen["holds"], least_expected(10));
+  EXPECT_GE(seen["violated"], least_expected(10));
 }
 
 }  // namespace

@@ -170,8 +170,8 @@ TEST(RandomDesigns, HaveTheSameConflictsReducedAndPlainOnOneThreadAndTwo) {
     ASSERT_EQ(reduced["/verdict"], plain["/verdict"]);
     ASSERT_EQ(ask({"conflicts", file, "--threads", "2"})["/checks"], reduced["/checks"]);
   }
-  EXPECT_GE(verdicts["holds"], 3);
-  EXPECT_GE(verdicts["violated"] + verdicts["inconclusive"], 3);
+  EXPECT_GE(verdicts["holds"], least_expected(3));
+  EXPECT_GE(verdicts["violated"] + verdicts["inconclusive"], least_expected(3));
 }
 
 TEST(RandomJudges, HaveTheSameOrdersAndOutcomesReducedAndPlain) {
@@ -189,7 +189,7 @@ TEST(RandomJudges, HaveTheSameOrdersAndOutcomesReducedAndPlain) {
     ASSERT_EQ(conflicts(design).findings("conflict"), plain.findings("conflict")) << late;
     ++kinds[plain["/checks/0/kind"]];
   }
-  EXPECT_GE(kinds["race"], 10);
+  EXPECT_GE(kinds["race"], least_expected(10));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <cstdlib>
 #include <random>
 
@@ -155,9 +156,17 @@ class Generator {
 
 std::string random_design(unsigned seed, Environments environments) { return Generator(seed, environments).design(); }
 
-unsigned seeds_to_try(unsigned usual) {
+namespace {
+
+double test_scale() {
   const char* scale = std::getenv("HANREI_TEST_SCALE");  // NOLINT(concurrency-mt-unsafe)
-  return usual * static_cast<unsigned>(parse_integer(scale == nullptr ? "" : scale).value_or(1));
+  return scale == nullptr ? 1 : std::stod(scale);
 }
+
+}  // namespace
+
+unsigned seeds_to_try(unsigned usual) { return static_cast<unsigned>(std::ceil(usual * test_scale())); }
+
+int least_expected(int usual) { return test_scale() < 1 ? static_cast<int>(usual * test_scale() / 2) : usual; }
 
 }  // namespace hanrei::testing

@@ -12,5 +12,7 @@ std::string random_design(unsigned seed, Environments environments);
 
 // How many seeds a differential test tries: `usual`, times the variable HANREI_TEST_SCALE if that is set.
 unsigned seeds_to_try(unsigned usual);
+// How many of those seeds must be of some kind, for the test to mean anything.
+int least_expected(int usual);
 
 }  // namespace hanrei::testing

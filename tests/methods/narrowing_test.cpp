@@ -119,7 +119,7 @@ TEST(RandomNarrowing, ProposesAConditionThatTheRunMeetsAndGivesOneVerdictReduced
           ask({"check", model.file, "--keep-going", option, condition, "--no-reduction"}).each("/checks", "verdict"));
     }
   }
-  EXPECT_GE(proposals, 15);
+  EXPECT_GE(proposals, least_expected(15));
 }
 
 }  // namespace

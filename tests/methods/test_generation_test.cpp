@@ -137,7 +137,7 @@ TEST(RandomTests, ReplayAndCoverWhatTheyClaimWhichIsAllThatThePlainModelCan) {
       ASSERT_EQ(suite.claimed(), taken);
     }
   }
-  EXPECT_GE(steps, 1000);
+  EXPECT_GE(steps, least_expected(1000));
 }
 
 // Here a step's cell tells its transition, so the pairs can be counted from the replayed steps alone.

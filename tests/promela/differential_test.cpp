@@ -35,9 +35,9 @@ TEST(RandomPromela, GivesTheSameVerdictsReducedAndPlain) {
     for (const std::string& verdict : plain.each("/checks", "verdict")) ++verdicts[verdict];
     halved += 2 * std::stol(reduced["/states"]) < std::stol(plain["/states"]) ? 1 : 0;
   }
-  EXPECT_GE(verdicts["holds"], 80);
-  EXPECT_GE(verdicts["violated"], 80);
-  EXPECT_GE(halved, 50);
+  EXPECT_GE(verdicts["holds"], least_expected(80));
+  EXPECT_GE(verdicts["violated"], least_expected(80));
+  EXPECT_GE(halved, least_expected(50));
 }
 
 TEST(RandomPromela, GivesOneAnswerInterpretedAndCompiledOnOneThreadAndTwo) {

@@ -220,7 +220,7 @@ TEST(MangledDesigns, GetAnAnswerOrAMessage) {
     SCOPED_TRACE(design);
     refused += check(design, {"--time-limit", "0.05"})["/verdict"] == "error" ? 1 : 0;
   }
-  EXPECT_GT(refused, 100);
+  EXPECT_GT(refused, least_expected(100));
 }
 
 }  // namespace

@@ -25,8 +25,8 @@ TEST(RandomDesigns, GiveOneAnswerInterpretedAndCompiledOnOneThreadAndTwo) {
         ASSERT_EQ(other[part], plain[part]) << part;
     }
   }
-  EXPECT_GE(verdicts["holds"], 10);
-  EXPECT_GE(verdicts["violated"], 10);
+  EXPECT_GE(verdicts["holds"], least_expected(10));
+  EXPECT_GE(verdicts["violated"], least_expected(10));
 }
 
 // Each distinct fault, without the values in its message, which depend on the run that was found.
@@ -57,8 +57,8 @@ TEST(RandomDesigns, GiveTheSameVerdictsReducedAndPlain) {
     folded_designs += folded.findings("folded").size();
     deadlocks += faults_of(folded).count("deadlock");
   }
-  EXPECT_GE(folded_designs, 60);
-  EXPECT_GE(deadlocks, 10);
+  EXPECT_GE(folded_designs, least_expected(60));
+  EXPECT_GE(deadlocks, least_expected(10));
 }
 
 }  // namespace
