@@ -8,6 +8,7 @@
 #include "notations/csp/csp.hpp"
 #include "notations/promela/promela.hpp"
 #include "notations/tables/tables.hpp"
+#include "notations/vdm/vdm.hpp"
 #include "support/suggestion.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
@@ -20,6 +21,7 @@ std::span<const engine::Notation* const> all_notations() {
       &tables::notation(),
       &promela::notation(),
       &csp::notation(),
+      &vdm::notation(),
   };
   return notations;
 }

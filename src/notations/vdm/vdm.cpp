@@ -1,0 +1,52 @@
+#include "notations/vdm/vdm.hpp"
+
+#include "notations/vdm/loading.hpp"
+#include "support/text.hpp"
+#include "support/unicode.hpp"
+
+namespace hanrei::vdm {
+namespace {
+
+class Vdm final : public engine::Notation {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "vdm"; }
+  [[nodiscard]] std::string_view inputs() const override { return "VDM as .vdmpp, .vpp, .vdmsl or .vdm"; }
+
+  [[nodiscard]] bool claims(const std::filesystem::path& path) const override {
+    if (std::error_code error; std::filesystem::is_directory(path, error))
+      return !source_paths({.paths = {path}}).empty();
+    return is_source(path) || lower_ascii(path.extension().string()) == ".tex";
+  }
+
+  [[nodiscard]] std::vector<std::filesystem::path> files(const engine::Request& request) const override {
+    return source_paths(request);
+  }
+
+  [[nodiscard]] std::vector<engine::Setting> settings() const override {
+    return {{"--release", "classic|vdm10", "VDM: the release of the language (default: vdm10)"}};
+  }
+
+  engine::Problem load(const engine::Request& request, const Budget& /*budget*/,
+                       Diagnostics& diagnostics) const override {
+    load_specification(request, diagnostics);
+    throw InputError({}, "VDM can only be read with 'lint'");
+  }
+
+  void lint(const engine::Request& request, const Budget& /*budget*/, Diagnostics& diagnostics) const override {
+    load_specification(request, diagnostics);
+  }
+
+  std::string translate(const engine::Request& /*request*/, std::string_view target, const Budget& /*budget*/,
+                        Diagnostics& /*diagnostics*/) const override {
+    throw InputError({}, "VDM cannot be exported to " + quoted_text(target), "use --to java");
+  }
+};
+
+}  // namespace
+
+const engine::Notation& notation() {
+  static const Vdm vdm;
+  return vdm;
+}
+
+}  // namespace hanrei::vdm
