@@ -7,15 +7,13 @@
 #include "notations/tables/conflicts/watched_site.hpp"
 #include "notations/tables/containers/containers.hpp"
 #include "notations/tables/design/build.hpp"
-#include "notations/tables/design/parser.hpp"
 #include "notations/tables/export/csp.hpp"
 #include "notations/tables/export/dot.hpp"
 #include "notations/tables/export/promela.hpp"
-#include "notations/tables/lint/lint.hpp"
+#include "notations/tables/loading.hpp"
 #include "notations/tables/semantics/folded_model.hpp"
 #include "notations/tables/semantics/lowering.hpp"
 #include "notations/tables/semantics/original_tables.hpp"
-#include "support/unicode.hpp"
 
 namespace hanrei::tables {
 namespace {
@@ -23,36 +21,9 @@ namespace {
 using engine::Goal;
 using engine::Request;
 
-Document load_document(const Request& request, const Budget& budget, Diagnostics& diagnostics) {
-  std::vector<Sheet> sheets;
-  for (const auto& file : table_files(request.paths)) {
-    std::ranges::move(read_sheets(file, {request.encoding, budget, diagnostics}), std::back_inserter(sheets));
-  }
-  Document document = read_document(std::move(sheets), budget, diagnostics);
-  if (document.machines.empty()) {
-    throw InputError({request.paths.front()}, "no state-transition table was found",
-                     "a table needs states on one axis, events on the other, and cells that name the next state");
-  }
-  return document;
-}
-
 System load_system(const Request& request, const Budget& budget, Diagnostics& diagnostics) {
   Design design = build_design(load_document(request, budget, diagnostics), request.definitions, budget, diagnostics);
   return flatten(std::make_shared<const Design>(std::move(design)), budget);
-}
-
-std::vector<engine::PredicateId> add_conditions(std::span<const std::string> texts, Design& design) {
-  std::vector<engine::PredicateId> predicates;
-  for (const std::string& text : texts) {
-    try {
-      design.properties.conditions.push_back(
-          Parser({design, *design.symbols}, {normalize(text), {}}).state_condition());
-    } catch (const InputError& error) {
-      engine::fail_in_expression(text, error);
-    }
-    predicates.push_back(engine::PredicateId{static_cast<std::uint32_t>(design.properties.conditions.size())});
-  }
-  return predicates;
 }
 
 std::vector<Goal> selected_goals(std::span<const Goal> goals, const Request& request) {
@@ -104,11 +75,6 @@ class Models final : public engine::ModelSource {
   RowChecks rows_;
   Reducer reduce_;
 };
-
-void lint_system(const System& system, const Budget& budget, Diagnostics& diagnostics) {
-  lint_flow(system, budget, diagnostics);
-  lint_cells(*system.design, budget, diagnostics);
-}
 
 class Tables final : public engine::Notation {
  public:

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "notations/tables/decisions/rules.hpp"
 #include "notations/tables/design/declarations.hpp"
 #include "notations/tables/design/machines.hpp"
 #include "notations/tables/design/phrases.hpp"
@@ -29,7 +30,7 @@ class Builder {
   Builder(const Budget& budget, Diagnostics& diagnostics)
       : budget_(budget), diagnostics_(diagnostics), phrases_(design_, symbols_) {}
 
-  Design build(const Document& document, std::span<const std::string> definitions) && {
+  Design build(const Document& document, std::span<const std::string> definitions, const Signatures* signatures) && {
     declare_constants(document[Reserved::constants], definitions, {design_, symbols_});
     declare_variables(document[Reserved::variables], design_, symbols_);
     declare_environment(document[Reserved::environment], design_, symbols_);
@@ -37,10 +38,14 @@ class Builder {
     for (const Record& record : document[Reserved::glossary]) {
       if (!record["meaning"].text.empty()) symbols_.define_phrase(record.required("phrase"), record["meaning"]);
     }
+    if (signatures != nullptr) add_signatures(document, *signatures);
     for (std::size_t i = 0; i < document.machines.size(); ++i) read_cells(document.machines[i], design_.machines[i]);
+    errors_.attempt([&] { add_rules(document, signatures, design_, symbols_, phrases_, budget_, diagnostics_); });
     errors_.attempt([&] { design_.properties = read_properties(document, {design_, symbols_}); });
     errors_.throw_if_any();
-    for (Machine& machine : design_.machines) find_entry_and_exit(machine);
+    for (Machine& machine : design_.machines) {
+      if (!machine.is_rules) find_entry_and_exit(machine);
+    }
     add_queues(design_);
     for (const Symbols::Phrase& phrase : symbols_.phrases()) {
       if (phrase.used) continue;
@@ -52,6 +57,15 @@ class Builder {
   }
 
  private:
+  void add_signatures(const Document& document, const Signatures& signatures) {
+    for (Machine& machine : design_.machines) {
+      for (Event& event : machine.events) {
+        if (const auto own = signatures.find(event.name); own != signatures.end() && event.parameters.empty())
+          add_parameters(own->second, document, event, design_, symbols_);
+      }
+    }
+  }
+
   void read_cells(const MachineTable& table, Machine& machine) {
     for (const auto& entry : table.cells) {
       budget_.check();
@@ -159,8 +173,8 @@ class Builder {
 }  // namespace
 
 Design build_design(const Document& document, std::span<const std::string> definitions, const Budget& budget,
-                    Diagnostics& diagnostics) {
-  return Builder(budget, diagnostics).build(document, definitions);
+                    Diagnostics& diagnostics, const Signatures* signatures) {
+  return Builder(budget, diagnostics).build(document, definitions, signatures);
 }
 
 }  // namespace hanrei::tables

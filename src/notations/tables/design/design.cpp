@@ -8,6 +8,10 @@
 namespace hanrei::tables {
 
 void Effect::append(const Effect& more) {
+  if (more.reply) {
+    reply = more.reply;
+    reply->after += actions.size();
+  }
   actions.insert(actions.end(), more.actions.begin(), more.actions.end());
   prose.insert(prose.end(), more.prose.begin(), more.prose.end());
 }

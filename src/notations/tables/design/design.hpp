@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "engine/goal.hpp"
-#include "notations/tables/design/domain.hpp"
+#include "notations/tables/design/term.hpp"
 #include "notations/tables/layout/marks.hpp"
 
 namespace hanrei::tables {
@@ -47,9 +47,18 @@ struct Send {
 
 using Action = std::variant<Assignment, Send>;
 
+// "returns x + 1" or "throws Refused". Only code is held to it; in a design alone it is a label.
+struct Reply {
+  std::string thrown;
+  Term value;
+  std::size_t after = 0;  // so many of the actions
+  Text text;
+};
+
 struct Effect {
   std::vector<Action> actions;
   std::vector<std::string> prose;
+  std::optional<Reply> reply;
 
   void append(const Effect& more);
 };
@@ -63,6 +72,7 @@ struct Alternative {
   Place place;
   bool is_otherwise = false;
   std::string caption;  // " [guard] / action", as it was written
+  std::string rule;     // "rule 3", in a decision table
 };
 
 struct Cell {
@@ -95,6 +105,7 @@ struct Machine {
   std::map<std::pair<StateId, std::size_t>, Cell> cells;  // by state and event
   std::optional<Outcome> blank;                           // if a legend gives blank cells a meaning
   bool lists_transitions = false;
+  bool is_rules = false;  // the decision tables: one state, and their actions as events
 
   std::uint32_t capacity = 2;
   WhenFull when_full = WhenFull::wait;
@@ -133,6 +144,22 @@ struct ConflictRow {
   std::size_t goal = 0;
 };
 
+struct Rule {
+  std::string name;
+  Place place;
+  std::vector<Expr> tests;  // one for each entry; equal entries share a node
+  std::string outcome;      // its results, as written
+  bool is_otherwise = false;
+  bool gives_way = false;  // to the rules before it
+};
+
+// The rules of the decision tables for one action.
+struct RuleSet {
+  std::string action;  // empty if the table names none
+  Place place;
+  std::vector<Rule> rules;
+};
+
 struct Properties {
   std::vector<engine::Goal> goals;
   std::vector<Expr> conditions;  // predicate 0 is "at rest", and these follow it
@@ -150,6 +177,7 @@ struct Design {
   std::vector<Variable> variables;
   std::vector<Input> inputs;
   std::vector<Machine> machines;
+  std::vector<RuleSet> rule_sets;
   Properties properties;
   std::shared_ptr<Symbols> symbols;  // for expressions that are read later
   std::size_t alternatives = 0;

@@ -62,7 +62,24 @@ void apply_settings(const Record& record, Machine& machine, const Scope& scope) 
   }
 }
 
-// "move(floor: 0..3, way: up, down)": a comma starts another parameter only before a name and a colon.
+void add_control(Machine& machine, Design& design, Symbols& symbols) {
+  std::vector<std::string> names;
+  for (const StateId leaf : machine.states->leaves()) names.push_back(machine.states->display_name(leaf));
+  for (const std::string& name : machine.states->all_names()) symbols.add_value_name(name);
+  const auto start = static_cast<Integer>((*machine.states)[machine.initial].first_leaf);
+  machine.control =
+      design.add_variable({machine.name,
+                           Variable::Role::control,
+                           names_domain(std::move(names), machine.states),
+                           machine.has_instances ? std::vector{machine.count} : std::vector<std::uint32_t>{},
+                           {},
+                           std::vector<Integer>(machine.count, start)},
+                          machine.place);
+  machine.self = design.add_input("self", Input::Role::self, range_domain({0, Integer{machine.count} - 1}));
+}
+
+}  // namespace
+
 Event read_event(const Text& label, Design& design, Symbols& symbols) {
   const std::size_t open = label.text.find('(');
   if (!label.text.ends_with(')') || label.text.find(':', open) == std::string::npos) return {label.text, label.place};
@@ -91,24 +108,6 @@ Event read_event(const Text& label, Design& design, Symbols& symbols) {
   }
   return event;
 }
-
-void add_control(Machine& machine, Design& design, Symbols& symbols) {
-  std::vector<std::string> names;
-  for (const StateId leaf : machine.states->leaves()) names.push_back(machine.states->display_name(leaf));
-  for (const std::string& name : machine.states->all_names()) symbols.add_value_name(name);
-  const auto start = static_cast<Integer>((*machine.states)[machine.initial].first_leaf);
-  machine.control =
-      design.add_variable({machine.name,
-                           Variable::Role::control,
-                           names_domain(std::move(names), machine.states),
-                           machine.has_instances ? std::vector{machine.count} : std::vector<std::uint32_t>{},
-                           {},
-                           std::vector<Integer>(machine.count, start)},
-                          machine.place);
-  machine.self = design.add_input("self", Input::Role::self, range_domain({0, Integer{machine.count} - 1}));
-}
-
-}  // namespace
 
 void declare_machines(const Document& document, Design& design, Symbols& symbols) {
   std::vector<std::string> names;

@@ -158,6 +158,7 @@ bool PhraseReader::names_an_event(std::string_view text) const {
 
 void PhraseReader::add_action(const Text& text, const Scope& scope, Effect& effect) {
   expansions_ = 0;
+  if (!symbols_.is_phrase(text.text) && add_reply(text, scope, effect)) return;
   if (is_code_action(text.text)) {
     add_code(text, scope, effect, 0);
     return;
@@ -190,6 +191,8 @@ void PhraseReader::add_code(const Text& text, const Scope& scope, Effect& effect
   if (const Text* meaning = is_own_meaning ? nullptr : symbols_.use_phrase(text.text)) {
     for (const std::string& action : split_actions(meaning->text))
       add_code({action, meaning->place}, scope, effect, depth + 1);
+  } else if (add_reply(text, scope, effect)) {
+    return;
   } else if (const auto pieces = list_items(text.text); pieces.size() > 1) {
     for (const std::string& piece : pieces) add_code({piece, text.place}, scope, effect, depth + 1);
   } else if (is_send_shaped(text.text)) {
@@ -197,6 +200,33 @@ void PhraseReader::add_code(const Text& text, const Scope& scope, Effect& effect
   } else {
     effect.actions.emplace_back(Parser(scope, text).assignment());
   }
+}
+
+bool PhraseReader::add_reply(const Text& text, const Scope& scope, Effect& effect) const {
+  Reply reply{.after = effect.actions.size(), .text = text};
+  std::string_view rest = text.text;
+  if (remove_prefix(rest, {"throws "})) {
+    if (contains(rest, " ")) return false;
+    reply.thrown = rest;
+  } else if (remove_prefix(rest, {"returns "})) {
+    try {
+      reply.value = Parser(scope, {std::string(rest), text.place}).term();
+    } catch (const InputError&) {
+      // In a state table, "returns the coin" is prose like any other.
+      if (scope.machine == nullptr && is_code_guard(std::string(rest), scope)) throw;
+      return false;
+    }
+  } else {
+    return false;
+  }
+  if (effect.reply && scope.machine == nullptr)
+    throw InputError(
+        text.place,
+        fmt::format("a rule says both {} and {}", quoted_text(effect.reply->text.text), quoted_text(text.text)),
+        "keep one of them");
+  effect.reply = std::move(reply);
+  effect.prose.push_back(text.text);
+  return true;
 }
 
 void PhraseReader::refuse_broken_code(const Text& text, const Scope& scope) const {

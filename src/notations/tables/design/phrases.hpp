@@ -32,6 +32,7 @@ class PhraseReader {
   [[nodiscard]] bool is_code_action(const std::string& text) const;
   [[nodiscard]] bool names_an_event(std::string_view text) const;
   void add_code(const Text& text, const Scope& scope, Effect& effect, int depth);
+  bool add_reply(const Text& text, const Scope& scope, Effect& effect) const;
   void refuse_broken_code(const Text& text, const Scope& scope) const;
   Send send(const Text& text, const Scope& scope);
 

@@ -46,7 +46,8 @@ std::vector<Sheet> split_stacked_tables(Sheet sheet) {
     const bool is_titled = title.size() == 1;
     const auto reserved = is_titled ? reserved_by_name(title.front()) : std::nullopt;
     const bool is_reserved = reserved && is_header_of(*reserved, sheet, row);
-    if (!is_reserved &&
+    const bool is_rules = is_titled && opens_rule_table(sheet, row, title.front());
+    if (!is_reserved && !is_rules &&
         (!is_machine_header(sheet, row) || (last_header && (!is_titled || is_section(sheet, *last_header, row)))))
       continue;
     starts.push_back(is_titled ? row - 1 : 0);
@@ -83,9 +84,45 @@ void skip(const Sheet& sheet, const LayoutContext& context, Diagnostics& diagnos
       refuse_stray_code({sheet.text(row, column), sheet.place(row, column)}, context.variables);
   }
   if (sheet.rows() == 0) return;
-  diagnostics.push_back({sheet.rows() > 1 && sheet.columns() > 1 ? Severity::warning : Severity::note, sheet.place(),
-                         quoted_text(sheet.name()) + " is skipped: it holds no state table and is no reserved table",
-                         "skipped"});
+  diagnostics.push_back(
+      {sheet.rows() > 1 && sheet.columns() > 1 ? Severity::warning : Severity::note, sheet.place(),
+       quoted_text(sheet.name()) + " is skipped: it holds no state table or decision table, and is no reserved table",
+       "skipped"});
+}
+
+bool has_machine_header(const Sheet& sheet) {
+  for (int row = 0; row < sheet.rows(); ++row) {
+    if (is_machine_header(sheet, row)) return true;
+  }
+  return false;
+}
+
+// Has it an arrow, or a cell that repeats one of the labels along its top or its side?
+bool may_name_targets(const Sheet& sheet) {
+  std::unordered_set<std::string_view> labels;
+  for (int row = 0; row < sheet.rows(); ++row) {
+    for (int column = 0; column < sheet.columns(); ++column) {
+      const std::string& text = sheet.text(row, column);
+      if (text.empty() || rule_mark(text) != RuleMark::none || is_rule_name(text)) continue;
+      if (row == 0 || column == 0) {
+        labels.insert(text);
+      } else if (has_arrow(text) ||
+                 (labels.contains(text) && sheet.identity(row, column) != sheet.identity(0, column) &&
+                  sheet.identity(row, column) != sheet.identity(row, 0))) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+// False if the sheet is no decision table.
+bool add_rule_table(Sheet& sheet, Evidence least, const LayoutContext& context, Document& document) {
+  auto table = read_rule_table(sheet, least, context);
+  if (!table) return false;
+  document.rules.push_back(std::move(*table));
+  document.drawn.push_back({std::move(sheet), true});
+  return true;
 }
 
 }  // namespace
@@ -144,8 +181,11 @@ Document read_document(std::vector<Sheet> sheets, const Budget& budget, Diagnost
   for (const Reserved kind : {Reserved::variables, Reserved::constants, Reserved::environment}) {
     for (const Record& record : document[kind]) context.variables.insert(record["name"].text);
   }
+  std::vector<Sheet> unclear;
   for (Sheet& sheet : others) {
     errors.attempt([&] {
+      const Evidence least = may_name_targets(sheet) ? Evidence::marks : Evidence::headings;
+      if (!has_machine_header(sheet) && add_rule_table(sheet, least, context, document)) return;
       const LayoutContext own = context_for(document, table_name(sheet.name()), context);
       auto table = read_transition_list(sheet, own);
       if (!table) table = read_matrix(sheet, own);
@@ -153,8 +193,15 @@ Document read_document(std::vector<Sheet> sheets, const Budget& budget, Diagnost
         document.machines.push_back(std::move(*table));
         document.drawn.push_back({std::move(sheet), true});
       } else {
-        skip(sheet, context, diagnostics);
+        unclear.push_back(std::move(sheet));
       }
+    });
+  }
+  for (Sheet& sheet : unclear) {
+    errors.attempt([&] {
+      // Beside state tables, any grid of values would pass.
+      if (!document.machines.empty() || !add_rule_table(sheet, Evidence::values, context, document))
+        skip(sheet, context, diagnostics);
     });
   }
   errors.throw_if_any();

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "notations/tables/layout/machine_table.hpp"
+#include "notations/tables/decisions/rule_table.hpp"
 #include "notations/tables/layout/reserved_table.hpp"
 
 namespace hanrei::tables {
@@ -16,6 +16,7 @@ struct DrawnTable {
 struct Document {
   std::map<Reserved, std::vector<Record>> records;
   std::vector<MachineTable> machines;
+  std::vector<RuleTable> rules;
   std::vector<DrawnTable> drawn;  // those that were read, the machines first
 
   [[nodiscard]] std::span<const Record> operator[](Reserved kind) const;

@@ -32,6 +32,9 @@ const std::vector<Schema>& schemas() {
     return Names{"initial", "initial value", "initial state", "init",   "default",  "default value",
                  "value",   "デフォルト値",  "既定値",        "初期値", "初期状態", "初期"};
   };
+  const auto observed = [] {
+    return Names{"observed as", "observed", "観測", "観測対象", "対応するコード", "対応フィールド"};
+  };
   static const std::vector<Schema> all{
       {Reserved::machines,
        {"Machines", "Machine list", "状態機械", "マシン", "機械", "ステートマシン", "構成"},
@@ -43,17 +46,19 @@ const std::vector<Schema>& schemas() {
         {"final", "final states", "final state", "終了状態", "最終状態", "終了", "最終"},
         {"role", "役割"},
         {"count", "instances", "個数", "台数", "数", "インスタンス数"},
-        {"states", "状態の向き"}},
+        {"states", "状態の向き"},
+        observed()},
        1},
       {Reserved::constants, {"Constants", "定数"}, {name({"constant", "定数", "定数名"}), {"value", "値"}}, 2},
       {Reserved::variables,
        {"Variables", "変数"},
-       {name({"variable", "変数", "変数名"}), {"type", "range", "values", "型", "範囲", "値域"}, initial()},
+       {name({"variable", "変数", "変数名"}), {"type", "range", "values", "型", "範囲", "値域"}, initial(), observed()},
        2},
       {Reserved::environment,
        {"Environment", "外部環境", "環境"},
        {name({"variable", "変数", "変数名"}),
-        {"values", "value", "type", "range", "値", "値域", "範囲", "型", "取りうる値", "取り得る値"}},
+        {"values", "value", "type", "range", "値", "値域", "範囲", "型", "取りうる値", "取り得る値"},
+        {"returned by", "取得元", "取得メソッド", "入力メソッド", "対応するコード"}},
        2},
       {Reserved::properties,
        {"Properties", "Property", "検査項目", "性質", "プロパティ"},
@@ -67,6 +72,12 @@ const std::vector<Schema>& schemas() {
       {Reserved::glossary,
        {"Glossary", "用語", "用語集"},
        {{"phrase", "term", "語句", "用語", "表現", "言葉", "文言"}, {"meaning", "definition", "意味", "定義"}},
+       2},
+      {Reserved::actions,
+       {"Actions", "アクション", "動作", "操作"},
+       {{"action", "name", "event", "アクション", "動作", "操作", "イベント", "名前"},
+        {"method", "メソッド", "メソッド名"},
+        {"arguments", "argument", "args", "parameters", "引数"}},
        2},
       {Reserved::legend, {"Legend", "凡例"}, {}, 0}};
   return all;
@@ -179,9 +190,9 @@ std::optional<Reserved> reserved_by_name(std::string_view name) {
 
 std::optional<Reserved> reserved_kind(const Sheet& sheet) {
   const auto named = reserved_by_name(sheet.name());
-  // Only the English names and 定数, 変数 ... are reserved outright; a machine may well be called 環境.
+  // Only the English names and 定数, 変数 ... are reserved outright; a machine may well be called 環境, or Actions.
   if (named && (*named == Reserved::legend || find_header(schema_of(*named), sheet) ||
-                key_of(sheet.name()) == key_of(schema_of(*named).titles.front()))) {
+                (*named != Reserved::actions && key_of(sheet.name()) == key_of(schema_of(*named).titles.front())))) {
     return named;
   }
   for (const Schema& schema : schemas()) {

@@ -15,6 +15,7 @@ enum class Reserved : std::uint8_t {
   properties,
   conflicts,
   glossary,
+  actions,
   legend
 };
 

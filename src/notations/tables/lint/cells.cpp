@@ -100,6 +100,7 @@ class CellLint {
 
 void lint_cells(const Design& design, const Budget& budget, Diagnostics& found) {
   for (const Machine& machine : design.machines) {
+    if (machine.is_rules) continue;
     CellLint lint(design, machine, found);
     const auto is_event = [&](std::size_t number) {
       return machine.events[number].role == Event::Role::external || machine.events[number].role == Event::Role::queued;

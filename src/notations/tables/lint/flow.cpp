@@ -128,6 +128,7 @@ void lint_events(const Machine& machine, const Flow& flow, Diagnostics& found) {
 void lint_flow(const System& system, const Budget& budget, Diagnostics& found) {
   const FlowAnalysis analysis(system, budget);
   for (std::size_t number = 0; number < system.design->machines.size(); ++number) {
+    if (system.design->machines[number].is_rules) continue;
     lint_states(system.design->machines[number], analysis.of(number), found);
     lint_events(system.design->machines[number], analysis.of(number), found);
   }

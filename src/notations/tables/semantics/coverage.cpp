@@ -30,8 +30,10 @@ void add_unreached_cells(const Design& design, const Machine& machine, std::span
         const std::string which = cell.alternatives.size() == 1 ? "" : fmt::format("alternative {} of ", i + 1);
         found.push_back({Severity::warning,
                          alternative.place,
-                         fmt::format("no run reaches {}{} in {}", which, quoted_text(event.name),
-                                     quoted_text(machine.states->display_name(key.first))),
+                         machine.is_rules
+                             ? fmt::format("no run reaches {} for {}", alternative.rule, quoted_text(event.name))
+                             : fmt::format("no run reaches {}{} in {}", which, quoted_text(event.name),
+                                           quoted_text(machine.states->display_name(key.first))),
                          "unreached-cell",
                          {}});
         if (is_never_taken(design, cell, alternative.place, marks)) found.back().unreached = {alternative.place};

@@ -255,7 +255,8 @@ class Lowering {
     const auto open = std::ranges::find_if_not(tests, is_settled);
     InputSet all = inputs_of(option);
     std::erase_if(all, [&](std::uint32_t input) { return known.contains(input); });
-    require_few(all, *option.place);
+    // A rule's conditions are about one thing each, so they are settled one by one.
+    require_few(machine_ != nullptr && machine_->is_rules ? inputs_of(option.effect) : all, *option.place);
 
     const InputSet for_actions = unknown(inputs_of(option.effect));
     std::vector<std::pair<InputSet, std::vector<Expr>>> stages;

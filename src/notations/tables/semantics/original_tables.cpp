@@ -5,7 +5,7 @@
 namespace hanrei::tables {
 namespace {
 
-engine::Listing::Table listing_of(const DrawnTable& drawn) {
+engine::Listing::Table listed_table(const DrawnTable& drawn) {
   const Sheet& sheet = drawn.sheet;
   engine::Listing::Table table{.name = sheet.name(), .file = sheet.place().file, .is_machine = drawn.is_machine};
   for (int row = 0; row < sheet.rows(); ++row) table.row_names.push_back(std::to_string(sheet.row_number(row)));
@@ -32,11 +32,7 @@ class OriginalTables final : public engine::Original {
   OriginalTables(std::vector<DrawnTable> tables, std::shared_ptr<const TableModel> plain)
       : tables_(std::move(tables)), plain_(std::move(plain)) {}
 
-  [[nodiscard]] engine::Listing listing() const override {
-    engine::Listing listing;
-    for (const DrawnTable& table : tables_) listing.tables.push_back(listing_of(table));
-    return listing;
-  }
+  [[nodiscard]] engine::Listing listing() const override { return listing_of(tables_); }
 
   [[nodiscard]] std::vector<engine::Diagram> diagrams() const override {
     const System& system = plain_->system();
@@ -71,6 +67,12 @@ class OriginalTables final : public engine::Original {
 };
 
 }  // namespace
+
+engine::Listing listing_of(std::span<const DrawnTable> tables) {
+  engine::Listing listing;
+  for (const DrawnTable& table : tables) listing.tables.push_back(listed_table(table));
+  return listing;
+}
 
 std::shared_ptr<const engine::Original> original_of(std::vector<DrawnTable> tables,
                                                     std::shared_ptr<const TableModel> plain) {

@@ -6,6 +6,8 @@
 
 namespace hanrei::tables {
 
+engine::Listing listing_of(std::span<const DrawnTable> tables);
+
 std::shared_ptr<const engine::Original> original_of(std::vector<DrawnTable> tables,
                                                     std::shared_ptr<const TableModel> plain);
 

@@ -156,6 +156,7 @@ engine::StepDescription TableModel::describe_step(const Step& step, StateView so
   const Event& event = machine.events[option->event];
   std::vector<std::string> arguments;
   for (const std::uint32_t parameter : event.parameters) {
+    if (machine.is_rules) break;  // they go by name, among the inputs
     // A parameter that the step does not read may have had any value.
     const auto choice = std::ranges::find(step.choices, parameter, &engine::Choice::name);
     const Input& input = system_.inputs[parameter];
@@ -163,9 +164,11 @@ engine::StepDescription TableModel::describe_step(const Step& step, StateView so
   }
   description.event = arguments.empty() ? event.name : fmt::format("{}({})", event.name, fmt::join(arguments, ", "));
   for (const auto& [number, value] : step.choices) {
-    if (number >= system_.inputs.size() || system_.inputs[number].role == Input::Role::parameter) continue;
+    if (number >= system_.inputs.size() || (system_.inputs[number].role == Input::Role::parameter && !machine.is_rules))
+      continue;
     description.inputs.push_back({system_.inputs[number].name, system_.inputs[number].domain->show(value)});
   }
+  if (machine.is_rules) description.notes.insert(description.notes.begin(), option->source->rule);
   if (option->outcome == Outcome::ignore) description.notes.emplace_back("ignored");
   description.is_stimulus = !system_.is_queued(*process, *option);
   if (!description.is_stimulus) description.takes = {description.actor, description.event};

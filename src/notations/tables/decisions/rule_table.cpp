@@ -1,0 +1,432 @@
+#include "notations/tables/decisions/rule_table.hpp"
+
+#include <algorithm>
+
+#include "notations/tables/layout/margins.hpp"
+#include "notations/tables/layout/vocabulary.hpp"
+#include "support/text.hpp"
+#include "support/unicode.hpp"
+
+namespace hanrei::tables {
+namespace {
+
+constexpr int widest_margin = 20;
+
+// A sheet, turned if need be so that the rules are columns.
+struct RuleView {
+  const Sheet* sheet;
+  bool is_turned;
+
+  [[nodiscard]] int lines() const { return is_turned ? sheet->columns() : sheet->rows(); }
+  [[nodiscard]] int columns() const { return is_turned ? sheet->rows() : sheet->columns(); }
+  [[nodiscard]] const std::string& text(int line, int at) const {
+    return is_turned ? sheet->text(at, line) : sheet->text(line, at);
+  }
+  [[nodiscard]] int identity(int line, int at) const {
+    return is_turned ? sheet->identity(at, line) : sheet->identity(line, at);
+  }
+  [[nodiscard]] Place place(int line, int at) const {
+    return is_turned ? sheet->place(at, line) : sheet->place(line, at);
+  }
+  [[nodiscard]] Text take(int line, int at) const { return is_turned ? sheet->take(at, line) : sheet->take(line, at); }
+  [[nodiscard]] bool gap_before_column(int at) const {
+    return is_turned ? sheet->gap_before_row(at) : sheet->gap_before_column(at);
+  }
+  [[nodiscard]] RuleMark mark(int line, int at) const { return rule_mark(text(line, at)); }
+  // Blank, or the rest of a merged cell.
+  [[nodiscard]] bool adds_nothing(int line, int at) const {
+    return text(line, at).empty() || (at > 0 && identity(line, at) == identity(line, at - 1));
+  }
+};
+
+// Where the parts of the table lie.
+struct RuleFrame {
+  RuleView view;
+  int first_line = 0;
+  int first_stub = 0;
+  int first_rule = 0;
+  int end_rule = 0;
+  std::optional<int> header;  // the line of the rules' names
+  std::vector<Band> bands;    // by line; none for one that is no part of the table
+  bool has_headings = false;
+  Evidence evidence = Evidence::headings;
+};
+
+struct MarkCount {
+  int answers = 0;  // Y and N
+  int ticks = 0;
+  int others = 0;
+
+  [[nodiscard]] bool is_blank() const { return answers + ticks + others == 0; }
+  [[nodiscard]] bool has_only_marks() const { return others == 0 && answers + ticks > 0; }
+};
+
+MarkCount count_marks(const RuleView& view, int line, int first, int end) {
+  MarkCount count;
+  for (int at = first; at < end; ++at) {
+    const RuleMark mark = view.mark(line, at);
+    if (mark == RuleMark::any || (first > 0 && view.identity(line, at) == view.identity(line, first - 1))) continue;
+    ++(mark == RuleMark::none                          ? count.others
+       : mark == RuleMark::yes || mark == RuleMark::no ? count.answers
+                                                       : count.ticks);
+  }
+  return count;
+}
+
+std::optional<int> first_rule_name(const RuleView& view, int line, int from) {
+  for (int at = from; line >= 0 && at < std::min(view.columns(), from + widest_margin); ++at) {
+    if (is_rule_name(view.text(line, at)) && view.identity(line, at) != view.identity(line, std::max(0, from - 1)))
+      return at;
+  }
+  return std::nullopt;
+}
+
+// The rules end at a column of remarks, or at what stands apart.
+void find_end_of_rules(RuleFrame& frame) {
+  const RuleView& view = frame.view;
+  const int top = frame.header.value_or(frame.first_line);
+  const auto is_beyond = [&](int at) {
+    for (int line = std::max(0, top - 1); line <= frame.first_line; ++line) {
+      if (band_of(view.text(line, at)) == Band::unread || is_annotation(view.text(line, at))) return true;
+    }
+    int filled = 0;
+    for (int line = frame.first_line; line < view.lines(); ++line) {
+      if (!view.text(line, at).empty() && (line == 0 || view.identity(line, at) != view.identity(line - 1, at)))
+        ++filled;
+    }
+    return view.gap_before_column(at) && at > frame.first_rule && filled < 2 && !is_rule_name(view.text(top, at));
+  };
+  for (frame.end_rule = frame.first_rule; frame.end_rule < view.columns() && !is_beyond(frame.end_rule);)
+    ++frame.end_rule;
+}
+
+// A second column of stubs has words where its lines go on with marks, or names types.
+bool holds_stubs(const RuleFrame& frame, int at) {
+  const RuleView& view = frame.view;
+  bool has_words = false;
+  for (int line = frame.first_line; line < view.lines(); ++line) {
+    if (view.text(line, at).empty()) continue;
+    if (view.mark(line, at) != RuleMark::none) return false;
+    has_words |= is_type_word(view.text(line, at)) ||
+                 (at + 1 < view.columns() && is_type_word(view.text(line, at + 1))) ||
+                 count_marks(view, line, at + 1, view.columns()).has_only_marks();
+  }
+  return has_words;
+}
+
+// Whether the headings stand in the one column of stubs, or are themselves the only stubs.
+bool lacks_band_column(const RuleFrame& frame) {
+  const RuleView& view = frame.view;
+  const int column = frame.first_stub;
+  std::vector<Band> seen;
+  bool is_list = true;
+  for (int line = frame.first_line; line < view.lines(); ++line) {
+    const Band band = band_of(view.text(line, column));
+    const MarkCount marks = count_marks(view, line, column + 1, view.columns());
+    if (marks.has_only_marks() && !view.text(line, column + 1).empty()) return true;
+    if (marks.is_blank()) continue;
+    if (band == Band::none && !view.text(line, column).empty()) return true;
+    is_list &= band != Band::none && std::ranges::count(seen, band) == 0 && marks.answers + marks.ticks == 0 &&
+               (column + 2 >= view.columns() || !is_unary_test(view.text(line, column + 2)));
+    seen.push_back(band);
+  }
+  return is_list;
+}
+
+void find_rules_beside_headings(RuleFrame& frame) {
+  const RuleView& view = frame.view;
+  const int after = frame.first_stub + 1;
+  for (const int line : {frame.first_line - 1, frame.first_line - 2, frame.first_line}) {
+    const auto first = first_rule_name(view, line, after);
+    // In the first line of the table itself, numbers after a stub are entries.
+    if (!first || (line == frame.first_line && *first > after && !view.adds_nothing(line, *first - 1) &&
+                   heading_of(view.text(line, *first - 1)) == Heading::none))
+      continue;
+    frame.header = line;
+    frame.first_rule = *first;
+    return;
+  }
+  const bool is_narrow = lacks_band_column(frame);
+  if (is_narrow && !view.is_turned && count_marks(view, frame.first_line, after, view.columns()).others > 0 &&
+      frame.first_line + 1 < view.lines() && band_of(view.text(frame.first_line + 1, frame.first_stub)) == Band::none) {
+    frame.header = frame.first_line;
+    frame.first_rule = after;
+    return;
+  }
+  if (frame.first_line > 0) frame.header = frame.first_line - 1;
+  frame.first_rule = is_narrow ? after : after + 1;
+  while (frame.first_rule + 1 < view.columns() && holds_stubs(frame, frame.first_rule)) ++frame.first_rule;
+}
+
+void assign_bands(RuleFrame& frame) {
+  const RuleView& view = frame.view;
+  frame.bands.resize(view.lines());
+  Band current = Band::condition;
+  for (int line = frame.first_line; line < view.lines(); ++line) {
+    const std::string& heading = view.text(line, frame.first_stub);
+    const Band own = band_of(heading);
+    if (own != Band::none) current = own;
+    const bool is_listed =
+        line != frame.header && !count_marks(view, line, frame.first_rule, frame.end_rule).is_blank();
+    if (!is_listed || is_annotation(heading)) continue;
+    const bool has_own_stub = frame.first_rule == frame.first_stub + 1;
+    // "Actions | 1 | 2 | 3" repeats the header.
+    if (own != Band::none && frame.header && frame.end_rule > frame.first_rule + 1 &&
+        view.text(line, frame.first_rule) == view.text(*frame.header, frame.first_rule) &&
+        view.text(line, frame.end_rule - 1) == view.text(*frame.header, frame.end_rule - 1) && has_own_stub)
+      continue;
+    if (!has_own_stub && key_of(heading) == "status") continue;
+    if (current != Band::unread) frame.bands[line] = current;
+    // A list of rules may name the action first.
+    if (has_own_stub &&
+        (own == Band::unread || (own == Band::action && std::ranges::count(frame.bands, Band::condition) == 0)))
+      current = Band::condition;
+  }
+}
+
+std::optional<RuleFrame> frame_by_headings(const RuleView& view) {
+  for (int column = 0; column < std::min(view.columns() - 1, widest_margin); ++column) {
+    std::optional<int> first;
+    std::vector<Band> bands;
+    for (int line = 0; line < view.lines(); ++line) {
+      const Band band = band_of(view.text(line, column));
+      if (band == Band::none || band == Band::unread) continue;
+      if (!first) first = line;
+      if (std::ranges::count(bands, band) == 0) bands.push_back(band);
+    }
+    if (!first || bands.size() < 2) continue;
+    RuleFrame frame{.view = view, .first_line = *first, .first_stub = column, .has_headings = true};
+    find_rules_beside_headings(frame);
+    find_end_of_rules(frame);
+    assign_bands(frame);
+    return frame;
+  }
+  return std::nullopt;
+}
+
+// With no headings, Y and N mark the conditions, and the actions begin at the first line of ticks.
+std::optional<RuleFrame> frame_by_marks(const RuleView& view) {
+  for (int line = 0; line < view.lines(); ++line) {
+    int at = 0;
+    while (at < view.columns() && view.mark(line, at) != RuleMark::yes && view.mark(line, at) != RuleMark::no) ++at;
+    if (at == view.columns()) continue;
+    while (at > 0 && view.mark(line, at - 1) != RuleMark::none) --at;
+    if (at == 0) continue;
+    RuleFrame frame{.view = view, .first_line = line, .first_rule = at};
+    while (frame.first_line > 1 && !view.text(frame.first_line - 1, at - 1).empty() &&
+           !is_rule_name(view.text(frame.first_line - 1, at)) && !view.adds_nothing(frame.first_line - 2, at))
+      --frame.first_line;
+    if (frame.first_line > 0) frame.header = frame.first_line - 1;
+    find_end_of_rules(frame);
+    if (!count_marks(view, line, at, frame.end_rule).has_only_marks()) continue;
+    if (frame.header && count_marks(view, *frame.header, at, frame.end_rule).answers > 0) return std::nullopt;
+    frame.bands.resize(view.lines());
+    Band band = Band::condition;
+    for (int next = frame.first_line; next < view.lines(); ++next) {
+      const MarkCount marks = count_marks(view, next, at, frame.end_rule);
+      if (next > line && marks.has_only_marks() && marks.answers == 0) band = Band::action;
+      if (!marks.is_blank() && !is_annotation(view.text(next, 0))) frame.bands[next] = band;
+    }
+    return frame;
+  }
+  return std::nullopt;
+}
+
+// One header over the rules, as in DMN: the last column, or those from one called "result" on, are what is decided.
+std::optional<RuleFrame> frame_by_values(const RuleView& view, bool is_titled) {
+  const auto is_header = [&](int at) {
+    int filled = 0;
+    for (int line = 0; line < view.lines(); ++line) {
+      if (!view.text(line, at).empty() && (line == 0 || view.identity(line, at) != view.identity(line - 1, at)))
+        ++filled;
+    }
+    return filled >= 2;
+  };
+  int header = 0;
+  while (header < view.columns() && !is_header(header)) ++header;
+  if (header + 1 >= view.columns()) return std::nullopt;
+  RuleFrame frame{.view = view, .first_stub = header, .first_rule = header + 1, .evidence = Evidence::values};
+  const std::string& corner = view.text(0, header);
+  if (corner.empty() || heading_of(corner) == Heading::number ||
+      is_one_of(key_of(corner), {"rule", "ルール", "規則", "case"}) ||
+      (corner.size() == 1 && view.text(0, header + 1) == "1") || is_one_of(corner, {"FIRST", "UNIQUE", "ANY"})) {
+    frame.header = 0;
+    frame.first_line = 1;
+  }
+  if (frame.first_line >= view.lines()) return std::nullopt;
+  find_end_of_rules(frame);
+  assign_bands(frame);
+  bool has_tests = false;
+  bool has_marks = false;
+  std::optional<int> last;
+  for (int line = frame.first_line; line < view.lines(); ++line) {
+    if (frame.bands[line] == Band::none) continue;
+    last = line;
+    for (int at = frame.first_rule; at < frame.end_rule; ++at) {
+      has_tests |= is_unary_test(view.text(line, at));
+      has_marks |= !view.text(line, at).empty() && view.mark(line, at) != RuleMark::none;
+    }
+  }
+  if (!last || (!has_tests && !is_titled)) return std::nullopt;
+  if (frame.bands[*last] == Band::condition) frame.bands[*last] = Band::result;
+  if (has_tests || has_marks) frame.evidence = Evidence::headings;
+  return frame;
+}
+
+bool is_whole(const RuleFrame& frame) {
+  const auto has = [&](Band band) { return std::ranges::count(frame.bands, band) > 0 ? 1 : 0; };
+  return frame.end_rule > frame.first_rule && has(Band::condition) + has(Band::action) + has(Band::result) >= 2;
+}
+
+bool has_marked_condition(const RuleFrame& frame) {
+  for (int line = 0; line < frame.view.lines(); ++line) {
+    const MarkCount marks = count_marks(frame.view, line, frame.first_rule, frame.end_rule);
+    if (frame.bands[line] == Band::condition && marks.has_only_marks() && marks.answers > 0) return true;
+  }
+  return false;
+}
+
+std::optional<RuleFrame> find_rule_frame(const Sheet& sheet) {
+  const bool is_titled = is_rules_title(sheet.name());
+  for (const auto find : {frame_by_headings, frame_by_marks}) {
+    for (const bool is_turned : {false, true}) {
+      auto frame = find({&sheet, is_turned});
+      if (!frame || !is_whole(*frame)) continue;
+      if (has_marked_condition(*frame)) frame->evidence = Evidence::marks;
+      return frame;
+    }
+  }
+  const bool runs_across =
+      sheet.rows() > 0 && sheet.columns() > 2 && is_rule_name(sheet.text(0, 1)) && is_rule_name(sheet.text(0, 2));
+  if (runs_across && is_titled) {
+    RuleFrame frame{
+        .view = {&sheet, false}, .first_line = 1, .first_rule = 1, .header = 0, .evidence = Evidence::values};
+    if (sheet.rows() < 3) return std::nullopt;
+    find_end_of_rules(frame);
+    assign_bands(frame);
+    if (frame.bands.back() == Band::condition) frame.bands.back() = Band::result;
+    return is_whole(frame) ? std::optional(frame) : std::nullopt;
+  }
+  auto frame = frame_by_values({&sheet, true}, is_titled);
+  return frame && is_whole(*frame) ? frame : std::nullopt;
+}
+
+std::vector<Text> stubs_of(const RuleFrame& frame, int line, const RuleTable::Line* above) {
+  const RuleView& view = frame.view;
+  std::vector<Text> stubs;
+  for (int at = frame.first_stub; at < frame.first_rule; ++at) {
+    const std::string& text = view.text(line, at);
+    const bool is_heading = at == frame.first_stub && band_of(text) != Band::none;
+    const bool is_band_column = at == frame.first_stub && frame.has_headings && frame.first_rule > at + 1;
+    // A blank under the name of a group goes on with that group.
+    if (text.empty() && !is_band_column && stubs.empty() && at + 2 == frame.first_rule && above != nullptr &&
+        above->stubs.size() == 2 && above->band == frame.bands[line])
+      stubs.push_back(above->stubs.front());
+    if (view.adds_nothing(line, at) || is_heading || is_type_word(text) ||
+        (is_id(text) && at + 1 < frame.first_rule && stubs.empty()))
+      continue;
+    Text stub = view.take(line, at);
+    // "Condition 1: x > 0"
+    if (const std::size_t colon = stub.text.find(':'); colon != std::string::npos && colon + 1 < stub.text.size()) {
+      const std::string label = stub.text.substr(0, colon);
+      if (band_of(label) != Band::none || is_id(label)) stub.text = std::string(trim(stub.text.substr(colon + 1)));
+    }
+    stubs.push_back(std::move(stub));
+  }
+  if (stubs.empty() && count_marks(view, line, frame.first_rule, frame.end_rule).has_only_marks()) {
+    stubs.push_back(view.take(line, frame.first_stub));
+    if (stubs.back().text.empty())
+      throw InputError(view.place(line, frame.first_rule - 1), "these marks have no condition or action beside them");
+  }
+  return stubs;
+}
+
+bool takes_first_hit(const RuleFrame& frame) {
+  std::vector<Text> texts = frame.view.sheet->remarks;
+  for (int line = 0; line < frame.first_line; ++line) {
+    for (int at = 0; at < frame.first_rule; ++at)
+      texts.push_back({frame.view.text(line, at), frame.view.place(line, at)});
+  }
+  return std::ranges::any_of(texts, [](const Text& text) {
+    const std::string key = key_of(text.text);
+    std::string_view policy = key;
+    remove_prefix(policy, {"hitpolicy", "ヒットポリシー"});
+    if (is_one_of(policy, {"collect", "ruleorder", "priority", "outputorder", "c+", "c<", "c>", "c#"}))
+      throw InputError(text.place, "the hit policy " + quoted_text(text.text) + " is not supported",
+                       "use UNIQUE, ANY or FIRST");
+    return is_one_of(policy, {"first", "firsthit", "first."}) || (text.text == "F" && !text.place.cell.empty());
+  });
+}
+
+void refuse_second_table(const RuleFrame& frame) {
+  bool has_conditions = false;
+  bool has_ended = false;
+  for (int line = 0; line < frame.view.lines(); ++line) {
+    const Band band = frame.bands[line];
+    if (band == Band::condition && has_ended) {
+      throw InputError(frame.view.place(line, frame.first_stub), "conditions begin again here, after the actions",
+                       "if this is another decision table, put a title in the row above its header");
+    }
+    has_conditions |= band == Band::condition;
+    has_ended |= has_conditions && (band == Band::action || band == Band::result);
+  }
+}
+
+RuleTable table_in(const RuleFrame& frame, const LayoutContext& context) {
+  const RuleView& view = frame.view;
+  refuse_second_table(frame);
+  RuleTable table{table_name(view.sheet->name()), view.sheet->place(), view.is_turned ? "rules down" : "rules across",
+                  takes_first_hit(frame)};
+  std::vector<int> columns;
+  for (int at = frame.first_rule; at < frame.end_rule; ++at) {
+    bool is_filled = frame.header && is_otherwise(view.text(*frame.header, at));
+    for (int line = 0; line < view.lines() && !is_filled; ++line)
+      is_filled = frame.bands[line] != Band::none && !view.text(line, at).empty();
+    if (!is_filled) continue;
+    columns.push_back(at);
+    const int top = frame.header.value_or(frame.first_line);
+    const bool is_named = frame.header && !view.adds_nothing(top, at) &&
+                          (at + 1 == view.columns() || view.identity(top, at) != view.identity(top, at + 1));
+    table.rules.push_back(
+        {is_named ? single_line(view.text(top, at)) : std::to_string(columns.size()), view.place(top, at)});
+  }
+  for (int line = 0; line < view.lines(); ++line) {
+    context.budget->check();
+    const bool is_read = frame.bands[line] != Band::none;
+    for (int at = is_read ? frame.end_rule : frame.first_rule;
+         at < view.columns() && (is_read || line < frame.first_line); ++at)
+      refuse_stray_code({view.text(line, at), view.place(line, at)}, {});
+    if (!is_read) continue;
+    RuleTable::Line read{frame.bands[line], stubs_of(frame, line, table.lines.empty() ? nullptr : &table.lines.back())};
+    for (const int at : columns) {
+      Text entry = view.take(line, at);
+      if (is_ditto(entry.text) && !read.entries.empty()) entry.text = read.entries.back().text;
+      read.entries.push_back(std::move(entry));
+    }
+    table.lines.push_back(std::move(read));
+  }
+  return table;
+}
+
+}  // namespace
+
+std::optional<RuleTable> read_rule_table(const Sheet& sheet, Evidence least, const LayoutContext& context) {
+  const auto frame = find_rule_frame(sheet);
+  if (!frame || frame->evidence > least) return std::nullopt;
+  return table_in(*frame, context);
+}
+
+bool opens_rule_table(const Sheet& sheet, int row, std::string_view title) {
+  if (band_of(title) != Band::none || is_rule_name(title)) return false;
+  const auto opens_conditions = [&](int at) {
+    for (int column = 0; at < sheet.rows() && column < std::min(sheet.columns(), widest_margin); ++column) {
+      if (band_of(sheet.text(at, column)) == Band::condition) return true;
+    }
+    return false;
+  };
+  const bool names_rules = first_rule_name({&sheet, false}, row, 1).has_value();
+  return (is_rules_title(title) && (names_rules || opens_conditions(row))) ||
+         (names_rules && (opens_conditions(row) || opens_conditions(row + 1)));
+}
+
+}  // namespace hanrei::tables
