@@ -1,0 +1,62 @@
+#include "notations/eventb/notation.hpp"
+
+#include "notations/eventb/project/machine.hpp"
+#include "support/unicode.hpp"
+
+namespace hanrei::eventb {
+namespace {
+
+using engine::Request;
+
+Project checked_project(const Request& request, std::string_view target, Reach reach, Diagnostics& diagnostics) {
+  if (target != "eventb") throw InputError({}, "Event-B cannot be exported to " + quoted_text(target), "use --to eventb");
+  Project project = read_project(request.paths, request.encoding, reach);
+  flatten_named(project, diagnostics);
+  return project;
+}
+
+class EventB final : public engine::Notation {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "eventb"; }
+  [[nodiscard]] std::string_view inputs() const override {
+    return "Event-B (.bum, .buc, .eventb, or a Rodin project's folder or zip)";
+  }
+  [[nodiscard]] bool claims(const std::filesystem::path& path) const override { return is_eventb_path(path); }
+
+  [[nodiscard]] std::vector<std::filesystem::path> files(const Request& request) const override {
+    return project_files(request.paths);
+  }
+
+  [[nodiscard]] std::vector<engine::Setting> settings() const override {
+    return {{"--machine", "NAME", "Of Event-B: the machine, where there are several (default: the most refined)"}};
+  }
+
+  engine::Problem load(const Request& /*request*/, const Budget& /*budget*/, Diagnostics& /*diagnostics*/) const override {
+    throw InputError({}, "an Event-B machine cannot be searched", "use 'lint'");
+  }
+
+  void lint(const Request& request, const Budget& /*budget*/, Diagnostics& diagnostics) const override {
+    Project project = read_project(request.paths, request.encoding);
+    if (const auto machine = request.setting("--machine")) project.named = {*machine};
+    flatten_named(project, diagnostics);
+  }
+
+  std::string translate(const Request& request, std::string_view target, const Budget& /*budget*/,
+                        Diagnostics& diagnostics) const override {
+    return to_text(checked_project(request, target, Reach::needed, diagnostics));
+  }
+
+  std::optional<std::vector<TextFile>> translate_to_folder(const Request& request, std::string_view target,
+                                                           const Budget& /*budget*/, Diagnostics& diagnostics) const override {
+    return to_rodin_files(checked_project(request, target, Reach::whole_project, diagnostics));
+  }
+};
+
+}  // namespace
+
+const engine::Notation& notation() {
+  static const EventB instance;
+  return instance;
+}
+
+}  // namespace hanrei::eventb
