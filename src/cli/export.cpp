@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "notations/eventb/project/project.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -8,8 +9,10 @@ void run_export(Job& job) {
   const Options& options = job.options;
   const bool to_console = writes_to_console(options);
   const std::string target = lower_ascii(options.format);
-  if (const auto files =
-          job.notation->translate_to_folder(options.request, target, job.budget, job.result.diagnostics)) {
+  const bool is_eventb_text = target == "eventb" && (to_console || eventb::is_text_path(options.output));
+  if (const auto files = is_eventb_text ? std::nullopt
+                                        : job.notation->translate_to_folder(options.request, target, job.budget,
+                                                                            job.result.diagnostics)) {
     if (to_console) throw InputError({}, "--to " + target + " writes several files", "name a folder with -o");
     write_folder(options.output, *files, job.inputs);
     return;

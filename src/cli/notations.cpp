@@ -6,6 +6,7 @@
 #include <array>
 
 #include "notations/csp/csp.hpp"
+#include "notations/eventb/notation.hpp"
 #include "notations/promela/promela.hpp"
 #include "notations/tables/tables.hpp"
 #include "notations/vdm/vdm.hpp"
@@ -18,6 +19,7 @@ namespace hanrei::cli {
 std::span<const engine::Notation* const> all_notations() {
   // The first that claims the files reads them.
   static const std::array notations{
+      &eventb::notation(),
       &tables::notation(),
       &promela::notation(),
       &csp::notation(),

@@ -9,7 +9,8 @@ namespace {
 using engine::Request;
 
 Project checked_project(const Request& request, std::string_view target, Reach reach, Diagnostics& diagnostics) {
-  if (target != "eventb") throw InputError({}, "Event-B cannot be exported to " + quoted_text(target), "use --to eventb");
+  if (target != "eventb")
+    throw InputError({}, "Event-B cannot be exported to " + quoted_text(target), "use --to eventb");
   Project project = read_project(request.paths, request.encoding, reach);
   flatten_named(project, diagnostics);
   return project;
@@ -31,7 +32,8 @@ class EventB final : public engine::Notation {
     return {{"--machine", "NAME", "Of Event-B: the machine, where there are several (default: the most refined)"}};
   }
 
-  engine::Problem load(const Request& /*request*/, const Budget& /*budget*/, Diagnostics& /*diagnostics*/) const override {
+  engine::Problem load(const Request& /*request*/, const Budget& /*budget*/,
+                       Diagnostics& /*diagnostics*/) const override {
     throw InputError({}, "an Event-B machine cannot be searched", "use 'lint'");
   }
 
@@ -47,7 +49,8 @@ class EventB final : public engine::Notation {
   }
 
   std::optional<std::vector<TextFile>> translate_to_folder(const Request& request, std::string_view target,
-                                                           const Budget& /*budget*/, Diagnostics& diagnostics) const override {
+                                                           const Budget& /*budget*/,
+                                                           Diagnostics& diagnostics) const override {
     return to_rodin_files(checked_project(request, target, Reach::whole_project, diagnostics));
   }
 };

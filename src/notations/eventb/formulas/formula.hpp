@@ -82,12 +82,12 @@ enum class Op : std::uint8_t {
   set_intersection,
   set_difference,
   product,
-  domain_restriction,     // S ◁ r
-  domain_subtraction,     // S ⩤ r
-  range_restriction,      // r ▷ S
-  range_subtraction,      // r ⩥ S
-  forward_composition,    // p ; q
-  backward_composition,   // q ∘ p
+  domain_restriction,    // S ◁ r
+  domain_subtraction,    // S ⩤ r
+  range_restriction,     // r ▷ S
+  range_subtraction,     // r ⩥ S
+  forward_composition,   // p ; q
+  backward_composition,  // q ∘ p
   overriding,
   direct_product,
   parallel_product,
@@ -189,6 +189,7 @@ struct Assignment {
   bool is_pointwise = false;  // written f(x) ≔ E; its value is f overridden by {x ↦ E}
 };
 
+Formula well_definedness(const Assignment& assignment);
 // How the primed targets relate to the state before.
 Formula before_after(const Assignment& assignment);
 

@@ -99,7 +99,8 @@ class FormulaParser {
   }
 
   [[noreturn]] void fail(std::string_view wanted, const std::string& way_out = {}) const {
-    const std::string found = peek().kind == FormulaToken::Kind::end ? "the formula ends" : "found " + quoted_text(peek().text);
+    const std::string found =
+        peek().kind == FormulaToken::Kind::end ? "the formula ends" : "found " + quoted_text(peek().text);
     throw FormulaError{peek().offset, fmt::format("expected {}, but {}", wanted, found), way_out};
   }
 
@@ -123,7 +124,8 @@ class FormulaParser {
       depth = std::max(depth, depths_[node[i].get()]);
     }
     if (depth >= deepest_tree)
-      throw FormulaError{node.offset, fmt::format("the formula is more than {} operators deep", deepest_tree), "split it"};
+      throw FormulaError{node.offset, fmt::format("the formula is more than {} operators deep", deepest_tree),
+                         "split it"};
     Formula formula = std::make_shared<Node>(std::move(node));
     depths_[formula.get()] = depth + 1;
     return formula;
@@ -149,7 +151,8 @@ class FormulaParser {
 
   Formula parse(Level loosest) {
     if (++nesting_ > deepest_brackets)
-      throw FormulaError{peek().offset, fmt::format("the formula is nested more than {} deep", deepest_brackets), "split it"};
+      throw FormulaError{peek().offset, fmt::format("the formula is nested more than {} deep", deepest_brackets),
+                         "split it"};
     Formula left = prefixed(loosest);
     const FormulaToken* previous = nullptr;
     while (is_infix(peek()) && operator_of(peek().op).level >= loosest) {
@@ -157,8 +160,9 @@ class FormulaParser {
       const Level level = operator_of(token.op).level;
       if (previous != nullptr && operator_of(previous->op).level == level && !can_follow(previous->op, token.op) &&
           (previous->op != Op::set_difference || token.op != Op::set_difference)) {
-        throw FormulaError{token.offset, fmt::format("'{}' cannot follow '{}' without brackets", token.text, previous->text),
-                           level == Level::relation ? "join two comparisons with ∧" : "add them to say which comes first"};
+        throw FormulaError{
+            token.offset, fmt::format("'{}' cannot follow '{}' without brackets", token.text, previous->text),
+            level == Level::relation ? "join two comparisons with ∧" : "add them to say which comes first"};
       }
       std::vector<Formula> operands{left, parse(tighter(level))};
       while (level == Level::junction && accept(token.text)) operands.push_back(parse(tighter(level)));
@@ -179,7 +183,8 @@ class FormulaParser {
     }
     if (accept("λ")) return lambda(token.offset);
     if (accept("⋃") || accept("⋂")) {
-      return declares() ? explicit_binder(token.op, token.offset) : implicit_binder(token.op, parse(Level::maplet), token.offset);
+      return declares() ? explicit_binder(token.op, token.offset)
+                        : implicit_binder(token.op, parse(Level::maplet), token.offset);
     }
     return postfixed(primary());
   }
@@ -212,13 +217,15 @@ class FormulaParser {
       expect(")");
       return inner;
     }
-    if (accept("{")) return accept("}") ? typed_atom({Op::empty_set, {}, {}, {}, {}, token.offset}) : braces(token.offset);
+    if (accept("{"))
+      return accept("}") ? typed_atom({Op::empty_set, {}, {}, {}, {}, token.offset}) : braces(token.offset);
     const Level level = operator_of(token.op).level;
     if (token.kind == FormulaToken::Kind::mark || token.kind == FormulaToken::Kind::end || level < Level::call)
       fail("an expression or a predicate");
     ++next_;
     if (level == Level::atom)
-      return typed_atom({token.op, {}, token.kind == FormulaToken::Kind::operation ? "" : token.text, {}, {}, token.offset});
+      return typed_atom(
+          {token.op, {}, token.kind == FormulaToken::Kind::operation ? "" : token.text, {}, {}, token.offset});
     expect("(");
     std::vector<Formula> operands = token.op == Op::partition ? list() : std::vector{parse(Level::quantifier)};
     expect(")");
@@ -285,7 +292,8 @@ class FormulaParser {
     expect("∣");
     require_sort(expression, false);
     std::vector<Symbol> bound = free_identifiers(expression);
-    if (bound.empty()) throw FormulaError{start, "the expression before ∣ has no identifier to bind", "write {x·P ∣ E}"};
+    if (bound.empty())
+      throw FormulaError{start, "the expression before ∣ has no identifier to bind", "write {x·P ∣ E}"};
     return build({op, {}, {}, {parse(Level::quantifier), expression}, std::move(bound), start});
   }
 
@@ -328,6 +336,8 @@ Formula parse_expression(std::string_view text, const Scope& scope) {
   return formula;
 }
 
-Assignment parse_assignment(std::string_view text, const Scope& scope) { return FormulaParser(text, scope).assignment(); }
+Assignment parse_assignment(std::string_view text, const Scope& scope) {
+  return FormulaParser(text, scope).assignment();
+}
 
 }  // namespace hanrei::eventb

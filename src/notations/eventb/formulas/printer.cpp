@@ -29,7 +29,8 @@ std::string name_list(const std::vector<Symbol>& symbols) {
 
 std::string infix_text(const Node& node) {
   const Operator& row = operator_of(node.op);
-  const bool chains = row.level != Level::junction && level_of(node[0]) == row.level && can_follow(node[0]->op, node.op);
+  const bool chains =
+      row.level != Level::junction && level_of(node[0]) == row.level && can_follow(node[0]->op, node.op);
   std::string text = chains ? to_text(node[0]) : text_above(row.level, node[0]);
   for (std::size_t i = 1; i < node.operands.size(); ++i)
     text += fmt::format(" {} {}", row.unicode, text_above(row.level, node[i]));

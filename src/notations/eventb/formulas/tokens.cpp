@@ -28,9 +28,21 @@ Spellings all_spellings() {
   }
   for (const std::string_view mark : {"(", ")", "[", "]", "{", "}", ",", "·", "∣", "≔", ":∈", ":∣", "⦂"})
     all[mark] = {mark, FormulaToken::Kind::mark, Op::truth};
-  constexpr auto synonyms = std::to_array<std::pair<std::string_view, std::string_view>>(
-      {{".", "·"},  {"⋅", "·"},      {"|", "∣"},  {":=", "≔"},   {"::", ":∈"},  {":|", ":∣"},   {"oftype", "⦂"},
-       {",,", "↦"}, {"+->>", "+>>"}, {"-->>", "->>"}, {"ℕ₁", "ℕ1"}, {"ℙ₁", "ℙ1"}, {"⊕", "<+"}, {"⊲", "◁"}, {"⊳", "▷"}});
+  constexpr auto synonyms = std::to_array<std::pair<std::string_view, std::string_view>>({{".", "·"},
+                                                                                          {"⋅", "·"},
+                                                                                          {"|", "∣"},
+                                                                                          {":=", "≔"},
+                                                                                          {"::", ":∈"},
+                                                                                          {":|", ":∣"},
+                                                                                          {"oftype", "⦂"},
+                                                                                          {",,", "↦"},
+                                                                                          {"+->>", "+>>"},
+                                                                                          {"-->>", "->>"},
+                                                                                          {"ℕ₁", "ℕ1"},
+                                                                                          {"ℙ₁", "ℙ1"},
+                                                                                          {"⊕", "<+"},
+                                                                                          {"⊲", "◁"},
+                                                                                          {"⊳", "▷"}});
   for (const auto& [text, meaning] : synonyms) all[text] = all.at(meaning);
   return all;
 }
@@ -57,7 +69,9 @@ std::size_t word_length(std::string_view text) {
 
 std::size_t blank_length(std::string_view text) {
   const std::string_view first = text.substr(0, first_character_length(text));
-  return is_one_of(first, {" ", "\t", "\n", "\r", "\f", "\u00A0", "\u3000", "\u2009", "\u200B", "\uFEFF"}) ? first.size() : 0;
+  return is_one_of(first, {" ", "\t", "\n", "\r", "\f", "\u00A0", "\u3000", "\u2009", "\u200B", "\uFEFF"})
+             ? first.size()
+             : 0;
 }
 
 FormulaToken spelled(const Spellings::value_type& entry) {
@@ -68,8 +82,10 @@ FormulaToken spelled(const Spellings::value_type& entry) {
 FormulaToken word_token(std::string_view text, const Scope& scope) {
   const std::string_view word = text.substr(0, word_length(text));
   const auto keyword = spellings().find(word);
-  if (keyword != spellings().end() && (keyword->second.unicode == word || !scope.contains(word))) return spelled(*keyword);
-  FormulaToken token{FormulaToken::Kind::name, Op::identifier, std::string(word), 0, static_cast<std::uint32_t>(word.size())};
+  if (keyword != spellings().end() && (keyword->second.unicode == word || !scope.contains(word)))
+    return spelled(*keyword);
+  FormulaToken token{FormulaToken::Kind::name, Op::identifier, std::string(word), 0,
+                     static_cast<std::uint32_t>(word.size())};
   for (const std::string_view prime : {"'", "′", "’"}) {
     if (!text.substr(word.size()).starts_with(prime)) continue;
     token.text += '\'';

@@ -50,7 +50,8 @@ std::string Type::text() const {
     case Kind::boolean: return "BOOL";
     case Kind::carrier: return name();
     case Kind::set: return "ℙ(" + element().text() + ")";
-    case Kind::pair: return left().text() + " × " + (right().is(Kind::pair) ? "(" + right().text() + ")" : right().text());
+    case Kind::pair:
+      return left().text() + " × " + (right().is(Kind::pair) ? "(" + right().text() + ")" : right().text());
   }
   return "?";
 }

@@ -19,7 +19,8 @@ constexpr TypeTerm no_term = -1;
 // Types with unknowns, and their unification.
 class TypeTerms {
  public:
-  TypeTerm add(Type::Kind kind = Type::Kind::none, TypeTerm left = no_term, TypeTerm right = no_term, std::string name = {}) {
+  TypeTerm add(Type::Kind kind = Type::Kind::none, TypeTerm left = no_term, TypeTerm right = no_term,
+               std::string name = {}) {
     cells_.push_back({kind, left, right, std::move(name)});
     return static_cast<TypeTerm>(cells_.size() - 1);
   }
@@ -138,7 +139,8 @@ class TypeInference {
       node.bound[i].type = known(visited.first_bound + static_cast<int>(i), node.bound[i].name, node.offset);
     for (Formula& operand : node.operands) operand = typed(operand);
     if (visited.term != no_term) {
-      node.type = node.operands.empty() ? known(visited.term, to_text(formula), node.offset) : terms_.resolve(visited.term);
+      node.type =
+          node.operands.empty() ? known(visited.term, to_text(formula), node.offset) : terms_.resolve(visited.term);
     }
     return std::make_shared<Node>(std::move(node));
   }
@@ -163,8 +165,9 @@ class TypeInference {
 
   void require(const Formula& formula, TypeTerm found, TypeTerm wanted) {
     if (terms_.unify(found, wanted)) return;
-    throw FormulaError{formula->offset, fmt::format("{} has the type {}, where {} is needed", quoted_text(to_text(formula)),
-                                                    terms_.resolve(found).text(), terms_.resolve(wanted).text())};
+    throw FormulaError{formula->offset,
+                       fmt::format("{} has the type {}, where {} is needed", quoted_text(to_text(formula)),
+                                   terms_.resolve(found).text(), terms_.resolve(wanted).text())};
   }
 
   [[nodiscard]] bool is_carrier(const std::string& name) const {
@@ -191,7 +194,8 @@ class TypeInference {
       const auto keys = std::views::keys(scope_);
       const auto miss = near_miss(node.name, std::vector<std::string>(keys.begin(), keys.end()));
       std::string way_out = miss ? fmt::format("did you mean '{}'?", *miss) : "declare it";
-      if (!miss && &node == applied_) way_out += "; if it is an operator of the Theory plug-in, those are not supported";
+      if (!miss && &node == applied_)
+        way_out += "; if it is an operator of the Theory plug-in, those are not supported";
       throw FormulaError{node.offset, quoted_text(node.name) + " is not declared here", way_out};
     }
     visited.is_carrier = is_carrier(node.name);

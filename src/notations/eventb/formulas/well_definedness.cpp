@@ -78,4 +78,15 @@ Formula well_definedness(const Formula& formula) {
   return all_once(conditions);
 }
 
+Formula well_definedness(const Assignment& assignment) {
+  std::vector<Formula> conditions;
+  conditions.reserve(assignment.values.size());
+  for (const Formula& value : assignment.values) conditions.push_back(well_definedness(value));
+  std::vector<Symbol> next;
+  for (const Symbol& target : assignment.targets) {
+    if (mentions(conditions.front(), primed(target).name)) next.push_back(primed(target));
+  }
+  return make_binder(Op::for_all, std::move(next), {all_once(conditions)});
+}
+
 }  // namespace hanrei::eventb

@@ -40,8 +40,8 @@ struct Judgement {
 using LeavesReachable = std::function<std::optional<bool>(const Mutant&)>;
 
 // A judgement for each mutant. `leaves` may be empty.
-std::vector<Judgement> judge(const Machine& machine, std::span<const Mutant> mutants, Prover& prover, const Effort& effort,
-                             const LeavesReachable& leaves);
+std::vector<Judgement> judge(const Machine& machine, std::span<const Mutant> mutants, Prover& prover,
+                             const Effort& effort, const LeavesReachable& leaves);
 
 struct Score {
   std::size_t caught = 0;

@@ -30,9 +30,11 @@ void ElementChecker::warn(const Place& place, const std::string& message, const 
 
 void ElementChecker::declare(const Element& element, Scope& scope) {
   if (!is_identifier(element.name)) {
-    fail(element.place, quoted_text(element.name) + " cannot be an identifier", "use letters, digits and _, and no reserved word");
+    fail(element.place, quoted_text(element.name) + " cannot be an identifier",
+         "use letters, digits and _, and no reserved word");
   } else if (!scope.emplace(element.name, Type()).second) {
-    fail(element.place, quoted_text(element.name) + " is declared already, here or in what this sees or refines", "rename it");
+    fail(element.place, quoted_text(element.name) + " is declared already, here or in what this sees or refines",
+         "rename it");
   }
 }
 
@@ -40,7 +42,13 @@ void ElementChecker::claim_label(const Element& element, std::set<std::string>& 
   if (element.name.empty()) {
     fail(element.place, "an element has no label", "give it one");
   } else if (!labels.insert(element.name).second) {
-    fail(element.place, fmt::format("the label {} is used twice", quoted_text(prefix_ + element.name)), "rename one");
+    const std::string fault = fmt::format("the label {} is used twice", quoted_text(prefix_ + element.name));
+    // Only an event is referred to by its label.
+    if (element.text.empty()) {
+      fail(element.place, fault, "rename one");
+    } else {
+      warn(element.place, fault + ", which Rodin does not accept", "label");
+    }
   }
 }
 
@@ -50,7 +58,8 @@ void ElementChecker::attempt(const Element& element, const std::function<void()>
   } catch (const FormulaError& error) {
     const std::string label = prefix_ + (element.name.empty() ? "variant" : element.name);
     fail(place_within(element, error.offset), fmt::format("{}: {}", printable(label), error.fault),
-         project_.uses_theories ? "the project uses the Theory plug-in, whose operators and types are not supported" : error.way_out);
+         project_.uses_theories ? "the project uses the Theory plug-in, whose operators and types are not supported"
+                                : error.way_out);
   }
 }
 

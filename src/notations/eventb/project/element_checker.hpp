@@ -26,8 +26,10 @@ class ElementChecker {
   void claim_label(const Element& element, std::set<std::string>& labels);
   // Names that are in the scope but may not be used, with the reason.
   using Forbidden = std::map<std::string, std::string, std::less<>>;
-  void predicates(std::span<const Element> elements, Scope& scope, const Forbidden& forbidden, std::vector<Labelled>& out);
-  void variants(std::span<const Element> elements, Scope& scope, const Forbidden& forbidden, std::vector<Labelled>& out);
+  void predicates(std::span<const Element> elements, Scope& scope, const Forbidden& forbidden,
+                  std::vector<Labelled>& out);
+  void variants(std::span<const Element> elements, Scope& scope, const Forbidden& forbidden,
+                std::vector<Labelled>& out);
   // Runs `work`, which may throw FormulaError about the element's text.
   void attempt(const Element& element, const std::function<void()>& work);
   static void refuse(const Formula& formula, const Forbidden& forbidden);

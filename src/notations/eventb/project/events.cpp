@@ -37,8 +37,9 @@ class EventChecker {
 
   Event check() {
     // A step's faults would only echo in those after it.
-    for (const auto step : {&EventChecker::find_abstract, &EventChecker::inherit, &EventChecker::declare_parameters,
-                            &EventChecker::check_guards, &EventChecker::check_actions, &EventChecker::check_witnesses}) {
+    for (const auto step :
+         {&EventChecker::find_abstract, &EventChecker::inherit, &EventChecker::declare_parameters,
+          &EventChecker::check_guards, &EventChecker::check_actions, &EventChecker::check_witnesses}) {
       if (checker_.faults() == earlier_faults_) (this->*step)();
     }
     return std::move(event_);
@@ -58,16 +59,20 @@ class EventChecker {
       if (!std::ranges::is_permutation(abstract->actions, abstract_[0]->actions, same_action))
         checker_.fail(event_.place, name_ + " merges abstract events whose actions differ", "refine them apart");
       if (abstract->convergence == Convergence::anticipated && event_.convergence == Convergence::ordinary)
-        checker_.warn(event_.place, name_ + " refines an anticipated event, so it should be anticipated or convergent", "convergence");
+        checker_.warn(event_.place, name_ + " refines an anticipated event, so it should be anticipated or convergent",
+                      "convergence");
     }
     const auto has_converged = [](const Event* abstract) { return abstract->convergence == Convergence::convergent; };
-    if (event_.convergence == Convergence::convergent && machine_.variants.empty() && std::ranges::none_of(abstract_, has_converged))
-      checker_.warn(event_.place, name_ + " is convergent, but with no variant nothing shows that it is", "convergence");
+    if (event_.convergence == Convergence::convergent && machine_.variants.empty() &&
+        std::ranges::none_of(abstract_, has_converged))
+      checker_.warn(event_.place, name_ + " is convergent, but with no variant nothing shows that it is",
+                    "convergence");
   }
 
   void refine(const Element& target) {
     if (!machine_.abstract) {
-      checker_.fail(target.place, name_ + " refines an event, but the machine refines no machine", "say which it refines");
+      checker_.fail(target.place, name_ + " refines an event, but the machine refines no machine",
+                    "say which it refines");
       return;
     }
     const Event* abstract = machine_.abstract->find_event(target.name);
@@ -79,19 +84,23 @@ class EventChecker {
     for (const Event& each : machine_.abstract->events) {
       if (!each.is_initialisation()) labels.push_back(each.label);
     }
-    checker_.fail(target.place, fmt::format("{} refines {}, which is not an event of {} that can be refined", name_, quoted_text(target.name), machine_.abstract->name),
+    checker_.fail(target.place,
+                  fmt::format("{} refines {}, which is not an event of {} that can be refined", name_,
+                              quoted_text(target.name), machine_.abstract->name),
                   did_you_mean(target.name, labels));
   }
 
   void inherit() {
     if (!written_.is_extended || abstract_.empty()) return;
-    if (abstract_.size() > 1) checker_.fail(event_.place, name_ + " extends several events", "let it refine them instead");
+    if (abstract_.size() > 1)
+      checker_.fail(event_.place, name_ + " extends several events", "let it refine them instead");
     event_.parameters = abstract_[0]->parameters;
     event_.guards = abstract_[0]->guards;
     event_.actions = abstract_[0]->actions;
     for (const Labelled& guard : event_.guards) {
       labels_.insert(guard.label);
-      checker_.attempt({.name = guard.label, .place = event_.place}, [&] { ElementChecker::refuse(guard.formula, forbidden_); });
+      checker_.attempt({.name = guard.label, .place = event_.place},
+                       [&] { ElementChecker::refuse(guard.formula, forbidden_); });
     }
     for (const Action& action : event_.actions) {
       labels_.insert(action.label);
@@ -103,10 +112,15 @@ class EventChecker {
     for (const Event* abstract : abstract_) {
       for (const Symbol& parameter : abstract->parameters) {
         if (scope_.contains(parameter.name)) {
-          checker_.fail(event_.place, fmt::format("{} is a parameter of the event that {} refines, and also a variable, constant or set", quoted_text(parameter.name), name_), "rename one");
+          checker_.fail(
+              event_.place,
+              fmt::format("{} is a parameter of the event that {} refines, and also a variable, constant or set",
+                          quoted_text(parameter.name), name_),
+              "rename one");
         }
         if (abstract_parameters_.emplace(parameter.name, parameter.type).first->second != parameter.type)
-          checker_.fail(event_.place, fmt::format("the events that {} merges give {} different types", name_, quoted_text(parameter.name)));
+          checker_.fail(event_.place, fmt::format("the events that {} merges give {} different types", name_,
+                                                  quoted_text(parameter.name)));
       }
     }
     for (const Symbol& parameter : event_.parameters) scope_[parameter.name] = parameter.type;
@@ -129,7 +143,8 @@ class EventChecker {
       if (!has_symbol(machine_.variables, target.name))
         throw FormulaError{0, quoted_text(target.name) + " is not a variable, so it cannot be assigned"};
       if (!assigned_.insert(target.name).second)
-        throw FormulaError{0, quoted_text(target.name) + " is assigned twice", "actions are simultaneous, so join them into one"};
+        throw FormulaError{0, quoted_text(target.name) + " is assigned twice",
+                           "actions are simultaneous, so join them into one"};
     }
     for (const Formula& value : assignment.values) {
       ElementChecker::refuse(value, forbidden_);
@@ -158,7 +173,9 @@ class EventChecker {
       if (!assigned_.contains(variable.name)) unset.push_back(variable.name);
     }
     if (!unset.empty())
-      checker_.warn(event_.place, fmt::format("INITIALISATION does not assign {}, so any value may come first", listed(unset)), "uninitialised");
+      checker_.warn(event_.place,
+                    fmt::format("INITIALISATION does not assign {}, so any value may come first", listed(unset)),
+                    "uninitialised");
   }
 
   // The abstract parameters that are gone, and the new values of variables that are gone and were chosen freely.
@@ -171,8 +188,9 @@ class EventChecker {
     for (const Symbol& variable : machine_.abstract->variables) {
       const auto assigns = [&](const Action& action) { return has_symbol(action.assignment.targets, variable.name); };
       const auto action = std::ranges::find_if(abstract_[0]->actions, assigns);
-      const bool is_chosen = action == abstract_[0]->actions.end() ? event_.is_initialisation()
-                                                                   : action->assignment.kind != Assignment::Kind::becomes_equal;
+      const bool is_chosen = action == abstract_[0]->actions.end()
+                                 ? event_.is_initialisation()
+                                 : action->assignment.kind != Assignment::Kind::becomes_equal;
       if (is_chosen && !has_symbol(machine_.variables, variable.name)) names.insert(primed(variable).name);
     }
     return names;
@@ -193,11 +211,16 @@ class EventChecker {
       if (needed.erase(witness.name) > 0) {
         checker_.predicates({&witness, 1}, scope_, forbidden_, event_.witnesses);
       } else {
-        checker_.warn(witness.place, fmt::format("{} needs no witness for {}, so this one is not used", name_, quoted_text(witness.name)), "witness");
+        checker_.warn(
+            witness.place,
+            fmt::format("{} needs no witness for {}, so this one is not used", name_, quoted_text(witness.name)),
+            "witness");
       }
     }
     for (const std::string& name : needed)
-      checker_.warn(event_.place, fmt::format("{} has no witness for {}, so nothing is known of it", name_, quoted_text(name)), "witness");
+      checker_.warn(event_.place,
+                    fmt::format("{} has no witness for {}, so nothing is known of it", name_, quoted_text(name)),
+                    "witness");
   }
 
   const WrittenEvent& written_;
@@ -233,8 +256,12 @@ void check_events(const Component& component, Machine& machine, ElementChecker& 
   if (!machine.abstract) return;
   for (const Event& abstract : machine.abstract->events) {
     const auto is_disabled = [](const Labelled& guard) { return guard.formula->op == Op::falsity; };
-    if (!abstract.is_initialisation() && !refined.contains(abstract.label) && std::ranges::none_of(abstract.guards, is_disabled))
-      checker.warn(machine.place, fmt::format("no event refines {} of {}, so it can no longer happen", quoted_text(abstract.label), machine.abstract->name), "unrefined");
+    if (!abstract.is_initialisation() && !refined.contains(abstract.label) &&
+        std::ranges::none_of(abstract.guards, is_disabled))
+      checker.warn(machine.place,
+                   fmt::format("no event refines {} of {}, so it can no longer happen", quoted_text(abstract.label),
+                               machine.abstract->name),
+                   "unrefined");
   }
 }
 

@@ -38,16 +38,20 @@ class Flattener {
     const Component* component = project_.find(reference.name);
     if (component == nullptr) {
       throw InputError(reference.place, fmt::format("the {} {} is missing", kind, quoted_text(reference.name)),
-                       fmt::format("put {}.{} beside this file, or name the file that has it too", printable(reference.name), is_machine ? "bum" : "buc"));
+                       fmt::format("put {}.{} beside this file, or name the file that has it too",
+                                   printable(reference.name), is_machine ? "bum" : "buc"));
     }
     if (component->is_machine != is_machine)
       throw InputError(reference.place, fmt::format("{} is not a {}", quoted_text(reference.name), kind));
     if (const auto first = std::ranges::find(path_, reference.name); first != path_.end()) {
-      throw InputError(reference.place, fmt::format("there is {} cycle: {} → {}", is_machine ? "a refinement" : "an extension",
-                                                    fmt::join(first, path_.end(), " → "), reference.name), "remove one of its links");
+      throw InputError(reference.place,
+                       fmt::format("there is {} cycle: {} → {}", is_machine ? "a refinement" : "an extension",
+                                   fmt::join(first, path_.end(), " → "), reference.name),
+                       "remove one of its links");
     }
     if (path_.size() >= longest_chain)
-      throw InputError(reference.place, fmt::format("more than {} components build on each other, which is the limit", longest_chain));
+      throw InputError(reference.place,
+                       fmt::format("more than {} components build on each other, which is the limit", longest_chain));
     return flatten(*component);
   }
 
@@ -73,8 +77,10 @@ class Flattener {
       const Machine& checked = *done_.at(context->head.name);
       declare_sets(*context, machine, scope, checker);
       for (const Element& constant : context->identifiers) checker.declare(constant, scope);
-      machine.constants.insert(machine.constants.end(), checked.constants.end() - std::ssize(context->identifiers), checked.constants.end());
-      machine.axioms.insert(machine.axioms.end(), checked.axioms.end() - std::ssize(context->predicates), checked.axioms.end());
+      machine.constants.insert(machine.constants.end(), checked.constants.end() - std::ssize(context->identifiers),
+                               checked.constants.end());
+      machine.axioms.insert(machine.axioms.end(), checked.axioms.end() - std::ssize(context->predicates),
+                            checked.axioms.end());
     }
     return machine.scope();
   }
@@ -112,14 +118,16 @@ class Flattener {
 
   static ElementChecker::Forbidden gone(std::span<const Symbol> variables) {
     ElementChecker::Forbidden forbidden;
-    for (const Symbol& variable : variables) forbidden[variable.name] = "is a variable that has disappeared in a refinement";
+    for (const Symbol& variable : variables)
+      forbidden[variable.name] = "is a variable that has disappeared in a refinement";
     return forbidden;
   }
 
   Machine check(const Component& component) {
     Machine machine{component.head.name, component.head.place, !component.is_machine};
     ElementChecker checker(project_, machine.name, diagnostics_);
-    if (component.refines.size() > 1) throw InputError(component.refines[1].place, "a machine refines at most one machine");
+    if (component.refines.size() > 1)
+      throw InputError(component.refines[1].place, "a machine refines at most one machine");
     if (!component.refines.empty()) machine.abstract = referred(component.refines[0], true);
     Scope scope = see_contexts(component, machine, checker);
     declare_sets(component, machine, scope, checker);
@@ -187,12 +195,15 @@ std::string chosen_machine(const Project& project, std::string_view wanted) {
   if (!wanted.empty()) return component_named(project, wanted).head.name;
   std::vector<std::string> machines = project.named;
   std::erase_if(machines, [&](const std::string& name) { return !component_named(project, name).is_machine; });
-  if (machines.empty()) throw InputError({project.components.at(0).head.place.file}, "there is no machine here, only contexts", "name a machine");
+  if (machines.empty())
+    throw InputError({project.components.at(0).head.place.file}, "there is no machine here, only contexts",
+                     "name a machine");
   std::vector<std::string> leaves = machines;
   for (const std::string& name : machines) {
     for (const Element& abstract : component_named(project, name).refines) std::erase(leaves, abstract.name);
   }
-  if (leaves.size() > 1) throw InputError({}, "there are several machines: " + listed(leaves), "choose one with --machine");
+  if (leaves.size() > 1)
+    throw InputError({}, "there are several machines: " + listed(leaves), "choose one with --machine");
   return leaves.empty() ? machines.front() : leaves.front();  // flatten() reports the cycle
 }
 

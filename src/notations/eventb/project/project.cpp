@@ -68,7 +68,9 @@ class ProjectReader {
  private:
   void add(Component component) {
     if (const Component* other = project_.find(component.head.name)) {
-      throw InputError(component.head.place, fmt::format("{} is also the name of a component in {}", quoted_text(component.head.name), other->head.place.file),
+      throw InputError(component.head.place,
+                       fmt::format("{} is also the name of a component in {}", quoted_text(component.head.name),
+                                   other->head.place.file),
                        "rename one, or give one project at a time");
     }
     project_.components.push_back(std::move(component));
@@ -107,7 +109,8 @@ class ProjectReader {
 
   void named(const fs::path& path) {
     const std::size_t before = project_.components.size();
-    if (is_theory_file(path)) throw InputError({path}, "this is a theory of Rodin's Theory plug-in, which is not supported");
+    if (is_theory_file(path))
+      throw InputError({path}, "this is a theory of Rodin's Theory plug-in, which is not supported");
     if (is_folder(path)) {
       for (const fs::path& file : sources_in(path)) source(file);
     } else if (has_extension(path, {".zip"})) {
@@ -116,8 +119,10 @@ class ProjectReader {
       source(path);
     }
     if (project_.components.size() == before)
-      throw InputError({path}, "there is no Event-B machine or context here", "name a Rodin project, which has .bum and .buc files");
-    if (project_.name.empty()) project_.name = (fs::absolute(path) / (is_rodin_file(path) ? ".." : ".")).lexically_normal().parent_path().stem();
+      throw InputError({path}, "there is no Event-B machine or context here",
+                       "name a Rodin project, which has .bum and .buc files");
+    if (project_.name.empty())
+      project_.name = (fs::absolute(path) / (is_rodin_file(path) ? ".." : ".")).lexically_normal().parent_path().stem();
   }
 
   void beside(const fs::path& path, const fs::path& folder) {
@@ -178,7 +183,11 @@ std::string eclipse_description(const std::string& name) {
   pugi::xml_document document;
   pugi::xml_node root = document.append_child("projectDescription");
   root.append_child("name").text().set(name.c_str());
-  root.append_child("buildSpec").append_child("buildCommand").append_child("name").text().set("org.rodinp.core.rodinbuilder");
+  root.append_child("buildSpec")
+      .append_child("buildCommand")
+      .append_child("name")
+      .text()
+      .set("org.rodinp.core.rodinbuilder");
   root.append_child("natures").append_child("nature").text().set("org.rodinp.core.rodinnature");
   std::ostringstream out;
   document.save(out);
@@ -188,7 +197,8 @@ std::string eclipse_description(const std::string& name) {
 }  // namespace
 
 const Component* Project::find(std::string_view component) const {
-  const auto found = std::ranges::find_if(components, [&](const Component& each) { return each.head.name == component; });
+  const auto found =
+      std::ranges::find_if(components, [&](const Component& each) { return each.head.name == component; });
   return found == components.end() ? nullptr : &*found;
 }
 
@@ -201,7 +211,8 @@ bool is_eventb_path(const fs::path& path) {
   if (is_folder(path)) return !sources_in(path).empty();
   if (!has_extension(path, {".zip"})) return is_rodin_file(path) || is_text_file(path) || is_theory_file(path);
   const std::optional<Archive> zip = Archive::open(path);
-  return !zip || std::ranges::any_of(zip->entries(), [](const Archive::Entry& entry) { return is_rodin_file(entry.name); });
+  return !zip ||
+         std::ranges::any_of(zip->entries(), [](const Archive::Entry& entry) { return is_rodin_file(entry.name); });
 }
 
 std::vector<fs::path> project_files(std::span<const fs::path> paths) {

@@ -56,7 +56,7 @@ struct Project {
   std::vector<Component> components;
   std::vector<std::string> named;  // the components in the files that the user named; all, for a folder or a zip
   std::vector<std::pair<std::string, std::string>> texts;  // the name and content of each text file that was read
-  std::vector<TextFile> proofs;  // Rodin's .bpr files, if the whole project was read
+  std::vector<TextFile> proofs;                            // Rodin's .bpr files, if the whole project was read
   bool uses_theories = false;
 
   [[nodiscard]] const Component* find(std::string_view component) const;
@@ -68,8 +68,10 @@ enum class Reach : std::uint8_t { needed, whole_project };
 bool is_eventb_path(const std::filesystem::path& path);
 // Every file that read_project() may read.
 std::vector<std::filesystem::path> project_files(std::span<const std::filesystem::path> paths);
-// Reads files, folders and zips, and from beside a file what it sees and refines, or all that is there. Throws InputError.
-Project read_project(std::span<const std::filesystem::path> paths, const std::string& encoding, Reach reach = Reach::needed);
+// Reads files, folders and zips, and from beside a file what it sees and refines, or all that is there. Throws
+// InputError.
+Project read_project(std::span<const std::filesystem::path> paths, const std::string& encoding,
+                     Reach reach = Reach::needed);
 // Camille-style text. `file` is for places.
 std::vector<Component> read_text(std::string_view text, const std::string& file);
 

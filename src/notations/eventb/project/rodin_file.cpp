@@ -86,7 +86,8 @@ class RodinReader {
     if (convergence == "1") event.convergence = Convergence::convergent;
     if (convergence == "2") event.convergence = Convergence::anticipated;
     event.is_extended = attribute_of(node, "extended") == "true";
-    for_each_event_list(event, [&](const ElementKind& kind, std::vector<Element>& list) { list = elements(node, kind); });
+    for_each_event_list(event,
+                        [&](const ElementKind& kind, std::vector<Element>& list) { list = elements(node, kind); });
     return event;
   }
 
@@ -132,7 +133,8 @@ class RodinWriter {
   void write(const pugi::xml_node& node, const WrittenEvent& event) {
     set(node, "convergence", std::to_string(static_cast<int>(event.convergence)));
     set(node, "extended", event.is_extended ? "true" : "false");
-    for_each_event_list(event, [&](const ElementKind& kind, const std::vector<Element>& list) { write(node, kind, list); });
+    for_each_event_list(event,
+                        [&](const ElementKind& kind, const std::vector<Element>& list) { write(node, kind, list); });
   }
 
   [[nodiscard]] bool has_changed() const { return has_changed_; }
@@ -162,7 +164,8 @@ Component read_xml(std::string content, const std::string& file) {
   const RodinReader reader(content, file);
   pugi::xml_document document;
   if (const auto parsed = document.load_buffer(content.data(), content.size(), parse_options); !parsed) {
-    throw InputError(reader.place_at(parsed.offset), fmt::format("this is not well-formed XML: {}", lower_ascii(parsed.description())),
+    throw InputError(reader.place_at(parsed.offset),
+                     fmt::format("this is not well-formed XML: {}", lower_ascii(parsed.description())),
                      "save it again from Rodin or, if it is Event-B as text, name it .eventb");
   }
   const pugi::xml_node root = document.document_element();
@@ -170,11 +173,13 @@ Component read_xml(std::string content, const std::string& file) {
   if (!component.is_machine && root.name() != core("contextFile"))
     throw InputError({file}, "this is neither a machine nor a context of Rodin", "name a .bum or .buc file");
   if (root.attribute("version").as_int(5) < (component.is_machine ? 5 : 3))
-    throw InputError({file}, "the file is from a Rodin older than 1.0", "open the project in a later Rodin, which upgrades it");
+    throw InputError({file}, "the file is from a Rodin older than 1.0",
+                     "open the project in a later Rodin, which upgrades it");
   component.head = {.name = std::filesystem::path(file).stem(),
                     .comment = attribute_of(root, "comment"),
                     .place = reader.place_at(root.offset_debug())};
-  for_each_list(component, [&](const ElementKind& kind, std::vector<Element>& list) { list = reader.elements(root, kind); });
+  for_each_list(component,
+                [&](const ElementKind& kind, std::vector<Element>& list) { list = reader.elements(root, kind); });
   const std::vector<pugi::xml_node> events = nodes_of(root, event_kind);
   for (Element& head : reader.elements(root, event_kind)) {
     const pugi::xml_node& node = events[head.node];
@@ -194,7 +199,8 @@ std::string to_xml(const Component& component) {
   }
   pugi::xml_node root = document.document_element();
   writer.set(root, "comment", component.head.comment);
-  for_each_list(component, [&](const ElementKind& kind, const std::vector<Element>& list) { writer.write(root, kind, list); });
+  for_each_list(component,
+                [&](const ElementKind& kind, const std::vector<Element>& list) { writer.write(root, kind, list); });
   std::vector<Element> heads(component.events.size());
   std::ranges::transform(component.events, heads.begin(), &WrittenEvent::head);
   const std::vector<pugi::xml_node> nodes = writer.write(root, event_kind, heads);

@@ -31,7 +31,8 @@ class TextScanner {
         comment(std::min(rest_.find('\n'), rest_.size()), 0);
       } else if (rest_.starts_with("/*")) {
         const std::size_t end = rest_.find("*/", 2);
-        if (end == std::string_view::npos) throw InputError({file, line_, column_}, "this comment never ends", "close it with */");
+        if (end == std::string_view::npos)
+          throw InputError({file, line_, column_}, "this comment never ends", "close it with */");
         comment(end, 2);
       } else {
         character();
@@ -53,7 +54,8 @@ class TextScanner {
   }
 
   void comment(std::size_t end, std::size_t closer) {
-    comments.push_back({std::string(trim(rest_.substr(2, end - 2))), {line_, column_}, words.empty() || words.back().line < line_});
+    comments.push_back(
+        {std::string(trim(rest_.substr(2, end - 2))), {line_, column_}, words.empty() || words.back().line < line_});
     const std::size_t left = rest_.size() - end - closer;
     while (rest_.size() > left) clean += take() == "\n" ? '\n' : ' ';
   }
@@ -115,7 +117,8 @@ class TextReader {
   }
 
   [[noreturn]] void fail(std::string_view wanted) const {
-    throw InputError(place(), fmt::format("expected {}, but {}", wanted, at_end() ? "the file ends" : "found " + quoted_text(word())));
+    throw InputError(place(), fmt::format("expected {}, but {}", wanted,
+                                          at_end() ? "the file ends" : "found " + quoted_text(word())));
   }
 
   [[nodiscard]] bool at_boundary() const {
@@ -257,7 +260,8 @@ class TextReader {
   // A comment on its own line is about what follows it, and any other about what precedes it.
   void attach_comments(std::vector<Component>& all) const {
     std::vector<Element*> elements;
-    for (Component& component : all) for_each_element(component, [&](Element& element) { elements.push_back(&element); });
+    for (Component& component : all)
+      for_each_element(component, [&](Element& element) { elements.push_back(&element); });
     const auto position = [](const Element* element) { return std::pair(element->place.line, element->place.column); };
     std::ranges::sort(elements, {}, position);
     for (const TextComment& comment : scanner_.comments) {
@@ -276,8 +280,10 @@ class TextReader {
 }  // namespace
 
 bool is_text_keyword(std::string_view word) {
-  return is_one_of(word, {"refines", "extends", "sees", "sets", "constants", "variables", "axioms", "invariants", "theorem", "theorems",
-               "variant", "events", "event", "convergent", "anticipated", "any", "where", "when", "with", "then", "begin", "end"});
+  return is_one_of(word,
+                   {"refines", "extends",  "sees",    "sets",   "constants", "variables",  "axioms",      "invariants",
+                    "theorem", "theorems", "variant", "events", "event",     "convergent", "anticipated", "any",
+                    "where",   "when",     "with",    "then",   "begin",     "end"});
 }
 
 std::vector<Component> read_text(std::string_view text, const std::string& file) {

@@ -21,7 +21,8 @@ class TextWriter {
  public:
   std::string component(const Component& component) {
     const bool is_machine = component.is_machine;
-    line(0, fmt::format("{} {}", is_machine ? "machine" : "context", label_word(component.head.name, true)), component.head.comment);
+    line(0, fmt::format("{} {}", is_machine ? "machine" : "context", label_word(component.head.name, true)),
+         component.head.comment);
     names(0, "refines", component.refines, true);
     names(0, is_machine ? "sees" : "extends", component.contexts, true);
     names(0, "sets", component.sets);
@@ -39,14 +40,16 @@ class TextWriter {
     const std::string indent(static_cast<std::size_t>(depth) * 2, ' ');
     const std::string remark = replace_all(replace_all(trim(comment), "\r\n", "\n"), "\r", "\n");
     if (contains(remark, "\n")) {
-      for (const std::string_view part : split(remark, '\n')) text_ += fmt::format("{}//{}{}\n", indent, part.empty() ? "" : " ", part);
+      for (const std::string_view part : split(remark, '\n'))
+        text_ += fmt::format("{}//{}{}\n", indent, part.empty() ? "" : " ", part);
     }
     text_ += indent + content + (remark.empty() || contains(remark, "\n") ? "" : "  // " + remark) + "\n";
   }
 
   void names(int depth, std::string keyword, const std::vector<Element>& list, bool are_labels = false) {
     if (list.empty()) return;
-    const bool has_comments = std::ranges::any_of(list, [](const Element& element) { return !element.comment.empty(); });
+    const bool has_comments =
+        std::ranges::any_of(list, [](const Element& element) { return !element.comment.empty(); });
     if (has_comments) line(depth, keyword);
     for (const Element& element : list) {
       if (!are_labels && is_text_keyword(element.name)) {
@@ -71,7 +74,8 @@ class TextWriter {
     std::string head = "event " + label_word(event.head.name, true);
     if (event.convergence != Convergence::ordinary)
       head.insert(0, event.convergence == Convergence::convergent ? "convergent " : "anticipated ");
-    if (event.is_extended && event.refines.empty() && event.head.name == initialisation) head += " extends " + event.head.name;
+    if (event.is_extended && event.refines.empty() && event.head.name == initialisation)
+      head += " extends " + event.head.name;
     line(1, head, event.head.comment);
     names(2, event.is_extended ? "extends" : "refines", event.refines, true);
     names(2, "any", event.parameters);

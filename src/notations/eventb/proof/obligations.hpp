@@ -14,9 +14,9 @@ struct Obligation {
 // Those of the component itself, in the order of its source.
 std::vector<Obligation> obligations_of(const Machine& machine);
 
-// That `event`, which need not be one of the machine's, establishes or keeps `invariant`. The hypotheses are the axioms,
-// the machine's invariants and `lemmas` (none of those two for INITIALISATION), and what the event says. `invariant` is
-// assumed only if it is among them.
+// That `event`, which need not be one of the machine's, establishes or keeps `invariant`. The hypotheses are the
+// axioms, the machine's invariants and `lemmas` (none of those two for INITIALISATION), and what the event says.
+// `invariant` is assumed only if it is among them.
 Sequent preservation(const Machine& machine, const Event& event, const Formula& invariant,
                      std::span<const Formula> lemmas = {});
 // Whether the event can change what the predicate says. If not, there is nothing to prove.

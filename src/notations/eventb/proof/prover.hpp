@@ -19,6 +19,7 @@ struct Outcome {
 struct Effort {
   Seconds time{5};      // for each solver on one sequent
   bool refutes = true;  // if not, no counter-state is looked for, and what is not proved is open
+  bool is_doubtful = false;  // it is as likely false as true, so a counter-state is looked for first
 };
 
 // Any thread may use it. Its solver processes live as long as it does.
@@ -40,6 +41,7 @@ class Prover {
 
  private:
   class Solvers;
+  class Attempt;
 
   const Budget& budget_;
   unsigned threads_;
