@@ -53,6 +53,7 @@ struct PoolEntry {
 };
 
 struct MemberOutline {
+  static constexpr std::uint32_t public_flag = 0x1;
   static constexpr std::uint32_t static_flag = 0x8;
   static constexpr std::uint32_t native_flag = 0x100;
   static constexpr std::uint32_t abstract_flag = 0x400;

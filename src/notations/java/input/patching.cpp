@@ -161,7 +161,7 @@ std::string patched(std::string_view original, std::string_view patch) {
   for (const MemberOutline& method : base.methods) methods.emplace_back(method.bytes);
 
   for (const MemberOutline& change : changes.methods) {
-    if (change.code.empty() || (change.name == "<init>" && change.descriptor == "()V")) continue;
+    if (change.code.empty() || (change.name == "<init>" && (change.flags & MemberOutline::public_flag) == 0)) continue;
     const MemberOutline* old = base.find_method(change.name, plain_name(change.descriptor));
     constexpr std::uint32_t bodiless = MemberOutline::native_flag | MemberOutline::abstract_flag;
     std::string method;

@@ -1,5 +1,8 @@
 package hanrei;
 
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+
 /** What the replaced methods ask of the checker. */
 public final class Host {
   private Host() {}
@@ -7,9 +10,14 @@ public final class Host {
   /** Ends the run as inconclusive. */
   public static native void unsupported(String what);
 
-  /** The same, for a method that must return or throw something. */
-  public static Error refuse(String what) {
-    unsupported(what);
-    return new InternalError(what);
+  /** False for a class of the JDK. */
+  public static native boolean isOfProgram(Class<?> type);
+
+  /** A file among the classes, or null. */
+  public static native byte[] resource(String name);
+
+  public static InputStream open(String name) {
+    byte[] bytes = resource(name);
+    return bytes == null ? null : new ByteArrayInputStream(bytes);
   }
 }
