@@ -17,6 +17,7 @@ struct Console {
   bool out_is_terminal = false;
   bool errors_is_terminal = false;
   bool allows_colour = true;
+  engine::Cluster* cluster = nullptr;  // if the program was started as several ranks
 };
 
 // What a command works with. It fills in `result`, which keeps the warnings so far if the command throws.

@@ -74,9 +74,7 @@ void add_setting(CLI::App& command, Options& options, const engine::Setting& set
     const std::vector<std::string_view> words = split(setting.value, '|');
     add_choice(command, setting.name, {words.begin(), words.end()}, set, setting.help);
   } else {
-    command.add_option_function<std::string>(setting.name, set, setting.help)
-        ->type_name(setting.value)
-        ->trigger_on_parse();
+    command.add_option(setting.name)->description(setting.help)->type_name(setting.value)->take_all()->each(set);
   }
 }
 

@@ -42,6 +42,7 @@ struct Options {
   std::string report;
   std::string junit;
   std::string trace;
+  std::string checkpoint;
   bool output_may_be_folder = false;
   bool json = false;
   bool verbose = false;

@@ -1,6 +1,14 @@
 #include "engine/model.hpp"
 
+#include "engine/state_hash.hpp"
+
 namespace hanrei::engine {
+
+Word Courier::fingerprint(StateView state) {
+  std::vector<Word> parcel;
+  write(state, parcel);
+  return hash_state(parcel);
+}
 
 Step joined(std::vector<Step> parts) {
   if (parts.size() == 1) return std::move(parts.front());

@@ -81,6 +81,20 @@ struct Fact {
   friend bool operator==(const Fact&, const Fact&) = default;
 };
 
+// One thread's means of taking states out of this process, to another rank or into a checkpoint, where what they have
+// interned has other numbers. The process that reads them has loaded the same model.
+class Courier {
+ public:
+  virtual ~Courier() = default;
+
+  // Appends all that the state stands for. Equal states must give equal words in every process.
+  virtual void write(StateView state, std::vector<Word>& parcel) = 0;
+  // Takes a state from the front of the parcel.
+  virtual void read(StateView& parcel, std::span<Word> state) = 0;
+  // The same for equal states in every process. By default, a hash of what write() gives.
+  virtual Word fingerprint(StateView state);
+};
+
 enum class Speed : std::uint8_t { reference, fastest };
 
 // What a search needs of a model. Every member may be called from any thread.
@@ -99,6 +113,10 @@ class StateSpace {
   [[nodiscard]] virtual bool is_environment(Label /*label*/) const { return false; }
   // The same for deadlocks where the processes are stuck in the same places.
   [[nodiscard]] virtual std::uint32_t deadlock_signature(StateView /*state*/) const { return 0; }
+
+  // Whether the words of a state mean the same in every process. If not, only a courier can take it out of this one.
+  [[nodiscard]] virtual bool has_portable_words() const { return false; }
+  [[nodiscard]] virtual std::unique_ptr<Courier> courier() const { return nullptr; }
 
   // How much work a search should have done for compile() to pay; nothing if the model cannot be made any faster.
   [[nodiscard]] virtual std::optional<Seconds> compile_after() const { return std::nullopt; }

@@ -6,6 +6,9 @@
 
 namespace hanrei::engine {
 
+class Checkpoint;
+class Cluster;
+
 struct SearchOptions {
   unsigned threads = 1;
   bool keep_going = false;
@@ -13,6 +16,11 @@ struct SearchOptions {
   CompilePolicy compile = CompilePolicy::automatic;
   // Called often, on the thread that started the search.
   std::function<void(const Statistics&)> progress;
+  Cluster* cluster = nullptr;        // the ranks that share the search, if there are several
+  Checkpoint* checkpoint = nullptr;  // where levels are saved, and read back from
+  std::optional<Seconds> hunt;       // for so long, instead of storing every state
+
+  [[nodiscard]] bool moves_states() const { return cluster != nullptr || checkpoint != nullptr; }
 };
 
 struct SearchOutcome {
@@ -24,6 +32,8 @@ struct SearchOutcome {
   std::optional<Limit> limit;
   Statistics statistics;
   std::vector<std::uint8_t> marks;
+  std::vector<State> sample;  // of the last level, if a limit was reached
+  std::string coverage;       // of a hunt, in words
 };
 
 // Searches breadth-first, and now and then sends a scout ahead. Unless a limit stops it, the outcome is the same for

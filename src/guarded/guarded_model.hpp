@@ -21,6 +21,7 @@ class GuardedModel : public engine::Model {
   [[nodiscard]] std::optional<engine::Step> step_like(engine::StateView state, const engine::Step& step) const override;
   [[nodiscard]] std::vector<engine::Stretch> stretches_from(engine::StateView state,
                                                             std::optional<std::uint32_t> holder) const override;
+  [[nodiscard]] bool has_portable_words() const override { return true; }
   [[nodiscard]] bool joins_steps() const override { return !bytecode_.resume.empty(); }
   [[nodiscard]] std::uint32_t deadlock_signature(engine::StateView state) const override {
     return signature_of(state, program_.processes);

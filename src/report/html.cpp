@@ -11,7 +11,7 @@
 namespace hanrei::report {
 
 // As cmake/Page.cmake bundles them. The frame is a format string.
-EmbeddedFiles page_files();
+EmbeddedFiles page_files();  // NOLINT(misc-use-internal-linkage): the build defines it
 
 namespace {
 

@@ -89,7 +89,7 @@ void write_json(const engine::Result& result, std::ostream& out) {
   writer.open(head);
   writer.add_array("checks", result.checks, [&](const engine::Check& check) { write_check(check, writer); });
   for (const engine::Exhibit& exhibit : result.exhibits) {
-    writer.add_array(exhibit.name.c_str(), exhibit.rows, [&](const engine::Exhibit::Row& row) {
+    writer.add_array(exhibit.name, exhibit.rows, [&](const engine::Exhibit::Row& row) {
       Json object = Json::object();
       for (std::size_t i = 0; i < row.cells.size(); ++i) object[exhibit.columns.at(i)] = row.cells[i];
       add_place(object, row.place);

@@ -23,7 +23,7 @@ namespace hanrei {
 std::optional<std::filesystem::path> find_program(std::string_view name) {
   const char* path = std::getenv("PATH");  // NOLINT(concurrency-mt-unsafe): nothing sets a variable
   for (const std::string_view folder : split(path == nullptr ? "" : path, ':')) {
-    const std::filesystem::path file = std::filesystem::path(folder) / name;
+    std::filesystem::path file = std::filesystem::path(folder) / name;
     std::error_code absent;
     if (!folder.empty() && is_regular_file(file, absent) && access(file.c_str(), X_OK) == 0) return file;
   }

@@ -16,6 +16,7 @@ class NetworkModel : public engine::Model {
   [[nodiscard]] std::vector<engine::State> initial_states() const override { return {engine::State(state_words())}; }
   [[nodiscard]] std::unique_ptr<engine::Explorer> explorer(engine::Speed speed) const override;
   [[nodiscard]] engine::PredicateId at_rest() const override { return {}; }
+  [[nodiscard]] bool has_portable_words() const override { return true; }
   void for_each_step(engine::StateView state, const std::function<void(const engine::Step&)>& visit) const override;
 
   [[nodiscard]] std::vector<engine::NamedValue> describe_state(engine::StateView state) const override;
