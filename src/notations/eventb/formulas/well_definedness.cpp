@@ -73,7 +73,8 @@ Formula well_definedness(const Formula& formula) {
   if (node.op == Op::conjunction || node.op == Op::implication || node.op == Op::disjunction)
     return in_sequence(node.operands, node.op == Op::disjunction);
   std::vector<Formula> conditions(node.operands.size());
-  std::ranges::transform(node.operands, conditions.begin(), well_definedness);
+  std::ranges::transform(node.operands, conditions.begin(),
+                         [](const Formula& operand) { return well_definedness(operand); });
   conditions.push_back(own_condition(node));
   return all_once(conditions);
 }
