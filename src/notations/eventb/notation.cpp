@@ -1,6 +1,6 @@
 #include "notations/eventb/notation.hpp"
 
-#include "notations/eventb/project/machine.hpp"
+#include "notations/eventb/checking/loading.hpp"
 #include "support/unicode.hpp"
 
 namespace hanrei::eventb {
@@ -29,12 +29,16 @@ class EventB final : public engine::Notation {
   }
 
   [[nodiscard]] std::vector<engine::Setting> settings() const override {
-    return {{"--machine", "NAME", "Of Event-B: the machine, where there are several (default: the most refined)"}};
+    std::vector<engine::Setting> all = animation_settings();
+    all.push_back(
+        {"--machine", "NAME", "Of Event-B: the machine, where there are several (default: the most refined)"});
+    return all;
   }
 
-  engine::Problem load(const Request& /*request*/, const Budget& /*budget*/,
-                       Diagnostics& /*diagnostics*/) const override {
-    throw InputError({}, "an Event-B machine cannot be searched", "use 'lint'");
+  engine::Problem load(const Request& request, const Budget& budget, Diagnostics& diagnostics) const override {
+    const Project project = read_project(request.paths, request.encoding);
+    const std::string name = chosen_machine(project, request.setting("--machine").value_or(""));
+    return load_machine(flatten(project, name, diagnostics), project, request, budget);
   }
 
   void lint(const Request& request, const Budget& /*budget*/, Diagnostics& diagnostics) const override {

@@ -5,12 +5,6 @@
 namespace hanrei::eventb::concrete {
 namespace {
 
-std::vector<Word> in_reading_order(const Sort& sort, Word set) {
-  std::vector<Word> members = sort.list(set);
-  std::ranges::sort(members, [&](Word a, Word b) { return sort.element->precedes(a, b); });
-  return members;
-}
-
 template <typename Merge>
 Word merged(Heap& heap, Word a, Word b, const Merge& merge) {
   std::vector<Word> members(heap.items(a).size() + heap.items(b).size());
@@ -35,7 +29,7 @@ bool Sort::precedes(Word a, Word b) const {
                                     : right->precedes(our_second, their_second);
   }
   if (kind != Type::Kind::set) return is_less(*heap, a, b);
-  return std::ranges::lexicographical_compare(in_reading_order(*this, a), in_reading_order(*this, b),
+  return std::ranges::lexicographical_compare(in_reading_order(a), in_reading_order(b),
                                               [&](Word x, Word y) { return element->precedes(x, y); });
 }
 
@@ -50,7 +44,7 @@ std::string Sort::text(Word value) const {
     }
     case Type::Kind::set: {
       std::string shown;
-      for (const Word member : in_reading_order(*this, value))
+      for (const Word member : in_reading_order(value))
         shown.append(shown.empty() ? "{" : ", ").append(element->text(member));
       return shown.empty() ? "∅" : shown + "}";
     }
@@ -62,6 +56,12 @@ std::vector<Word> Sort::list(Word set) const {
   std::vector<Word> all;
   all.reserve(count(set));
   for (const Word member : members(set)) all.push_back(member);
+  return all;
+}
+
+std::vector<Word> Sort::in_reading_order(Word set) const {
+  std::vector<Word> all = list(set);
+  std::ranges::sort(all, [&](Word a, Word b) { return element->precedes(a, b); });
   return all;
 }
 

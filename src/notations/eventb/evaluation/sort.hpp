@@ -84,6 +84,7 @@ struct Sort {
     return is_bits ? Members(static_cast<std::uint64_t>(set)) : Members(heap->items(set));
   }
   [[nodiscard]] std::vector<Word> list(Word set) const;
+  [[nodiscard]] std::vector<Word> in_reading_order(Word set) const;
   [[nodiscard]] Word count(Word set) const {
     return is_bits ? std::popcount(static_cast<std::uint64_t>(set)) : std::ssize(heap->items(set));
   }
