@@ -1,0 +1,316 @@
+#include "notations/vdm/compiler/program.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "notations/vdm/compiler/compiler.hpp"
+
+namespace hanrei::vdm::exec {
+namespace {
+
+constexpr std::array<std::string_view, 5> history_words{"req", "act", "fin", "active", "waiting"};
+
+constexpr std::uint32_t bit_of(Tag tag) { return 1U << static_cast<unsigned>(tag); }
+
+// Fills in what lets most values pass without a look at the type's parts.
+void add_short_cuts(RunType& type) {
+  switch (type.kind) {
+    case TypeKind::nil: type.tags = bit_of(Tag::nil); break;
+    case TypeKind::boolean: type.tags = bit_of(Tag::boolean); break;
+    case TypeKind::character: type.tags = bit_of(Tag::character); break;
+    case TypeKind::token: type.tags = bit_of(Tag::token); break;
+    case TypeKind::unit: type.tags = bit_of(Tag::nothing); break;
+    case TypeKind::function:
+    case TypeKind::operation: type.tags = bit_of(Tag::function); break;
+    case TypeKind::nat1: type.least = small(1).word(); break;
+    case TypeKind::nat: type.least = 0; break;
+    case TypeKind::integer: type.tags = bit_of(Tag::integer) | bit_of(Tag::big); break;
+    case TypeKind::rational:
+    case TypeKind::real: type.tags = bit_of(Tag::integer) | bit_of(Tag::big) | bit_of(Tag::real); break;
+    case TypeKind::any: type.tags = ~0U; break;
+    case TypeKind::optional: type.tags = bit_of(Tag::nil); [[fallthrough]];
+    case TypeKind::named:
+    case TypeKind::choice:
+      for (const RunType* part : type.parts) {
+        if (type.invariant != nullptr) break;
+        type.tags |= part->tags;
+        type.least = std::min(type.least, part->least);
+      }
+      break;
+    default: break;
+  }
+  if ((type.tags & bit_of(Tag::integer)) != 0) type.least = INT64_MIN;
+}
+
+std::string name_of(const Origin& origin) {
+  using Form = Origin::Form;
+  if (origin.form == Form::construction) return "new " + origin.owner->name;
+  if (origin.form == Form::composition || origin.form == Form::iteration) return "a composed function";
+  if (origin.form == Form::lambda) return "lambda";
+  const Definition* definition = origin.definition;
+  if (origin.form == Form::main || definition == nullptr || definition->owner == nullptr) return {};
+  switch (definition->kind) {
+    case DefinitionKind::invariant: return "the invariant of " + definition->owner->name;
+    case DefinitionKind::permission: return "a permission predicate of " + definition->owner->name;
+    case DefinitionKind::thread: return "the thread of " + definition->owner->name;
+    case DefinitionKind::value: return "the values of " + definition->owner->name;
+    default: return definition->is_local ? definition->name : qualified_name(*definition);
+  }
+}
+
+}  // namespace
+
+History history_named(std::string_view word) {
+  return static_cast<History>(std::ranges::find(history_words, word) - history_words.begin());
+}
+
+std::vector<const Definition*> state_variables(const Class& module) {
+  std::vector<const Definition*> variables;
+  std::ranges::copy_if(module.definitions, std::back_inserter(variables),
+                       [](const Definition* member) { return member->kind == DefinitionKind::variable; });
+  return variables;
+}
+
+void for_each_node(const Node* node, const std::function<void(const Node&)>& visit) {
+  if (node == nullptr) return;
+  visit(*node);
+  for (const Node* child : children(*node)) for_each_node(child, visit);
+}
+
+Program::Program(Specification& specification, Mode mode, NativeFinder find_native)
+    : specification_(specification), mode_(mode), find_native_(find_native) {
+  survey();
+}
+
+// An expression may bring in a library, so this is done again for each.
+void Program::survey() {
+  for (; surveyed_ < spec().classes.size(); ++surveyed_) {
+    for (const Definition* member : spec().classes[surveyed_].definitions) {
+      overridden_.insert(member->overridden.begin(), member->overridden.end());
+      has_threads_ |= member->kind == DefinitionKind::thread;
+      for (const Definition* operation : member->operations) {
+        gated_.insert(operation->name);
+        if (member->kind == DefinitionKind::mutex) counted_.emplace(operation->name, History::active);
+      }
+      if (member->kind != DefinitionKind::permission) continue;
+      for_each_node(member->body, [&](const Node& node) {
+        if (node.kind != Kind::history) return;
+        for (const Definition* operation : node.candidates) {
+          gated_.insert(operation->name);
+          counted_.emplace(operation->name, history_named(node.text));
+        }
+      });
+    }
+  }
+}
+
+bool Program::is_counted(const Definition& operation, History history) const {
+  return counted_.contains({operation.name, history});
+}
+
+void Program::number(Shape& shape, std::string name) {
+  shape.number = static_cast<std::uint32_t>(shapes_.size());
+  shape.name = std::move(name);
+  shapes_.push_back(&shape);
+}
+
+Routine& Program::routine(const Origin& origin) {
+  const auto [entry, is_new] = routines_.try_emplace(origin);
+  Routine& routine = entry->second;
+  if (!is_new) return routine;
+  survey();
+  routine.origin = origin;
+  number(routine, origin.form == Origin::Form::test_step ? std::string(spec().text(*origin.node)) : name_of(origin));
+  if (origin.form == Origin::Form::lambda) {
+    routine.arity = origin.node->binds.size();
+  } else if (origin.form <= Origin::Form::precondition && origin.level < std::ssize(origin.definition->parameters)) {
+    routine.arity = origin.definition->parameters[origin.level].size();
+  }
+  return routine;
+}
+
+Routine& Program::method(Layout& layout, Routine& declared) {
+  if (layout.methods.size() <= declared.number) layout.methods.resize(shapes_.size());
+  if (layout.methods[declared.number] != nullptr) return *layout.methods[declared.number];
+  Origin origin = declared.origin;
+  if (!descends_from(*layout.object_class, *origin.definition->owner))
+    fail("an object of class " + layout.name + " has no " + declared.name);
+  origin.definition = &dispatch(*layout.object_class, *origin.definition);
+  for (std::size_t i = 0; i < std::min(origin.types.size(), origin.definition->type_parameters.size()); ++i)
+    origin.types[i].first = origin.definition->type_parameters[i];
+  return *(layout.methods[declared.number] = &routine(origin));
+}
+
+void Program::prepare(Routine& routine) {
+  if (routine.code.empty()) Compiler(*this, routine).compile();
+}
+
+void Program::prepare_operations() {
+  for (const Class& owner : spec().classes) {
+    for (const Definition* member : owner.definitions) {
+      if (member->kind == DefinitionKind::operation) prepare(routine(*member));
+      if (member->kind == DefinitionKind::thread) prepare(routine({Origin::Form::body, member}));
+    }
+  }
+}
+
+const RunType* Program::defined_type(const Type& type) {
+  const Definition& definition = *type.definition;
+  const bool is_record = type.kind == TypeKind::record;
+  if (!is_record && definition.type->kind == TypeKind::record && definition.type->definition == &definition)
+    return defined_type(*definition.type);
+  const auto [entry, is_new] = defined_types_.try_emplace({&definition, is_record});
+  RunType& made = entry->second;
+  if (!is_new) return &made;
+  made.kind = type.kind;
+  made.text = is_record ? type.name : definition.name;
+  made.invariant = definition.invariant;
+  if (is_record) {
+    RecordShape& shape = records_.emplace_back();
+    number(shape, type.name);
+    shape.fields = type.fields;
+    shape.has_own_equality = definition.equality != nullptr;
+    shape.type = &made;
+    made.record = &shape;
+    for (const Type* part : type.parts) made.parts.push_back(this->type(*part));
+  } else {
+    made.parts = {this->type(*definition.type)};
+    made.bare = made.parts[0]->bare;
+    add_short_cuts(made);
+  }
+  return &made;
+}
+
+const RunType* Program::type(const Type& type, const TypeArguments& arguments) {
+  if ((type.kind == TypeKind::named || type.kind == TypeKind::record) && type.definition != nullptr) {
+    const RunType* defined = defined_type(type);
+    const bool is_alias = defined->kind == TypeKind::named && defined->invariant == nullptr && !defined->parts.empty();
+    // One name for a collection lets its values remember that they passed.
+    return is_alias && defined->bare != nullptr ? defined->parts[0] : defined;
+  }
+  if (type.kind == TypeKind::variable) {
+    const auto given = std::ranges::find(arguments, type.name, &TypeArguments::value_type::first);
+    return given != arguments.end() ? given->second : this->type(Type{});
+  }
+  std::vector<const RunType*> parts;
+  parts.reserve(type.parts.size());
+  for (const Type* part : type.parts) parts.push_back(this->type(*part, arguments));
+  const bool is_narrowed = type.non_empty || type.injective;
+  const std::string& name = type.kind == TypeKind::object ? type.object_class->name : type.name;
+  const auto [entry, is_new] = built_types_.try_emplace({type.kind, is_narrowed, name, parts});
+  RunType& made = entry->second;
+  if (!is_new) return &made;
+  made = {.kind = type.kind,
+          .non_empty = type.non_empty,
+          .injective = type.injective,
+          .parts = std::move(parts),
+          .object_class = type.object_class,
+          .text = type_text(type)};
+  if (type.kind == TypeKind::quote) made.quote = quote_named(type.name);
+  if (type.kind >= TypeKind::set && type.kind <= TypeKind::map)
+    made.bare = is_narrowed ? this->type({.kind = type.kind, .parts = type.parts}, arguments) : &made;
+  add_short_cuts(made);
+  return &made;
+}
+
+int Program::variable(const Definition& definition) {
+  const auto [entry, is_new] = variable_numbers_.try_emplace(&definition, variables_.size());
+  if (!is_new) return entry->second;
+  const bool is_static = definition.is_static || definition.kind == DefinitionKind::constant;
+  variables_.push_back({&definition, definition.name, is_static ? static_cast<int>(static_count_++) : -1});
+  return entry->second;
+}
+
+// Operations of one name share their counters, in each object or, if they are static, in their class.
+int Program::counter(const Definition& operation, History history) {
+  const Class* owner = operation.is_static ? operation.owner : nullptr;
+  const auto [entry, is_new] = counters_.try_emplace({owner, operation.name, history}, variables_.size());
+  if (!is_new) return entry->second;
+  const std::string name = fmt::format("#{}({})", history_words[static_cast<int>(history)], operation.name);
+  variables_.push_back({nullptr, name, owner != nullptr ? static_cast<int>(static_count_++) : -1, false});
+  return entry->second;
+}
+
+void Program::add_slot(Layout& layout, int variable) {
+  if (variables_[variable].static_slot >= 0 || layout.slot_of(variable) >= 0) return;
+  layout.slots.resize(variables_.size(), -1);
+  layout.slots[variable] = static_cast<int>(layout.fields.size());
+  layout.fields.push_back({variables_[variable].name, variables_[variable].definition == nullptr});
+}
+
+void Program::add_counters(Layout& layout, const Definition& guard) {
+  if (guard.kind == DefinitionKind::mutex) {
+    for (const Definition* operation : guard.operations) add_slot(layout, counter(*operation, History::active));
+    return;
+  }
+  for_each_node(guard.body, [&](const Node& node) {
+    if (node.kind != Kind::history) return;
+    for (const Definition* operation : node.candidates) add_slot(layout, counter(*operation, history_named(node.text)));
+  });
+}
+
+void Program::add_invariant(Layout& layout, const Definition& invariant) {
+  Layout::Invariant added{&routine({Origin::Form::body, &invariant})};
+  std::set<const Definition*> called;
+  std::function<void(const Node&)> note = [&](const Node& node) {
+    const bool is_own = node.kind == Kind::name || (node.kind == Kind::field && node.parts[0]->kind == Kind::self);
+    const Definition* used = node.definition;
+    if (!is_own || used == nullptr) return;
+    if (used->kind == DefinitionKind::variable) added.variables.push_back(variable(*used));
+    if (used->kind == DefinitionKind::operation && called.insert(used).second)
+      for_each_node(dispatch(*layout.object_class, *used).body, note);
+  };
+  for_each_node(invariant.body, note);
+  layout.watched.resize(variables_.size());
+  for (const int number : added.variables) layout.watched[number] = true;
+  layout.invariants.push_back(std::move(added));
+}
+
+Layout& Program::layout(const Class& object_class) {
+  const auto [entry, is_new] = layouts_.try_emplace(&object_class);
+  Layout& layout = entry->second;
+  if (!is_new) return layout;
+  number(layout, object_class.name);
+  layout.object_class = &object_class;
+  layout.fields.push_back({"", true});
+  for (const Class* ancestor : object_class.lineage) {
+    for (const Definition* member : ancestor->definitions) {
+      if (member->kind == DefinitionKind::variable) add_slot(layout, variable(*member));
+      if (member->kind == DefinitionKind::invariant) add_invariant(layout, *member);
+      if (member->kind == DefinitionKind::permission || member->kind == DefinitionKind::mutex)
+        add_counters(layout, *member);
+    }
+  }
+  layout.blank = make_cell(Tag::fields, layout.fields.size(), &layout);
+  for (const Field& field : layout.fields) add_item(layout.blank.cell(), field.ignored ? small(0) : Value());
+  layout.blank.cell().items[0] = boolean(true);
+  return layout;
+}
+
+const Gate* Program::gate(Layout& layout, const Definition& operation) {
+  const auto [entry, is_new] = layout.gates.try_emplace(&operation);
+  Gate& gate = entry->second;
+  // What an overriding operation calls of its ancestor is part of the call that has already passed.
+  if (is_new && &dispatch(*layout.object_class, operation) == &operation) {
+    const auto is_it = [&](const Definition* other) { return other->name == operation.name; };
+    for (const Class* ancestor : layout.object_class->lineage) {
+      for (const Definition* guard : ancestor->definitions) {
+        if (!std::ranges::any_of(guard->operations, is_it)) continue;
+        if (guard->kind == DefinitionKind::permission) gate.permissions.push_back(guard);
+        for (const auto& group : guard->groups) {
+          if (!group.empty() && (guard->groups.size() == 1 || !is_it(group[0])))
+            gate.exclusions.push_back({counter(*group[0], History::active), guard});
+        }
+      }
+    }
+    for (std::uint8_t i = 0; i < std::ssize(gate.counters); ++i) {
+      const int kept = is_counted(operation, History{i}) ? counter(operation, History{i}) : -1;
+      if (kept >= 0 && (operation.is_static || layout.slot_of(kept) >= 0)) gate.counters[i] = kept;
+    }
+  }
+  const bool is_open = gate.permissions.empty() && gate.exclusions.empty() && std::ranges::max(gate.counters) < 0;
+  return is_open ? nullptr : &gate;
+}
+
+}  // namespace hanrei::vdm::exec
