@@ -7,7 +7,6 @@
 namespace hanrei::vdm::exec {
 
 class Machine;
-struct Routine;
 
 // `a` is where the result goes or, in a jump, how far it jumps. `b` and `c` are operands unless it says otherwise: a
 // register, or the complement of the number of a constant.

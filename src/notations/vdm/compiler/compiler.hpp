@@ -164,7 +164,6 @@ class Compiler {
   // routines.cpp
   void compile_callable();
   void bind_parameters(std::span<Pattern* const> patterns, std::span<Type* const> types);
-  void bind_states(const Definition& implied);
   void compile_contracted(const Definition& definition);
   void require_precondition(const Definition& definition, std::vector<int>& cases);
   void require_postcondition(const Definition& definition, const std::vector<int>& cases);

@@ -72,6 +72,13 @@ std::vector<const Definition*> state_variables(const Class& module) {
   return variables;
 }
 
+Definition* default_constructor(const Class& object_class) {
+  const auto found = std::ranges::find_if(object_class.definitions, [](const Definition* member) {
+    return member->is_constructor && (member->parameters.empty() || member->parameters[0].empty());
+  });
+  return found == object_class.definitions.end() ? nullptr : *found;
+}
+
 void for_each_node(const Node* node, const std::function<void(const Node&)>& visit) {
   if (node == nullptr) return;
   visit(*node);

@@ -81,6 +81,7 @@ class Program {
   void prepare(Routine& routine);
   // After this, Variable::is_settled is final.
   void prepare_operations();
+  [[nodiscard]] const std::map<Origin, Routine>& routines() const { return routines_; }
   [[nodiscard]] const Shape& shape(std::uint32_t number) const { return *shapes_[number]; }
 
   const RunType* type(const Type& type, const TypeArguments& arguments = {});
@@ -137,6 +138,8 @@ class Program {
 History history_named(std::string_view word);
 // The fields of a module's state, in order.
 std::vector<const Definition*> state_variables(const Class& module);
+// The one without parameters, or null.
+Definition* default_constructor(const Class& object_class);
 // Every node at or below this one.
 void for_each_node(const Node* node, const std::function<void(const Node&)>& visit);
 

@@ -7,13 +7,6 @@
 namespace hanrei::vdm::exec {
 namespace {
 
-const Definition* default_constructor(const Class& object_class) {
-  const auto found = std::ranges::find_if(object_class.definitions, [](const Definition* member) {
-    return member->is_constructor && (member->parameters.empty() || member->parameters[0].empty());
-  });
-  return found == object_class.definitions.end() ? nullptr : *found;
-}
-
 // The `e` of `init s == s = e`.
 const Node* initial_state(const Class& module) {
   const Node* body = module.state_init != nullptr ? module.state_init->body : nullptr;
@@ -68,19 +61,6 @@ void Compiler::bind_parameters(std::span<Pattern* const> patterns, std::span<Typ
   at_ = outer;
 }
 
-// The last parameters of a module's pre_Op and post_Op stand in for its state.
-void Compiler::bind_states(const Definition& implied) {
-  const Definition* origin = implied.origin;
-  if (origin == nullptr || origin->kind != DefinitionKind::operation || origin->owner->state == nullptr) return;
-  const int last = static_cast<int>(routine_.arity);
-  int field = 0;
-  for (const Definition* variable : state_variables(*origin->owner)) {
-    emit(Op::item, registers_[key_of(*variable)] = fresh(), {last}, {field});
-    if (implied.role == Role::post) emit(Op::item, registers_[key_of(*variable, true)] = fresh(), {last - 1}, {field});
-    ++field;
-  }
-}
-
 void Compiler::compile_callable() {
   const Origin& origin = routine_.origin;
   const Definition& definition = *origin.definition;
@@ -97,7 +77,6 @@ void Compiler::compile_callable() {
     bind_parameters(definition.parameters[origin.level], {});
   }
   if (definition.is_constructor) result_type_ = nullptr;
-  if (definition.role == Role::pre || definition.role == Role::post) bind_states(definition);
   const bool is_last = origin.level + 1 >= std::ssize(definition.parameters);
   if (origin.form == Origin::Form::precondition) {
     result_type_ = nullptr;
@@ -319,7 +298,7 @@ void Compiler::compile_trace(const Definition& trace) {
     Type owner{.kind = TypeKind::object, .object_class = trace.owner};
     const Node creation{.kind = Kind::create,
                         .types = {&owner},
-                        .definition = const_cast<Definition*>(default_constructor(*trace.owner))};
+                        .definition = default_constructor(*trace.owner)};
     const int object = fresh();
     create(creation, object);
     move(0, {object});

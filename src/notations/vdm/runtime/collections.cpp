@@ -12,7 +12,7 @@
 namespace hanrei::vdm::exec {
 namespace {
 
-constexpr auto comes_before = [](const Value& left, const Value& right) { return compare(left, right) < 0; };
+constexpr ValueOrder comes_before;
 
 std::size_t first_not_before(Values sorted, const Value& wanted) {
   if (sorted.empty()) return 0;

@@ -56,6 +56,7 @@ struct Shape {
 };
 
 class Value;
+struct Routine;
 struct RunType;
 
 struct Cell {
@@ -133,6 +134,7 @@ struct RunType {
   const Shape* record = nullptr;
   const Class* object_class = nullptr;
   const Definition* invariant = nullptr;
+  mutable Routine* invariant_code = nullptr;  // once it has been looked up
   Value quote;
   std::string text;
 };
@@ -172,6 +174,9 @@ inline int compare(const Value& left, const Value& right, int depth = 0) {
   if (left.tag() == right.tag() && left.tag() <= Tag::character) return left.word() < right.word() ? -1 : 1;
   return compare_slowly(left, right, depth);
 }
+struct ValueOrder {
+  bool operator()(const Value& left, const Value& right) const { return compare(left, right) < 0; }
+};
 // VDM's `=`, which an undefined value fails.
 bool are_equal(const Value& left, const Value& right);
 void check_depth(int depth);

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "notations/vdm/compiler/program.hpp"
+#include "notations/vdm/machine/world.hpp"
+#include "values/store.hpp"
+
+namespace hanrei::vdm::exec {
+
+// Interns worlds, so that a state is one number, and brings them back. A cell remembers what it was interned as, so the
+// work for a step is in what the step changed.
+class Freezer {
+ public:
+  using Frozen = values::Value;
+
+  Freezer(Program& program, const Budget& budget) : program_(program), store_(budget) {}
+
+  // With `source`, every thread but `changed` is as it was in that state.
+  std::uint64_t freeze(const World& world, std::optional<std::uint64_t> source = {}, std::size_t changed = 0);
+  // With `changed`, the other threads are taken to be right already.
+  void thaw(std::uint64_t state, World& world, std::optional<std::size_t> changed = {});
+  [[nodiscard]] bool has_main_ended(std::uint64_t state) const;
+
+ private:
+  [[nodiscard]] values::Values parts_of(std::uint64_t state) const;
+  // Of the items that have been pushed from `first` on.
+  Frozen make(std::size_t first, std::uint32_t tag = 0);
+  void push_number(std::size_t number) { pending_.push_back(values::integer(static_cast<std::int64_t>(number))); }
+  void push(const Value& value, int depth = 0);
+  void push_thread(const Thread& thread, bool is_main);
+  Value thawed(Frozen frozen);
+  void thaw_thread(Frozen frozen, Thread& thread);
+
+  Program& program_;
+  values::Store store_;
+  std::vector<Frozen> pending_;
+  std::vector<Value> recent_ = std::vector<Value>(1U << 16U);  // cells, by the low bits of their numbers
+};
+
+}  // namespace hanrei::vdm::exec

@@ -1,0 +1,185 @@
+#include "notations/vdm/commands/stepper.hpp"
+
+#include "notations/vdm/runtime/showing.hpp"
+
+namespace hanrei::vdm::exec {
+namespace {
+
+// The names of a step's choices.
+constexpr std::uint32_t loose_choice = 0;
+constexpr std::uint32_t early_end = 1;
+
+}  // namespace
+
+Stepper::Stepper(const engine::Request& request, const Budget& budget, Diagnostics& diagnostics)
+    : session(request, {true, !request.setting("--first-choices")}, budget, diagnostics), budget_(budget), freezer_(session.program, budget) {
+  const Definition& entry = session.entry(request.expression.value_or(""));
+  is_trace_ = entry.kind == DefinitionKind::trace;
+  session.program.prepare_operations();
+  session.machine.choices = &choices_;
+  session.machine.begin(session.main(&entry));
+  initial_ = freezer_.freeze(session.machine.world);
+}
+
+void Stepper::find_shared() {
+  constexpr std::size_t nobody = SIZE_MAX;
+  constexpr std::size_t statics = SIZE_MAX - 1;
+  const World& world = session.machine.world;
+  running_ = std::ranges::count_if(world.threads, [](const Thread& thread) { return !thread.frames.empty(); });
+  if (running_ < 2) return;
+  shared_.assign(world.objects.size(), 0);
+  owners_.assign(world.objects.size(), nobody);
+  const auto claim = [&](Values roots, std::size_t owner) {
+    trace_objects(roots, world.objects, [&](std::size_t object) {
+      if (shared_[object] != 0 || owners_[object] == owner) return false;
+      shared_[object] = owner == statics || owners_[object] != nobody ? 1 : 0;
+      owners_[object] = owner;
+      return true;
+    });
+  };
+  claim({&world.statics, 1}, statics);
+  for (std::size_t i = 0; i < world.threads.size(); ++i) {
+    if (!world.threads[i].frames.empty()) claim(live_registers(world.threads[i]), i);
+  }
+}
+
+Stepper::Ending Stepper::take_turn(std::size_t thread, const Reductions& reductions, Turn& turn) {
+  turn.shared = shared_;
+  turn.has_company = running_ > 1 || !reductions.hides_private;
+  turn.all_are_shared = !reductions.hides_private;
+  turn.trusts_constructors = reductions.trusts_constructors;
+  choices_.restart();
+  try {
+    return {session.machine.take_turn(thread, turn)};
+  } catch (const Fault& fault) {
+    return {.fault = fault};
+  } catch (const NoSuchRun&) {
+    return {.is_no_run = true};
+  } catch (const SharedTooSoon&) {
+    return {.is_too_soon = true};
+  }
+}
+
+engine::Label Stepper::label_for(std::size_t thread, const Frame& frame) {
+  const auto [entry, is_new] = labels_.try_emplace({thread, frame.pc}, static_cast<engine::Label>(sites_.size()));
+  if (is_new) sites_.push_back({static_cast<std::uint32_t>(thread), session.machine.place_of(frame)});
+  return entry->second;
+}
+
+// Faults at one place are one fault, whatever values their messages quote.
+void Stepper::record(const Fault& fault, engine::Step& step) {
+  const Thread& thread = session.machine.current();
+  const bool is_unsupported = fault.nature == Fault::Nature::unsupported;
+  const Instruction* where = nullptr;
+  for (const Frame& frame : thread.frames) {
+    if (session.machine.place_of(frame).line != 0) where = frame.pc;
+  }
+  const auto [entry, is_new] = fault_numbers_.try_emplace({where, {fault.kind, is_unsupported}}, faults_.size());
+  if (is_new) faults_.push_back({fault.kind, fault.message, session.machine.place_of(thread)});
+  step.fault = is_unsupported ? engine::unsupported_step(entry->second) : engine::FaultId{entry->second};
+  const auto [message, is_new_message] = message_numbers_.try_emplace(fault.message, std::ssize(messages_) + 1);
+  if (is_new_message) messages_.push_back(&message->first);
+  step.faulty_value = message->second;
+}
+
+engine::FaultDescription Stepper::describe(const engine::Step& step) const {
+  const engine::FaultId fault = step.fault.value_or(engine::FaultId{});
+  if (is_outgrowth(fault)) return {engine::Kind::runtime_error, "a constructor shares its object before it is done"};
+  engine::FaultDescription found = faults_[is_unsupported(fault) ? reason_of_unsupported(fault) : static_cast<std::size_t>(fault)];
+  if (step.faulty_value != 0) found.message = *messages_[step.faulty_value - 1];
+  return found;
+}
+
+void Stepper::finish_step(std::uint64_t state, std::size_t thread, const Turn& turn, const Ending& ending,
+                          engine::Step& step) {
+  Machine& machine = session.machine;
+  for (const Choices::Made& made : choices_.made()) step.choices.push_back({loose_choice, static_cast<std::int64_t>(made.taken)});
+  if (turn.stop_before != 0) step.choices.push_back({early_end, turn.stop_before});
+  if (ending.is_too_soon) step.fault = engine::outgrowth(0);
+  if (ending.fault) record(*ending.fault, step);
+  if (step.fault) return;
+  if (thread == 0 && ending.flow == Flow::finished && results.size() <= most_results) {
+    if (const Value& result = machine.world.threads[0].stack[0]; !result.is(Tag::nil) || !is_trace_) results.insert(result);
+  }
+  machine.free_unreachable_objects();
+  step.target = {freezer_.freeze(machine.world, turn.changes_others ? std::nullopt : std::optional(state), thread)};
+}
+
+// True if one of them was long.
+bool Stepper::add_steps(std::uint64_t state, std::size_t thread, const Reductions& reductions) {
+  World& world = session.machine.world;
+  const Frame start = world.threads[thread].frames.back();
+  const auto undo = [&](const Turn& turn) { freezer_.thaw(state, world, turn.changes_others ? std::nullopt : std::optional(thread)); };
+  bool was_long = false;
+  choices_ = {};
+  do {
+    Turn turn;
+    Ending ending = take_turn(thread, reductions, turn);
+    if (turn.second_action != 0) {
+      undo(turn);
+      turn = {.stop_before = turn.second_action};
+      ending = take_turn(thread, reductions, turn);
+    }
+    if (!ending.is_no_run && turn.has_moved) {
+      const auto& frames = world.threads[thread].frames;
+      engine::Step step{label_for(thread, turn.action.value_or(ending.fault && !frames.empty() ? frames.back() : start))};
+      try {
+        finish_step(state, thread, turn, ending, step);
+      } catch (const Fault& fault) {
+        record(fault, step);
+      }
+      steps_.push_back(std::move(step));
+    }
+    was_long |= turn.was_long;
+    if (turn.has_moved) undo(turn);
+    budget_.check();
+  } while (choices_.advance());
+  return was_long;
+}
+
+void Stepper::for_each_step(std::uint64_t state, const Reductions& reductions,
+                            const std::function<void(const engine::Step&)>& visit) {
+  const std::pair key{state, reductions.trusts_constructors};
+  if (const auto known = long_steps_.find(key); known != long_steps_.end()) {
+    std::ranges::for_each(known->second, visit);
+    return;
+  }
+  steps_.clear();
+  thaw(state);
+  find_shared();
+  bool was_long = false;
+  for (std::size_t thread = 0; thread < session.machine.world.threads.size(); ++thread) {
+    if (!session.machine.world.threads[thread].frames.empty()) was_long |= add_steps(state, thread, reductions);
+  }
+  if (was_long) long_steps_[key] = steps_;
+  std::ranges::for_each(steps_, visit);
+}
+
+engine::StepDescription Stepper::narrate(std::uint64_t state, const Reductions& reductions, const engine::Step& step) {
+  Machine& machine = session.machine;
+  const std::size_t thread = site(step.label).thread;
+  thaw(state);
+  find_shared();
+  engine::StepDescription told{machine.name_of(machine.world.threads[thread]), "", site(step.label).place};
+  Turn turn{.narration = &told};
+  choices_ = {};
+  for (const engine::Choice& choice : step.choices) {
+    if (choice.name == loose_choice) choices_.follow(choice.value);
+    if (choice.name == early_end) turn.stop_before = static_cast<int>(choice.value);
+  }
+  const Ending ending = take_turn(thread, reductions, turn);
+  const Thread& ended = machine.world.threads[thread];
+  if (ending.flow == Flow::blocked) told.event = "comes to wait";
+  if (told.event.empty()) told.event = told.inputs.empty() ? "runs" : "chooses";
+  if (ending.flow == Flow::finished && thread != 0) told.notes.emplace_back("ends");
+  if (told.place.line == 0) told.place = machine.place_of(ended);
+  return told;
+}
+
+Value Stepper::evaluate(const Definition& expression, std::uint64_t state) {
+  thaw(state);
+  choices_ = {};
+  return session.machine.run(session.program.routine(expression));
+}
+
+}  // namespace hanrei::vdm::exec

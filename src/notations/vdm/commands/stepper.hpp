@@ -1,0 +1,77 @@
+#pragma once
+
+#include <mutex>
+
+#include "engine/model.hpp"
+#include "notations/vdm/commands/freezer.hpp"
+#include "notations/vdm/commands/session.hpp"
+
+namespace hanrei::vdm::exec {
+
+// Takes the steps of a frozen world: for each thread, one for each way to make its choices. Hold the mutex to use it.
+class Stepper {
+ public:
+  struct Reductions {
+    bool hides_private = true;  // what only one thread can reach is no step of its own
+    bool trusts_constructors = true;
+  };
+  struct Site {
+    std::uint32_t thread;
+    Place place;
+  };
+
+  static constexpr std::size_t most_results = 100;
+
+  Stepper(const engine::Request& request, const Budget& budget, Diagnostics& diagnostics);
+
+  std::mutex mutex;
+  Session session;
+  std::set<Value, ValueOrder> results;  // some of the values that the expression has been seen to give
+
+  [[nodiscard]] std::uint64_t initial() const { return initial_; }
+  [[nodiscard]] bool has_main_ended(std::uint64_t state) const { return freezer_.has_main_ended(state); }
+  void for_each_step(std::uint64_t state, const Reductions& reductions, const std::function<void(const engine::Step&)>& visit);
+  // Takes the step again, and leaves the machine where it ends or fails.
+  engine::StepDescription narrate(std::uint64_t state, const Reductions& reductions, const engine::Step& step);
+  void thaw(std::uint64_t state) { freezer_.thaw(state, session.machine.world); }
+  // Throws Fault.
+  Value evaluate(const Definition& expression, std::uint64_t state);
+
+  [[nodiscard]] const Site& site(engine::Label label) const { return sites_[static_cast<std::size_t>(label)]; }
+  [[nodiscard]] engine::FaultDescription describe(const engine::Step& step) const;
+
+ private:
+  struct Ending {
+    Flow flow = Flow::paused;
+    std::optional<Fault> fault;
+    bool is_no_run = false;
+    bool is_too_soon = false;
+  };
+
+  void find_shared();
+  Ending take_turn(std::size_t thread, const Reductions& reductions, Turn& turn);
+  bool add_steps(std::uint64_t state, std::size_t thread, const Reductions& reductions);
+  void finish_step(std::uint64_t state, std::size_t thread, const Turn& turn, const Ending& ending, engine::Step& step);
+  engine::Label label_for(std::size_t thread, const Frame& frame);
+  void record(const Fault& fault, engine::Step& step);
+
+  const Budget& budget_;
+  Freezer freezer_;
+  bool is_trace_ = false;
+  Choices choices_;
+  std::uint64_t initial_ = 0;
+  std::vector<std::uint8_t> shared_;
+  std::vector<std::size_t> owners_;
+  std::size_t running_ = 0;
+  std::deque<Site> sites_;
+  std::map<std::pair<std::size_t, const Instruction*>, engine::Label> labels_;
+  std::vector<engine::FaultDescription> faults_;
+  std::map<std::pair<const Instruction*, std::pair<engine::Kind, bool>>, std::uint32_t> fault_numbers_;
+  std::map<std::string, std::int64_t> message_numbers_;
+  std::vector<const std::string*> messages_;
+  std::vector<engine::Step> steps_;
+  // Where a long step ends depends on what the machine has cached, so it is taken only once.
+  std::map<std::pair<std::uint64_t, bool>, std::vector<engine::Step>> long_steps_;
+};
+
+}  // namespace hanrei::vdm::exec
