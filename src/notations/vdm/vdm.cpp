@@ -1,5 +1,6 @@
 #include "notations/vdm/vdm.hpp"
 
+#include "notations/vdm/commands/commands.hpp"
 #include "notations/vdm/loading.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
@@ -23,13 +24,22 @@ class Vdm final : public engine::Notation {
   }
 
   [[nodiscard]] std::vector<engine::Setting> settings() const override {
-    return {{"--release", "classic|vdm10", "VDM: the release of the language (default: vdm10)"}};
+    return {
+        {"--release", "classic|vdm10", "VDM: the release of the language (default: vdm10)"},
+        {"--first-choices", "", "VDM: try every schedule, but take loose choices as 'run' does", {"check", "replay"}}};
   }
 
-  engine::Problem load(const engine::Request& request, const Budget& /*budget*/,
-                       Diagnostics& diagnostics) const override {
-    load_specification(request, diagnostics);
-    throw InputError({}, "VDM can only be read with 'lint'");
+  [[nodiscard]] bool checks_expressions() const override { return true; }
+
+  engine::Problem load(const engine::Request& request, const Budget& budget, Diagnostics& diagnostics) const override {
+    return request.expression ? exec::every_run_of(request, budget, diagnostics)
+                              : exec::small_calls_of(request, budget, diagnostics);
+  }
+
+  std::optional<engine::Result> run(const engine::Request& request, const Budget& budget, engine::Terminal& terminal,
+                                    std::shared_ptr<const engine::Original>& original,
+                                    Diagnostics& diagnostics) const override {
+    return exec::run_request(request, budget, terminal, original, diagnostics);
   }
 
   void lint(const engine::Request& request, const Budget& /*budget*/, Diagnostics& diagnostics) const override {

@@ -18,7 +18,8 @@ Freezer::Frozen frozen_cell(std::uint64_t number) { return {values::Kind::tuple,
 values::Values Freezer::parts_of(std::uint64_t state) const { return store_.items(frozen_cell(state)); }
 
 Freezer::Frozen Freezer::make(std::size_t first, std::uint32_t tag) {
-  const Frozen made = store_.make(values::Kind::tuple, values::Values(pending_).subspan(first), tag, values::Finality::final);
+  const Frozen made =
+      store_.make(values::Kind::tuple, values::Values(pending_).subspan(first), tag, values::Finality::final);
   if (made.number() >= INT32_MAX - 1) throw LimitReached(Limit::states);
   pending_.resize(first);
   pending_.push_back(made);
@@ -27,7 +28,8 @@ Freezer::Frozen Freezer::make(std::size_t first, std::uint32_t tag) {
 
 void Freezer::push(const Value& value, int depth) {
   if (!value.is_cell()) {
-    pending_.emplace_back(static_cast<values::Kind>(first_own_kind + static_cast<unsigned>(value.tag())), value.payload());
+    pending_.emplace_back(static_cast<values::Kind>(first_own_kind + static_cast<unsigned>(value.tag())),
+                          value.payload());
     return;
   }
   Cell& cell = value.cell();
@@ -80,7 +82,8 @@ void Freezer::push_thread(const Thread& thread, bool is_main) {
   push_number(thread.frames.size());
   push_number(thread.handlers.size());
   for (const Frame& frame : thread.frames) {
-    push_number((std::size_t{frame.routine->number} << 28U) | static_cast<std::size_t>(frame.pc - frame.routine->code.data()));
+    push_number((std::size_t{frame.routine->number} << 28U) |
+                static_cast<std::size_t>(frame.pc - frame.routine->code.data()));
     push_number(frame.base);
   }
   for (const Handler& handler : thread.handlers) {
@@ -107,7 +110,8 @@ void Freezer::thaw_thread(Frozen frozen, Thread& thread) {
     frame = {&routine, &routine.code[place & ((1U << 28U) - 1)], next()};
     room = std::max(room, frame.base + routine.frame_size);
   }
-  for (Handler& handler : thread.handlers) handler = {next(), static_cast<std::ptrdiff_t>(next()), static_cast<int>(next()), 0};
+  for (Handler& handler : thread.handlers)
+    handler = {next(), static_cast<std::ptrdiff_t>(next()), static_cast<int>(next()), 0};
   thread.object = thawed(items[at++]);
   thread.atomic = 0;
   thread.stack.resize(std::max(room, thread.stack.size()));
@@ -121,7 +125,8 @@ std::uint64_t Freezer::freeze(const World& world, std::optional<std::uint64_t> s
   const std::size_t chunks = pending_.size();
   for (std::size_t first = 0; first < world.objects.size(); first += objects_in_a_chunk) {
     const std::size_t chunk = pending_.size();
-    for (std::size_t i = first; i < std::min(first + objects_in_a_chunk, world.objects.size()); ++i) push(world.objects[i]);
+    for (std::size_t i = first; i < std::min(first + objects_in_a_chunk, world.objects.size()); ++i)
+      push(world.objects[i]);
     make(chunk);
   }
   make(chunks);

@@ -26,13 +26,15 @@ engine::Result evaluate(Session& session, const Definition& entry, const std::fu
     const Value value = machine.run(session.main(&entry));
     if (keep) keep(value);
     result.value = show(value, machine.world.objects);
-    const auto left = std::ranges::count_if(machine.world.threads, [](const Thread& one) { return !one.frames.empty(); });
+    const auto left =
+        std::ranges::count_if(machine.world.threads, [](const Thread& one) { return !one.frames.empty(); });
     if (left > 0) {
-      result.diagnostics.push_back({Severity::warning,
-                                    {},
-                                    fmt::format("the expression ended before {} did; 'check -e' follows every thread to its end",
-                                                counted(left, "other thread")),
-                                    "threads-left"});
+      result.diagnostics.push_back(
+          {Severity::warning,
+           {},
+           fmt::format("the expression ended before {} did; 'check -e' follows every thread to its end",
+                       counted(left, "other thread")),
+           "threads-left"});
     }
   } catch (const Fault& fault) {
     result.checks.push_back(session.failed_check("run", fault));
@@ -100,15 +102,17 @@ std::vector<engine::Exhibit> coverage_of(const Session& session) {
   for (const Definition& definition : program.spec().definitions) {
     const bool is_code = is_callable(&definition) || definition.kind == DefinitionKind::thread;
     if (!is_code || definition.owner == nullptr || definition.owner->is_library || definition.is_local ||
-        definition.role != Role::written || definition.body == nullptr || definition.body->kind == Kind::not_yet_specified ||
-        definition.body->kind == Kind::left_to_subclasses)
+        definition.role != Role::written || definition.body == nullptr ||
+        definition.body->kind == Kind::not_yet_specified || definition.body->kind == Kind::left_to_subclasses)
       continue;
     const std::string name = definition.kind == DefinitionKind::thread ? "the thread of " + definition.owner->name
                                                                        : qualified_name(definition);
     const std::set<const Node*>& all = parts[&definition];
     const auto is_run = [&](const Node* part) { return program.reached.contains(part); };
     const auto run = std::ranges::count_if(all, is_run);
-    const auto tone = run == 0 ? engine::Tone::bad : run < std::ssize(all) ? engine::Tone::doubtful : engine::Tone::good;
+    const auto tone = run == 0                ? engine::Tone::bad
+                      : run < std::ssize(all) ? engine::Tone::doubtful
+                                              : engine::Tone::good;
     coverage.rows.push_back({{name, run == 0 ? "none" : fmt::format("{} of {}", run, all.size())},
                              program.spec().place(definition.position),
                              tone});
@@ -118,9 +122,10 @@ std::vector<engine::Exhibit> coverage_of(const Session& session) {
         return;
       }
       const std::string_view text = program.spec().text(node);
-      unreached.rows.push_back({{name, std::to_string(node.position.line), single_line(text.substr(0, text.find('\n')))},
-                                program.spec().place(node.position),
-                                engine::Tone::bad});
+      unreached.rows.push_back(
+          {{name, std::to_string(node.position.line), single_line(text.substr(0, text.find('\n')))},
+           program.spec().place(node.position),
+           engine::Tone::bad});
     };
     if (tone == engine::Tone::doubtful) list_outermost(*definition.body);
   }

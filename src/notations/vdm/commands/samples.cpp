@@ -75,14 +75,19 @@ Value Samples::number(const RunType& type) {
   if (size_ > 2 && !numbers_.empty() && below(4) == 0)
     return small(std::max(least, numbers_[below(numbers_.size())] + static_cast<std::int64_t>(below(3)) - 1));
   const std::int64_t whole = least + static_cast<std::int64_t>(below(size_ - least + (least < 0 ? 1 : 2)));
-  return type.kind > TypeKind::integer && size_ > 2 && below(4) == 0 ? real(static_cast<double>(whole) + 0.5) : small(whole);
+  return type.kind > TypeKind::integer && size_ > 2 && below(4) == 0 ? real(static_cast<double>(whole) + 0.5)
+                                                                     : small(whole);
 }
 
 Value Samples::draw_unchecked(const RunType& type, int depth) {
   static constexpr std::string_view letters = "ab1 A0";
-  const auto length = [&] { return (type.non_empty ? 1 : 0) + (depth > 4 ? 0 : below(std::max(2, size_ + 2 - depth))); };
+  const auto length = [&] {
+    return (type.non_empty ? 1 : 0) + (depth > 4 ? 0 : below(std::max(2, size_ + 2 - depth)));
+  };
   const auto list = [&](std::size_t count) {
-    Value items = make_cell(type.record != nullptr ? Tag::record : type.kind == TypeKind::product ? Tag::tuple : Tag::sequence,
+    Value items = make_cell(type.record != nullptr           ? Tag::record
+                            : type.kind == TypeKind::product ? Tag::tuple
+                                                             : Tag::sequence,
                             count, type.record);
     for (std::size_t i = 0; i < count; ++i) add_item(items.cell(), draw(*type.parts[i % type.parts.size()], depth + 1));
     return items;
@@ -91,7 +96,8 @@ Value Samples::draw_unchecked(const RunType& type, int depth) {
     case TypeKind::nil: return nil();
     case TypeKind::boolean: return boolean(below(2) == 0);
     case TypeKind::any: return small(static_cast<std::int64_t>(below(size_ + 1)));
-    case TypeKind::character: return {Tag::character, std::int64_t{letters[below(std::min<std::size_t>(size_ + 1, letters.size()))]}};
+    case TypeKind::character:
+      return {Tag::character, std::int64_t{letters[below(std::min<std::size_t>(size_ + 1, letters.size()))]}};
     case TypeKind::token: return make_list(Tag::token, std::array{small(static_cast<std::int64_t>(below(size_ + 1)))});
     case TypeKind::quote: return type.quote;
     case TypeKind::sequence: return list(length());
@@ -108,7 +114,8 @@ Value Samples::draw_unchecked(const RunType& type, int depth) {
       if (depth > 3 || below(3) == 0) return nil();
       [[fallthrough]];
     case TypeKind::named:
-    case TypeKind::choice: return draw(*type.parts[below(type.parts.size())], depth + (type.kind == TypeKind::named ? 0 : 1));
+    case TypeKind::choice:
+      return draw(*type.parts[below(type.parts.size())], depth + (type.kind == TypeKind::named ? 0 : 1));
     case TypeKind::object: return construct(concrete(*type.object_class, nullptr), depth + 2);
     default:
       if (type.kind < TypeKind::nat1 || type.kind > TypeKind::real) throw Lack{&type};
@@ -123,7 +130,9 @@ Value Samples::draw(const RunType& type, int depth) {
   for (int i = 0; i < draws_for_an_invariant && draws_left_ > 0; ++i, --draws_left_) {
     Value value = draw_unchecked(type, depth);
     bool fits = false;
-    attempt([&] { fits = type.record != nullptr ? machine_.meets_invariant(value, type) : machine_.has_type(value, type); });
+    attempt([&] {
+      fits = type.record != nullptr ? machine_.meets_invariant(value, type) : machine_.has_type(value, type);
+    });
     if (fits) return value;
   }
   throw Lack{&type};
@@ -137,8 +146,11 @@ const Class& Samples::concrete(const Class& base, const Definition* keeping) {
         (keeping == nullptr || &dispatch(candidate, *keeping) == keeping))
       entry->second.push_back(&candidate);
   }
-  if (entry->second.empty()) throw Lack{session_.program.type({.kind = TypeKind::object, .object_class = const_cast<Class*>(&base)})};
-  return std::ranges::count(entry->second, &base) > 0 && keeping != nullptr ? base : *entry->second[below(entry->second.size())];
+  if (entry->second.empty())
+    throw Lack{session_.program.type({.kind = TypeKind::object, .object_class = const_cast<Class*>(&base)})};
+  return std::ranges::count(entry->second, &base) > 0 && keeping != nullptr
+             ? base
+             : *entry->second[below(entry->second.size())];
 }
 
 Value Samples::construct(const Class& object_class, int depth) {
@@ -173,7 +185,8 @@ void Samples::call(const Definition& callable, const std::vector<Value>& values)
   }
   Routine& routine = session_.program.routine(callable);
   const bool has_object = values[0].is(Tag::object) && callable.kind == DefinitionKind::operation;
-  script.push_back(has_object ? brief(values[0], machine_.world.objects) + "." + callable.name : qualified_name(callable));
+  script.push_back(has_object ? brief(values[0], machine_.world.objects) + "." + callable.name
+                              : qualified_name(callable));
   Value function = make_list(Tag::function, Values(values).first(1), &routine);
   std::size_t used = 0;
   for (const auto& patterns : callable.parameters) {
@@ -202,7 +215,8 @@ void Samples::warm_up(const Class& owner, const Value& self) {
 Value Samples::receiver() {
   const Class& owner = *subject_.owner;
   if (subject_.is_constructor) {
-    if (is_abstract(owner)) throw Lack{session_.program.type({.kind = TypeKind::object, .object_class = subject_.owner})};
+    if (is_abstract(owner))
+      throw Lack{session_.program.type({.kind = TypeKind::object, .object_class = subject_.owner})};
     return nil();
   }
   // A function needs an object only to tell which of its helpers are overridden.

@@ -78,7 +78,8 @@ class ScheduleModel final : public engine::Model {
     return stepper_->describe(step);
   }
 
-  [[nodiscard]] std::vector<engine::Remark> remarks_on_fault(const engine::Step& step, StateView source) const override {
+  [[nodiscard]] std::vector<engine::Remark> remarks_on_fault(const engine::Step& step,
+                                                             StateView source) const override {
     const std::scoped_lock lock(stepper_->mutex);
     stepper_->narrate(source[0], reductions_, step);
     const Machine& machine = stepper_->session.machine;
@@ -128,8 +129,10 @@ class ScheduleModel final : public engine::Model {
    private:
     engine::Truth truth_of(std::size_t predicate, std::uint64_t state) {
       try {
-        const bool holds = predicate == 0 ? stepper_.has_main_ended(state)
-                                          : expect(stepper_.evaluate(*model_.conditions_[predicate - 1], state), Tag::boolean).payload() != 0;
+        const bool holds =
+            predicate == 0
+                ? stepper_.has_main_ended(state)
+                : expect(stepper_.evaluate(*model_.conditions_[predicate - 1], state), Tag::boolean).payload() != 0;
         return holds ? engine::Truth::yes : engine::Truth::no;
       } catch (const Fault&) {
         return engine::Truth::undefined;
@@ -164,13 +167,16 @@ class ScheduleModels final : public engine::ModelSource {
 void add_results(const Stepper& stepper, engine::Result& result) {
   if (result.verdict() != engine::Verdict::holds) return;
   if (stepper.results.empty() && result.assumptions.empty())
-    result.diagnostics.push_back({Severity::warning, {}, "nothing fails, but no run of the expression ever ends", "endless"});
+    result.diagnostics.push_back(
+        {Severity::warning, {}, "nothing fails, but no run of the expression ever ends", "endless"});
   const bool is_cut = stepper.results.size() > Stepper::most_results;
-  engine::Exhibit exhibit{"results", is_cut ? "Some values of the expression" : "Every value of the expression", {"value"}};
+  engine::Exhibit exhibit{
+      "results", is_cut ? "Some values of the expression" : "Every value of the expression", {"value"}};
   for (const Value& value : stepper.results) {
     if (!value.is(Tag::nothing)) exhibit.rows.push_back({{brief(value, {}, 400)}});
   }
-  if (result.assumptions.size() <= (stepper.session.program.mode().chooses ? 0 : 1)) result.exhibits.push_back(std::move(exhibit));
+  if (result.assumptions.size() <= (stepper.session.program.mode().chooses ? 0 : 1))
+    result.exhibits.push_back(std::move(exhibit));
 }
 
 }  // namespace
@@ -183,7 +189,8 @@ engine::Problem every_run_of(const engine::Request& request, const Budget& budge
     conditions.push_back(&stepper->session.specification->add_expression(text));
     problem.conditions.push_back(static_cast<engine::PredicateId>(conditions.size()));
   }
-  problem.goals = {{.name = "safety", .statement = "no run of " + single_line(request.expression.value_or("")) + " fails or deadlocks"}};
+  problem.goals = {{.name = "safety",
+                    .statement = "no run of " + single_line(request.expression.value_or("")) + " fails or deadlocks"}};
   select_goals(problem.goals, request.properties);
   // A condition can look into any object that a static variable leads to.
   const bool reduces = request.reduce && conditions.empty();

@@ -15,7 +15,12 @@ constexpr std::uint64_t slices_for_a_definition = 2000;
 class SmallCalls {
  public:
   SmallCalls(Session& session, const World& start, const Definition& subject, const Budget& budget)
-      : session_(session), machine_(session.machine), start_(start), subject_(subject), budget_(budget), samples_(session, subject) {}
+      : session_(session),
+        machine_(session.machine),
+        start_(start),
+        subject_(subject),
+        budget_(budget),
+        samples_(session, subject) {}
 
   [[nodiscard]] std::size_t calls() const { return made_.size(); }
 
@@ -38,7 +43,8 @@ class SmallCalls {
     } else if (made_.empty()) {
       check.reason = "not tried: " + (hindrance_.empty() ? "no small values meet its precondition" : hindrance_);
     } else {
-      check.reason = "no fault in " + counted(made_.size(), "call") + (hindrance_.empty() || !was_cut_ ? "" : "; in others, " + hindrance_);
+      check.reason = "no fault in " + counted(made_.size(), "call") +
+                     (hindrance_.empty() || !was_cut_ ? "" : "; in others, " + hindrance_);
     }
     return check;
   }
@@ -61,7 +67,8 @@ class SmallCalls {
     const std::vector<Frame>& frames = machine_.current().frames;
     const bool is_own = frames.size() == 2 && frames.back().routine->origin.definition == &subject_;
     return (fault.kind == engine::Kind::precondition && is_own) || fault.kind == engine::Kind::exception ||
-           (fault.nature == Fault::Nature::undefined_value && subject_.access != Access::is_public && !subject_.owner->is_module);
+           (fault.nature == Fault::Nature::undefined_value && subject_.access != Access::is_public &&
+            !subject_.owner->is_module);
   }
 
   std::optional<engine::Violation> try_with(std::uint32_t seed) {
@@ -97,7 +104,8 @@ class SmallCalls {
   // For each place that fails, the shortest script.
   void keep(engine::Violation violation, std::uint32_t seed) {
     const std::string script = script_text();
-    const auto key = std::tuple(violation.kind != engine::Kind::postcondition, violation.place.file, violation.place.line, violation.place.column);
+    const auto key = std::tuple(violation.kind != engine::Kind::postcondition, violation.place.file,
+                                violation.place.line, violation.place.column);
     if (const auto known = found_.find(key); known != found_.end() && known->second.length <= script.size()) return;
     if (samples_.script.size() > 1 || violation.remarks.empty()) violation.remarks.push_back({{}, "by " + script});
     found_.insert_or_assign(key, Found{std::move(violation), seed, script.size()});
@@ -133,7 +141,8 @@ std::vector<const Definition*> subjects_of(const Spec& spec, std::span<const std
   return chosen;
 }
 
-void try_all(Session& session, std::span<const Definition* const> subjects, const Budget& budget, engine::Result& result) {
+void try_all(Session& session, std::span<const Definition* const> subjects, const Budget& budget,
+             engine::Result& result) {
   std::size_t calls = 0;
   result.statistics.reset();
   try {
@@ -149,10 +158,12 @@ void try_all(Session& session, std::span<const Definition* const> subjects, cons
   } catch (const LimitReached& reached) {
     result.limit = reached.limit();
   }
-  if (result.checks.empty()) result.checks.push_back({.name = "small values", .reason = "no function or operation was tried"});
+  if (result.checks.empty())
+    result.checks.push_back({.name = "small values", .reason = "no function or operation was tried"});
   const auto faulty = std::ranges::count(result.checks, engine::Verdict::violated, &engine::Check::verdict);
-  result.summary = {"", fmt::format("faults in {} of {}, by {} on small values, which prove nothing of the rest", faulty,
-                                    counted(subjects.size(), "definition"), counted(calls, "call")),
+  result.summary = {"",
+                    fmt::format("faults in {} of {}, by {} on small values, which prove nothing of the rest", faulty,
+                                counted(subjects.size(), "definition"), counted(calls, "call")),
                     {{"calls", calls}}};
 }
 

@@ -12,7 +12,9 @@ constexpr std::uint32_t early_end = 1;
 }  // namespace
 
 Stepper::Stepper(const engine::Request& request, const Budget& budget, Diagnostics& diagnostics)
-    : session(request, {true, !request.setting("--first-choices")}, budget, diagnostics), budget_(budget), freezer_(session.program, budget) {
+    : session(request, {true, !request.setting("--first-choices")}, budget, diagnostics),
+      budget_(budget),
+      freezer_(session.program, budget) {
   const Definition& entry = session.entry(request.expression.value_or(""));
   is_trace_ = entry.kind == DefinitionKind::trace;
   session.program.prepare_operations();
@@ -85,7 +87,8 @@ void Stepper::record(const Fault& fault, engine::Step& step) {
 engine::FaultDescription Stepper::describe(const engine::Step& step) const {
   const engine::FaultId fault = step.fault.value_or(engine::FaultId{});
   if (is_outgrowth(fault)) return {engine::Kind::runtime_error, "a constructor shares its object before it is done"};
-  engine::FaultDescription found = faults_[is_unsupported(fault) ? reason_of_unsupported(fault) : static_cast<std::size_t>(fault)];
+  engine::FaultDescription found =
+      faults_[is_unsupported(fault) ? reason_of_unsupported(fault) : static_cast<std::size_t>(fault)];
   if (step.faulty_value != 0) found.message = *messages_[step.faulty_value - 1];
   return found;
 }
@@ -93,13 +96,15 @@ engine::FaultDescription Stepper::describe(const engine::Step& step) const {
 void Stepper::finish_step(std::uint64_t state, std::size_t thread, const Turn& turn, const Ending& ending,
                           engine::Step& step) {
   Machine& machine = session.machine;
-  for (const Choices::Made& made : choices_.made()) step.choices.push_back({loose_choice, static_cast<std::int64_t>(made.taken)});
+  for (const Choices::Made& made : choices_.made())
+    step.choices.push_back({loose_choice, static_cast<std::int64_t>(made.taken)});
   if (turn.stop_before != 0) step.choices.push_back({early_end, turn.stop_before});
   if (ending.is_too_soon) step.fault = engine::outgrowth(0);
   if (ending.fault) record(*ending.fault, step);
   if (step.fault) return;
   if (thread == 0 && ending.flow == Flow::finished && results.size() <= most_results) {
-    if (const Value& result = machine.world.threads[0].stack[0]; !result.is(Tag::nil) || !is_trace_) results.insert(result);
+    if (const Value& result = machine.world.threads[0].stack[0]; !result.is(Tag::nil) || !is_trace_)
+      results.insert(result);
   }
   machine.free_unreachable_objects();
   step.target = {freezer_.freeze(machine.world, turn.changes_others ? std::nullopt : std::optional(state), thread)};
@@ -109,7 +114,9 @@ void Stepper::finish_step(std::uint64_t state, std::size_t thread, const Turn& t
 bool Stepper::add_steps(std::uint64_t state, std::size_t thread, const Reductions& reductions) {
   World& world = session.machine.world;
   const Frame start = world.threads[thread].frames.back();
-  const auto undo = [&](const Turn& turn) { freezer_.thaw(state, world, turn.changes_others ? std::nullopt : std::optional(thread)); };
+  const auto undo = [&](const Turn& turn) {
+    freezer_.thaw(state, world, turn.changes_others ? std::nullopt : std::optional(thread));
+  };
   bool was_long = false;
   choices_ = {};
   do {
@@ -122,7 +129,8 @@ bool Stepper::add_steps(std::uint64_t state, std::size_t thread, const Reduction
     }
     if (!ending.is_no_run && turn.has_moved) {
       const auto& frames = world.threads[thread].frames;
-      engine::Step step{label_for(thread, turn.action.value_or(ending.fault && !frames.empty() ? frames.back() : start))};
+      engine::Step step{
+          label_for(thread, turn.action.value_or(ending.fault && !frames.empty() ? frames.back() : start))};
       try {
         finish_step(state, thread, turn, ending, step);
       } catch (const Fault& fault) {

@@ -30,7 +30,8 @@ class Stepper {
 
   [[nodiscard]] std::uint64_t initial() const { return initial_; }
   [[nodiscard]] bool has_main_ended(std::uint64_t state) const { return freezer_.has_main_ended(state); }
-  void for_each_step(std::uint64_t state, const Reductions& reductions, const std::function<void(const engine::Step&)>& visit);
+  void for_each_step(std::uint64_t state, const Reductions& reductions,
+                     const std::function<void(const engine::Step&)>& visit);
   // Takes the step again, and leaves the machine where it ends or fails.
   engine::StepDescription narrate(std::uint64_t state, const Reductions& reductions, const engine::Step& step);
   void thaw(std::uint64_t state) { freezer_.thaw(state, session.machine.world); }

@@ -92,15 +92,20 @@ class TraceTests {
 
   engine::Result result() {
     engine::Check check{.name = qualified_name(trace_), .place = session_.program.spec().place(trace_.position)};
-    check.verdict = failed_ > 0 ? engine::Verdict::violated : passed_ > 0 ? engine::Verdict::holds : engine::Verdict::inconclusive;
+    check.verdict = failed_ > 0   ? engine::Verdict::violated
+                    : passed_ > 0 ? engine::Verdict::holds
+                                  : engine::Verdict::inconclusive;
     if (failed_ + passed_ == 0) check.reason = "the trace has no test that meets the preconditions of its calls";
     for (Failures& alike : failures_) {
-      if (alike.count > 1) alike.first.remarks.push_back({{}, "and likewise in " + counted(alike.count - 1, "other test")});
+      if (alike.count > 1)
+        alike.first.remarks.push_back({{}, "and likewise in " + counted(alike.count - 1, "other test")});
       check.violations.push_back(std::move(alike.first));
     }
     const std::uint64_t all = passed_ + failed_ + refused_;
-    std::string text = fmt::format("{}, {} passed, {} failed", counted(all, "test"), with_commas(passed_), with_commas(failed_));
-    if (refused_ > 0) text += fmt::format(", {} refused by the precondition of a call in the trace", with_commas(refused_));
+    std::string text =
+        fmt::format("{}, {} passed, {} failed", counted(all, "test"), with_commas(passed_), with_commas(failed_));
+    if (refused_ > 0)
+      text += fmt::format(", {} refused by the precondition of a call in the trace", with_commas(refused_));
     return {.checks = {std::move(check)},
             .summary = engine::Summary{
                 "passed", text, {{"tests", all}, {"passed", passed_}, {"failed", failed_}, {"refused", refused_}}}};

@@ -37,51 +37,53 @@ enum class Op : std::uint8_t {
   jump_less_equal,
   jump_equal,
   jump_related,
-  jump_is,        // b is of type
-  jump_sized,     // b has the tag and size of `outline`
-  begin_items,    // of b, which has tag c; the loop's state is in a and the register after it
-  begin_range,    // b to c; the state is in a and the two after it, of which the last is the step
-  next_item,      // these put the next value of state b in register c, or jump
-  next_integer,   //
-  next_way,       // by generator; the state is the whole, the way, and the parameter
-  call,           // routine, whose registers start at a
-  invoke,         // the same, as the object in a has it
-  leave,          // with b
-  apply,          // what is in a to the b values after it
-  precondition,   // the same, for `pre_`
-  bind_method,    // a closure of routine as object b has it
-  compose,        //
-  iterate,        //
-  seal,           // tests the fields and the invariant of record b
-  modify,         // field `site` of record a becomes b
-  put,            // element b of a becomes c
-  grow,           // `binary`, and keeps what is known of the type of b
-  enumerate,      // the set of all values of type
-  allocate,       // an object of a class
-  constructed,    // object b must keep its invariants from now on
-  relate,         // classes, by the Kind in c; the operands are in a and the register after it
-  read,           // get_field or get_static, where other threads may be affected
-  write,          // b to variable c of the object in a; `sense` says whether invariants are tested
-  initialise,     // static variable c to b
-  detach,         // variable c of the object in a lets go of b, so that b can be changed in place
-  fail,           // with fault, in which "{}" stands for b
-  raise,          // `exit` b
-  protect,        // until `unprotect`, an exit jumps, with its value in register b
-  unprotect,      //
-  begin_atomic,   //
-  end_atomic,     //
-  pick,           // any member of b
-  begin_choice,   // atomic, until `offer` takes the way on offer, or `no_choice`
-  offer,          // may set register b and jump
-  no_choice,      // if b is set, this run is one too many
-  chosen,         // tells that `definition` is b
-  begin_test,     // jumps if the test in b has been run before
-  start,          //
-  stop,           //
-  thread_id,      //
-  request,        // these three pass the gate of operation `definition`
-  activate,       //
-  finish,         //
+  jump_is,       // b is of type
+  jump_sized,    // b has the tag and size of `outline`
+  begin_items,   // of b, which has tag c; the loop's state is in a and the register after it
+  begin_range,   // b to c; the state is in a and the two after it, of which the last is the step
+  next_item,     // these put the next value of state b in register c, or jump
+  next_integer,  //
+  next_way,      // by generator; the state is the whole, the way, and the parameter
+  call,          // routine, whose registers start at a
+  invoke,        // the same, as the object in a has it
+  leave,         // with b
+  apply,         // what is in a to the b values after it
+  precondition,  // the same, for `pre_`
+  bind_method,   // a closure of routine as object b has it
+  compose,       //
+  iterate,       //
+  seal,          // tests the fields and the invariant of record b
+  modify,        // field `site` of record a becomes b
+  put,           // element b of a becomes c
+  grow,          // `binary`, and keeps what is known of the type of b
+  enumerate,     // the set of all values of type
+  allocate,      // an object of a class
+  constructed,   // object b must keep its invariants from now on
+  relate,        // classes, by the Kind in c; the operands are in a and the register after it
+  read,          // get_field or get_static, where other threads may be affected
+  write,         // b to variable c of the object in a; `sense` says whether invariants are tested
+  remember,  // adds the objects that b leads to, as they are, to the map in a
+ recall,  // exchanges them with those of the world: object c, or with `sense`, all
+ initialise,    // static variable c to b
+  detach,        // variable c of the object in a lets go of b, so that b can be changed in place
+  fail,          // with fault, in which "{}" stands for b
+  raise,         // `exit` b
+  protect,       // until `unprotect`, an exit jumps, with its value in register b
+  unprotect,     //
+  begin_atomic,  //
+  end_atomic,    //
+  pick,          // any member of b
+  begin_choice,  // atomic, until `offer` takes the way on offer, or `no_choice`
+  offer,         // may set register b and jump
+  no_choice,     // if b is set, this run is one too many
+  chosen,        // tells that `definition` is b
+  begin_test,    // jumps if the test in b has been run before
+  start,         //
+  stop,          //
+  thread_id,     //
+  request,       // these three pass the gate of operation `definition`
+  activate,      //
+  finish,        //
   native,
 };
 

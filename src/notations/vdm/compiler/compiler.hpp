@@ -117,6 +117,8 @@ class Compiler {
   void close(Origin origin, int to);
   Origin origin_of(const Node& callee, const Definition& definition);
   void apply(const Node& node, int to);
+  // Around what is done with the object of a `field`, in case that is an old one.
+  void recall(const Node& field, std::optional<Operand> only);
   void call(const Node& callee, const Definition& definition, int base);
   void call_among(const Node& node, const std::vector<Definition*>& candidates, int base,
                   const std::function<void(const Definition&)>& emit_call);
@@ -179,7 +181,7 @@ class Compiler {
   Routine& routine_;
   Position at_;
   int top_ = 1;
-  int last_element_ = 0;                   // the register that the loop made last puts its values in
+  int last_element_ = 0;                    // the register that the loop made last puts its values in
   std::unordered_map<int, int> registers_;  // by key_of
   std::vector<int> labels_;
   std::vector<std::size_t> jumps_;
@@ -188,6 +190,8 @@ class Compiler {
   int result_ = -1;
   std::optional<Label> epilogue_;
   bool has_choice_ = false;
+  std::set<const Node*> old_object_reads_;
+  int old_objects_ = 0;
 };
 
 inline bool is_control(const Node& node) { return node.kind >= Kind::let && node.kind <= Kind::cases; }

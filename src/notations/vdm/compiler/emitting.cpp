@@ -21,7 +21,8 @@ Compiler::Operand Compiler::constant(Value value) {
 
 Instruction& Compiler::emit(Op op, int a, Operand b, Operand c, Detail detail) {
   routine_.sites.push_back({at_, top_});
-  return routine_.code.emplace_back(Instruction{op, b.is_temporary, c.is_temporary, false, a, b.index, c.index, detail});
+  return routine_.code.emplace_back(
+      Instruction{op, b.is_temporary, c.is_temporary, false, a, b.index, c.index, detail});
 }
 
 Compiler::Label Compiler::label() {
@@ -84,8 +85,8 @@ void Compiler::finish() {
   for (Routine::Probe& probe : routine_.probes) probe.op = routine_.code[probe.instruction].op;
   for (const Routine::Probe& probe : routine_.probes) routine_.code[probe.instruction].op = Op::probe;
   const Definition* definition = routine_.origin.definition;
-  routine_.is_loose = has_choice_ && routine_.origin.form == Origin::Form::callable &&
-                      definition->kind == DefinitionKind::function;
+  routine_.is_loose =
+      has_choice_ && routine_.origin.form == Origin::Form::callable && definition->kind == DefinitionKind::function;
   routine_.is_direct = !routine_.is_loose;
 }
 

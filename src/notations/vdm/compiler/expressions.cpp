@@ -259,7 +259,8 @@ void Compiler::find_unique(const Node& node, int to, Label otherwise) {
   const int element = last_element_;
   branch(*node.parts[0], false, next);
   jump_if_same({to}, nothing(), true, first);
-  jump(Op::jump_equal, otherwise, {to}, {element}).sense = false;
+  if (node.kind == Kind::exists1 && node.binds[0].kind == BindKind::sequence) jump(otherwise);
+jump(Op::jump_equal, otherwise, {to}, {element}).sense = false;
   place(first);
   move(to, {element});
   jump(next);

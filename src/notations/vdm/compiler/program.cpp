@@ -306,7 +306,7 @@ const Gate* Program::gate(Layout& layout, const Definition& operation) {
         if (!std::ranges::any_of(guard->operations, is_it)) continue;
         if (guard->kind == DefinitionKind::permission) gate.permissions.push_back(guard);
         for (const auto& group : guard->groups) {
-          if (!group.empty() && (guard->groups.size() == 1 || !is_it(group[0])))
+          if (guard->kind == DefinitionKind::mutex && !group.empty() && (guard->groups.size() == 1 || !is_it(group[0])))
             gate.exclusions.push_back({counter(*group[0], History::active), guard});
         }
       }

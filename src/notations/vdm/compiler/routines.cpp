@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "notations/vdm/compiler/compiler.hpp"
+#include "notations/vdm/compiler/old_objects.hpp"
 #include "notations/vdm/runtime/numbers.hpp"
 #include "support/text.hpp"
 
@@ -187,12 +188,15 @@ void Compiler::compile_contracted(const Definition& definition) {
     jump(Op::protect, on_exit, {result_}, {0});
   }
   std::vector<int> cases;
+  if (has_post) old_object_reads_ = old_object_reads(*definition.post);
+  if (!old_object_reads_.empty()) move(old_objects_ = fresh(), constant(make_cell(Tag::map, 0)));
   if (definition.pre != nullptr || !definition.old_reads.empty() || !definition.errors.empty()) {
     atomically([&] {
       for (const Definition* variable : definition.old_reads) {
         const int old = fresh();
         load_member(*variable, {0}, old);
         registers_[key_of(*variable, true)] = old;
+ if (!old_object_reads_.empty()) emit(Op::remember, old_objects_, {old});
       }
       require_precondition(definition, cases);
     });
@@ -266,7 +270,8 @@ void Compiler::compile_construction(const Class& object_class) {
       store(*member, 0, operand(*member->body), true);
     }
     const Definition* constructor = ancestor == &object_class ? nullptr : default_constructor(*ancestor);
-    if (constructor != nullptr) emit(Op::call, fresh(), {0}, {0}, {.routine = &program_.routine(*constructor)}).sense = true;
+    if (constructor != nullptr)
+      emit(Op::call, fresh(), {0}, {0}, {.routine = &program_.routine(*constructor)}).sense = true;
   }
 }
 
@@ -296,9 +301,7 @@ void Compiler::compile_main() {
 void Compiler::compile_trace(const Definition& trace) {
   if (!trace.owner->is_module) {
     Type owner{.kind = TypeKind::object, .object_class = trace.owner};
-    const Node creation{.kind = Kind::create,
-                        .types = {&owner},
-                        .definition = default_constructor(*trace.owner)};
+    const Node creation{.kind = Kind::create, .types = {&owner}, .definition = default_constructor(*trace.owner)};
     const int object = fresh();
     create(creation, object);
     move(0, {object});

@@ -318,8 +318,8 @@ bool Compiler::assign_in_place(const Path& path, const Node& value) {
     return false;
   const int whole = fresh();
   load_root(path, whole);
-  const Operand added = value.parts[1]->kind == Kind::name ? Operand{in_register(*value.parts[1]), true}
-                                                           : operand(*value.parts[1]);
+  const Operand added =
+      value.parts[1]->kind == Kind::name ? Operand{in_register(*value.parts[1]), true} : operand(*value.parts[1]);
   detach(path, whole);
   emit(Op::grow, whole, {whole, true}, added, {.binary = growth});
   store(*variable, path.object, {whole, true}, true);

@@ -38,7 +38,8 @@ class CounterUses {
   std::set<int> growing_counters(const Node& node) {
     std::set<int> counters;
     for (const Definition* operation : node.candidates) {
-      if (history_named(node.text) <= History::fin) counters.insert(program_.counter(*operation, history_named(node.text)));
+      if (history_named(node.text) <= History::fin)
+        counters.insert(program_.counter(*operation, history_named(node.text)));
     }
     return counters;
   }

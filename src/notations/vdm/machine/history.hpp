@@ -4,8 +4,8 @@
 
 namespace hanrei::vdm::exec {
 
-// `#req`, `#act` and `#fin` grow for ever, and a search would never meet a state again. But permission predicates mostly
-// compare one with a number, or look at differences, and then a smaller count does just as well.
+// `#req`, `#act` and `#fin` grow for ever, and a search would never meet a state again. But permission predicates
+// mostly compare one with a number, or look at differences, and then a smaller count does just as well.
 class Histories {
  public:
   struct Rule {

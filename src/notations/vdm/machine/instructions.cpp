@@ -125,7 +125,8 @@ Flow Machine::perform_call(const Instruction& in) {
   at(in.a) = results[choices->choose(results.size())];
   if (turn_ != nullptr && results.size() > 1) {
     turn_->has_chosen = true;
-    if (turn_->narration != nullptr) turn_->narration->inputs.push_back({routine->name, brief(at(in.a), world.objects)});
+    if (turn_->narration != nullptr)
+      turn_->narration->inputs.push_back({routine->name, brief(at(in.a), world.objects)});
   }
   ++thread_->frames.back().pc;
   return Flow::going;
@@ -221,14 +222,15 @@ void Machine::perform_on_functions(const Instruction& in) {
     at(in.a) = in.op == Op::compose ? compose_maps(left, right) : iterate_map(left, clamped_integer(right));
     return;
   }
-  const Routine& combined = program.routine({in.op == Op::compose ? Origin::Form::composition : Origin::Form::iteration});
+  const Routine& combined =
+      program.routine({in.op == Op::compose ? Origin::Form::composition : Origin::Form::iteration});
   const Value second = in.op == Op::compose ? right : small(clamped_integer(right));
   at(in.a) = make_list(Tag::function, std::array{expect(left, Tag::function), second}, &combined);
 }
 
 Flow Machine::perform_choice(const Instruction& in) {
-  const bool is_choice = in.op == Op::begin_choice || (in.op == Op::pick && take(in.b, false).is(Tag::set) &&
-                                                       take(in.b, false).size() > 1);
+  const bool is_choice = in.op == Op::begin_choice ||
+                         (in.op == Op::pick && take(in.b, false).is(Tag::set) && take(in.b, false).size() > 1);
   if (is_choice && turn_ != nullptr) {
     if (!may_begin_stretch() || (turn_->has_chosen && thread_->atomic == 0)) return Flow::paused;
     turn_->has_chosen = true;
@@ -325,7 +327,7 @@ Flow Machine::perform(const Instruction& in) {
     case Op::relate:
     case Op::read:
     case Op::write:
-    case Op::initialise:
+    case Op::initialise: case Op::remember: case Op::recall:
     case Op::detach: flow = perform_on_objects(in); break;
     case Op::begin_atomic:
     case Op::end_atomic:

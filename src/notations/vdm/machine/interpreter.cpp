@@ -80,7 +80,9 @@ Flow Machine::execute(std::size_t floor) {
     Value* registers = thread.stack.data() + frame->base;
     const Value* constants = frame->routine->constants.data();
     const auto source = [&](int index) -> const Value& { return index >= 0 ? registers[index] : constants[~index]; };
-    const auto take_b = [&]() -> Value { return pc->takes_b ? Value(std::move(registers[pc->b])) : Value(source(pc->b)); };
+    const auto take_b = [&]() -> Value {
+      return pc->takes_b ? Value(std::move(registers[pc->b])) : Value(source(pc->b));
+    };
     const auto release = [&] {
       if (pc->takes_b) registers[pc->b] = Value();
       if (pc->takes_c) registers[pc->c] = Value();

@@ -129,6 +129,8 @@ class Machine {
   void check_invariants(const Value& object, int variable);
   void check_state_invariant(const Class& module);
   bool relate(const Instruction& in);
+  void remember(const Value& root, Value& copies);
+  void recall(Value& copies, const Value& only);
 
   // threads.cpp
   Flow perform_on_threads(const Instruction& in);

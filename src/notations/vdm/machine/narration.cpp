@@ -76,9 +76,10 @@ std::optional<engine::Remark> Machine::obstacle(Thread& thread) {
   const std::string why = guard->kind == DefinitionKind::mutex
                               ? "a mutex keeps it out"
                               : "'" + single_line(program.spec().text(*guard->body)) + "' is false";
-  return engine::Remark{program.spec().place(guard->position),
-                        fmt::format("{} waits to enter {}{}: {}{}", name_of(thread),
-                                    operation.is_static ? "" : brief(self, world.objects) + ".", operation.name, why, values)};
+  return engine::Remark{
+      program.spec().place(guard->position),
+      fmt::format("{} waits to enter {}{}: {}{}", name_of(thread),
+                  operation.is_static ? "" : brief(self, world.objects) + ".", operation.name, why, values)};
 }
 
 std::vector<engine::Remark> Machine::waiting_threads() {

@@ -21,14 +21,17 @@ struct NativeCall {
   Values arguments;
 
   const Value& operator[](std::size_t index) const {
-    if (index >= arguments.size()) give_up(routine.name + " is declared with fewer parameters than the built-in one has");
+    if (index >= arguments.size())
+      give_up(routine.name + " is declared with fewer parameters than the built-in one has");
     return arguments[index];
   }
   [[nodiscard]] std::string text(std::size_t index) const { return plain_text((*this)[index], machine.world.objects); }
   [[nodiscard]] std::string shown(std::size_t index) const { return show((*this)[index], machine.world.objects); }
 };
 
-Value pair_of(bool succeeded, Value value) { return make_list(Tag::tuple, std::array{boolean(succeeded), std::move(value)}); }
+Value pair_of(bool succeeded, Value value) {
+  return make_list(Tag::tuple, std::array{boolean(succeeded), std::move(value)});
+}
 
 Value print(const NativeCall& call, std::string_view text, Value result) {
   if (call.machine.surroundings.print) call.machine.surroundings.print(text);
@@ -148,13 +151,15 @@ Value write_csv_line(const NativeCall& call) {
   return write_to_file(call, fmt::format("{}\n", fmt::join(cells, ",")));
 }
 
-// The generator of java.util.Random, whose documentation fixes it, so that a seed gives what it gives in the other tools.
+// The generator of java.util.Random, whose documentation fixes it, so that a seed gives what it gives in the other
+// tools.
 constexpr std::uint64_t random_multiplier = 0x5DEECE66D;
 constexpr std::uint64_t random_mask = (std::uint64_t{1} << 48U) - 1;
 
 Value seed_random(const NativeCall& call, Value result) {
   const std::int64_t seed = clamped_integer(call[1]);
-  call.machine.world.seed = small(seed == -1 ? -1 : static_cast<std::int64_t>((seed ^ random_multiplier) & random_mask));
+  call.machine.world.seed =
+      small(seed == -1 ? -1 : static_cast<std::int64_t>((seed ^ random_multiplier) & random_mask));
   return result;
 }
 
@@ -204,7 +209,8 @@ Value test_names(const NativeCall& call) {
 
 Value test_called(const NativeCall& call, std::size_t object, const std::string& name) {
   for (const Definition* operation : operations_without_parameters(class_of(call, object))) {
-    if (operation->name == name) return make_list(Tag::function, {&call[object], 1}, &call.machine.program.routine(*operation));
+    if (operation->name == name)
+      return make_list(Tag::function, {&call[object], 1}, &call.machine.program.routine(*operation));
   }
   fail(fmt::format("class {} has no test '{}'", class_of(call, object).name, name));
 }
@@ -224,7 +230,8 @@ Value test_samples(const NativeCall& call) {
   Value samples = make_cell(Tag::sequence, 0);
   for (const Class& candidate : call.machine.program.spec().classes) {
     if (candidate.name != "TestCase" && std::ranges::count(candidate.lineage, "TestCase", &Class::name) > 0)
-      samples = concatenate(std::move(samples), make_list(Tag::sequence, std::array{new_test(call.machine, candidate)}));
+      samples =
+          concatenate(std::move(samples), make_list(Tag::sequence, std::array{new_test(call.machine, candidate)}));
   }
   return samples;
 }
@@ -250,7 +257,8 @@ Value on_real(const NativeCall& call) {
 }
 
 using Call = const NativeCall&;
-constexpr Native last_error = native<[](Call c) { return make_string(std::exchange(c.machine.surroundings.last_error, {})); }>;
+constexpr Native last_error =
+    native<[](Call c) { return make_string(std::exchange(c.machine.surroundings.last_error, {})); }>;
 constexpr Native print_line = native<[](Call c) { return print(c, c.text(1) + "\n", nothing()); }>;
 
 constexpr auto natives = std::to_array<std::pair<std::string_view, Native>>({
@@ -284,7 +292,8 @@ constexpr auto natives = std::to_array<std::pair<std::string_view, Native>>({
     {"VDMUtil`set2seq", native<[](Call c) { return make_list(Tag::sequence, expect(c[1], Tag::set).items()); }>},
     {"VDMUtil`val2seq_of_char", native<[](Call c) { return make_string(c.shown(1)); }>},
     {"VDMUtil`seq_of_char2val", native<[](Call c) { return value_from(c, c.text(1)); }>},
-    {"VDMUtil`classname", native<[](Call c) { return c[1].is(Tag::object) ? make_string(class_of(c, 1).name) : nil(); }>},
+    {"VDMUtil`classname",
+     native<[](Call c) { return c[1].is(Tag::object) ? make_string(class_of(c, 1).name) : nil(); }>},
     {"VDMUtil`get_file_pos", native<caller_position>},
     {"CSV`fwriteval", native<write_csv_line>},
     {"CSV`freadval", native<read_csv_line>},
@@ -306,7 +315,8 @@ constexpr auto natives = std::to_array<std::pair<std::string_view, Native>>({
 
 // It goes by name, because many projects carry their own copies of the libraries.
 Native find_native(const Definition& definition) {
-  const auto found = std::ranges::find(natives, qualified_name(definition), &std::pair<std::string_view, Native>::first);
+  const auto found =
+      std::ranges::find(natives, qualified_name(definition), &std::pair<std::string_view, Native>::first);
   return found == natives.end() ? nullptr : found->second;
 }
 

@@ -48,7 +48,8 @@ Value Machine::allocate(Layout& layout) {
   return {Tag::object, static_cast<std::int64_t>(first_free_)};
 }
 
-Value Machine::construct(const Class& object_class, const Definition* constructor, std::vector<Value> self_and_arguments) {
+Value Machine::construct(const Class& object_class, const Definition* constructor,
+                         std::vector<Value> self_and_arguments) {
   ++nesting_;  // the values are not where the collector looks
   Value object = self_and_arguments[0] = allocate(program.layout(object_class));
   --nesting_;
@@ -70,7 +71,8 @@ const Value& Machine::read(const Value& object, int variable) {
   const Variable& wanted = program.variables()[variable];
   const int slot = wanted.static_slot;
   if (slot < 0) {
-    if (object.is(Tag::nil)) fail(fmt::format("'{}' is an instance variable, and there is no object here", wanted.name));
+    if (object.is(Tag::nil))
+      fail(fmt::format("'{}' is an instance variable, and there is no object here", wanted.name));
     const Layout& layout = layout_of(expect(object, Tag::object));
     if (layout.slot_of(variable) < 0) fail(fmt::format("an object of class {} has no '{}'", layout.name, wanted.name));
     return world.objects[object.payload()][layout.slot_of(variable)];
@@ -80,7 +82,8 @@ const Value& Machine::read(const Value& object, int variable) {
     static_variable(variable) = wanted.definition == nullptr ? small(0) : Value();
     if (const Definition* defined = wanted.definition) {
       const Value none = nil();
-      call(program.routine({Origin::Form::initialiser, defined->kind == DefinitionKind::constant ? defined->origin : defined}),
+      call(program.routine(
+               {Origin::Form::initialiser, defined->kind == DefinitionKind::constant ? defined->origin : defined}),
            {&none, 1});
     }
   }
@@ -104,7 +107,8 @@ Value Machine::field_of(const Value& whole, FieldSite& site) {
     site.index = found - shape.fields.begin();
   }
   if (whole.is(Tag::object) && turn_ != nullptr && turn_->has_company)
-    give_up(fmt::format("the class that has '{}' is not known here, so threads that share it cannot be followed", site.name));
+    give_up(fmt::format("the class that has '{}' is not known here, so threads that share it cannot be followed",
+                        site.name));
   return fields[site.index];
 }
 
@@ -141,11 +145,32 @@ void Machine::check_invariants(const Value& object, int variable) {
     std::set<std::string> values;
     for (const int used : invariant.variables)
       values.insert(program.variables()[used].name + " = " + brief(read(object, used), world.objects, 60));
-    throw Fault{engine::Kind::invariant,
-                fmt::format("{} at line {} is false{}{}", invariant.routine->name,
-                            invariant.routine->origin.definition->position.line, values.empty() ? "" : " of ",
-                            fmt::join(values, ", "))};
+    throw Fault{engine::Kind::invariant, fmt::format("{} at line {} is false{}{}", invariant.routine->name,
+                                                     invariant.routine->origin.definition->position.line,
+                                                     values.empty() ? "" : " of ", fmt::join(values, ", "))};
   }
+}
+
+void Machine::remember(const Value& root, Value& copies) {
+  Value pairs = make_cell(Tag::sequence, 0);
+  std::unordered_set<std::size_t> met;
+  trace_objects({&root, 1}, world.objects, [&](std::size_t index) {
+    if (!met.insert(index).second) return false;
+    const Value object(Tag::object, static_cast<std::int64_t>(index));
+    may_act(is_shared(object), [] { return "notes old values"; });
+    Cell& cell = make_own(pairs, 2);
+    add_item(cell, object);
+    add_item(cell, world.objects[index]);
+    return true;
+  });
+  copies = override_with(std::move(copies), to_map(std::move(pairs)));
+}
+
+void Machine::recall(Value& copies, const Value& only) {
+  Cell& map = make_own(copies);
+  const auto exchange = [&](std::size_t i) { std::swap(map.items[map.capacity + i], world.objects[map.items[i].payload()]); };
+  for (std::size_t i = 0; i < map.size && only.is(Tag::nil); ++i) exchange(i);
+  if (const std::ptrdiff_t found = position_in(copies, only); found >= 0) exchange(found);
 }
 
 bool Machine::relate(const Instruction& in) {
@@ -158,7 +183,8 @@ bool Machine::relate(const Instruction& in) {
     case Kind::is_of_class: return descends_from(first, second);
     case Kind::is_of_base_class: return roots_of(first).contains(&second);
     case Kind::same_class: return &first == &second;
-    default: return std::ranges::any_of(roots_of(first), [&](const Class* root) { return descends_from(second, *root); });
+    default:
+      return std::ranges::any_of(roots_of(first), [&](const Class* root) { return descends_from(second, *root); });
   }
 }
 
@@ -167,7 +193,9 @@ Flow Machine::perform_on_objects(const Instruction& in) {
     case Op::allocate: at(in.a) = allocate(program.layout(*in.detail.object_class)); break;
     case Op::relate: at(in.a) = boolean(relate(in)); break;
     case Op::initialise: static_variable(in.c) = at(in.b); break;
-    case Op::constructed: {
+    case Op::remember: remember(at(in.b), at(in.a)); break;
+    case Op::recall: recall(at(in.a), in.sense ? nil() : take(in.c, false)); break;
+case Op::constructed: {
       if (!may_begin_stretch()) return Flow::paused;
       const Value object = at(in.b);
       make_own(world.objects[object.payload()]).items[0] = boolean(false);

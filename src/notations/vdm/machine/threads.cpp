@@ -100,7 +100,8 @@ void Machine::start(const Value& object) {
     return thread.frames.empty() && &thread != &world.threads.front() && &thread != thread_;
   });
   const auto slot = static_cast<std::size_t>(free - world.threads.begin());
-  if (turn_ != nullptr && slot >= most_searched_threads) give_up(fmt::format("more than {} threads run at once", most_searched_threads));
+  if (turn_ != nullptr && slot >= most_searched_threads)
+    give_up(fmt::format("more than {} threads run at once", most_searched_threads));
   if (slot == world.threads.size()) world.threads.emplace_back();
   Thread* parent = std::exchange(thread_, &world.threads[slot]);
   *thread_ = {.object = object, .id = turn_ != nullptr ? static_cast<std::int64_t>(slot) + 1 : ++threads_started_};

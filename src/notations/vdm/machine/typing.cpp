@@ -19,7 +19,8 @@ struct NotFinite {
 Value all_lists(const std::vector<Value>& sets, const RunType& type) {
   double count = 1;
   for (const Value& set : sets) count *= static_cast<double>(set.size());
-  if (count > most_enumerated) give_up(fmt::format("the type {} has more than {} values", type.text, with_commas(most_enumerated)));
+  if (count > most_enumerated)
+    give_up(fmt::format("the type {} has more than {} values", type.text, with_commas(most_enumerated)));
   Value lists = make_cell(Tag::sequence, static_cast<std::size_t>(count));
   std::vector<Value> items(sets.size());
   for (std::size_t number = 0; number < static_cast<std::size_t>(count); ++number) {
@@ -46,7 +47,10 @@ Value all_maps(const Value& keys, Value values, const RunType& type) {
 }
 
 Tag tag_of(TypeKind kind) {
-  return kind == TypeKind::set ? Tag::set : kind == TypeKind::map ? Tag::map : kind == TypeKind::sequence ? Tag::sequence : Tag::tuple;
+  return kind == TypeKind::set        ? Tag::set
+         : kind == TypeKind::map      ? Tag::map
+         : kind == TypeKind::sequence ? Tag::sequence
+                                      : Tag::tuple;
 }
 
 }  // namespace
@@ -65,7 +69,8 @@ bool Machine::has_parts(const Value& value, const RunType& type, int depth) {
   check_depth(++depth);
   const auto all_have = [&](Values items, const RunType& part) {
     return std::ranges::all_of(items, [&](const Value& item) {
-      return (item.is(Tag::integer) && item.word() >= part.least) || item.is(Tag::undefined) || has_type(item, part, depth);
+      return (item.is(Tag::integer) && item.word() >= part.least) || item.is(Tag::undefined) ||
+             has_type(item, part, depth);
     });
   };
   if (type.kind == TypeKind::product) {
@@ -124,7 +129,8 @@ void Machine::require(const Value& value, const RunType& type) {
 
 void Machine::seal(const Value& record) {
   const RunType& type = *static_cast<const RecordShape*>(expect(record, Tag::record).cell().shape)->type;
-  if (record.size() != type.parts.size()) fail(fmt::format("{} has {}", type.text, counted(type.parts.size(), "field")));
+  if (record.size() != type.parts.size())
+    fail(fmt::format("{} has {}", type.text, counted(type.parts.size(), "field")));
   for (std::size_t i = 0; i < record.size(); ++i) require(record[i], *type.parts[i]);
   if (!meets_invariant(record, type)) {
     throw Fault{engine::Kind::invariant,
@@ -136,8 +142,8 @@ void Machine::put(const Instruction& in) {
   const Value key = take(in.b, in.takes_b);
   Value element = take(in.c, in.takes_c);
   const RunType* known = at(in.a).is_cell() && in.sense ? bare_type(at(in.a)) : nullptr;
-  if (known != nullptr && (!has_type(element, *known->parts.back()) ||
-                           (known->kind == TypeKind::map && !has_type(key, *known->parts[0]))))
+  if (known != nullptr &&
+      (!has_type(element, *known->parts.back()) || (known->kind == TypeKind::map && !has_type(key, *known->parts[0]))))
     known = nullptr;
   put_element(at(in.a), key, std::move(element));
   at(in.a).cell().passed = known;
@@ -145,10 +151,10 @@ void Machine::put(const Instruction& in) {
 
 // Before its invariant is applied.
 Value Machine::all_values(const RunType& type) {
-  const bool is_finite = type.kind == TypeKind::nil || type.kind == TypeKind::boolean ||
-                         (type.kind >= TypeKind::quote && type.kind <= TypeKind::record &&
-                          type.kind != TypeKind::sequence) ||
-                         type.kind == TypeKind::named;
+  const bool is_finite =
+      type.kind == TypeKind::nil || type.kind == TypeKind::boolean ||
+      (type.kind >= TypeKind::quote && type.kind <= TypeKind::record && type.kind != TypeKind::sequence) ||
+      type.kind == TypeKind::named;
   const auto [entry, is_new] = enumerated_.try_emplace(&type);
   if (entry->second.is(Tag::set)) return entry->second;
   if (!is_finite || !is_new) throw NotFinite{&type};

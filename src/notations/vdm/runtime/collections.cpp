@@ -284,7 +284,9 @@ Value reversed(const Value& sequence) {
   return copy;
 }
 
-Value concatenation_of_all(const Value& sequences) { return flattened(expect(sequences, Tag::sequence), Tag::sequence); }
+Value concatenation_of_all(const Value& sequences) {
+  return flattened(expect(sequences, Tag::sequence), Tag::sequence);
+}
 
 Value concatenate(Value&& left, const Value& right) {
   expect(left, Tag::sequence);

@@ -66,7 +66,8 @@ Value integer(std::int64_t number) {
 Value integer_from_digits(const std::string& digits) { return exact(mpz_class(digits, 10)); }
 
 Value real(double number) {
-  if (!std::isfinite(number)) fail(std::isnan(number) ? "the result is not a number" : "the result is too large a real");
+  if (!std::isfinite(number))
+    fail(std::isnan(number) ? "the result is not a number" : "the result is too large a real");
   if (std::abs(number) < 0x1p63 && number == std::trunc(number)) return integer(static_cast<std::int64_t>(number));
   Value value = make_cell(Tag::real, 1);
   new (value.cell().items) double(number);
@@ -111,7 +112,8 @@ std::string number_text(const Value& number) {
   const double value = real_in(number.cell());
   if (std::abs(value) >= 1e-3 && std::abs(value) < 1e7) return fmt::format("{}", value);
   std::array<char, 32> buffer{};
-  const std::string text(buffer.data(), std::to_chars(buffer.begin(), buffer.end(), value, std::chars_format::scientific).ptr);
+  const std::string text(buffer.data(),
+                         std::to_chars(buffer.begin(), buffer.end(), value, std::chars_format::scientific).ptr);
   const std::string digits = text.substr(0, text.find('e'));
   return fmt::format("{}{}E{}", digits, contains(digits, ".") ? "" : ".0", std::stoi(text.substr(digits.size() + 1)));
 }

@@ -139,8 +139,7 @@ int compare_slowly(const Value& left, const Value& right, int depth) {
   check_depth(++depth);
   const Shape* ours = left.cell().shape;
   const Shape* theirs = right.cell().shape;
-  if (ours != theirs)
-    return std::tie(ours->name, ours->number) < std::tie(theirs->name, theirs->number) ? -1 : 1;
+  if (ours != theirs) return std::tie(ours->name, ours->number) < std::tie(theirs->name, theirs->number) ? -1 : 1;
   if (left.is(Tag::record)) return compare_records(left, right, depth);
   const int order = compare_lists(left.items(), right.items(), depth);
   return order == 0 && left.is(Tag::map) ? compare_lists(left.map_values(), right.map_values(), depth) : order;
