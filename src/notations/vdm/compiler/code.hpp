@@ -62,9 +62,9 @@ enum class Op : std::uint8_t {
   relate,        // classes, by the Kind in c; the operands are in a and the register after it
   read,          // get_field or get_static, where other threads may be affected
   write,         // b to variable c of the object in a; `sense` says whether invariants are tested
-  remember,  // adds the objects that b leads to, as they are, to the map in a
- recall,  // exchanges them with those of the world: object c, or with `sense`, all
- initialise,    // static variable c to b
+  remember,      // adds the objects that b leads to, as they are, to the map in a
+  recall,        // exchanges them with those of the world: object c, or with `sense`, all
+  initialise,    // static variable c to b
   detach,        // variable c of the object in a lets go of b, so that b can be changed in place
   fail,          // with fault, in which "{}" stands for b
   raise,         // `exit` b

@@ -260,7 +260,7 @@ void Compiler::find_unique(const Node& node, int to, Label otherwise) {
   branch(*node.parts[0], false, next);
   jump_if_same({to}, nothing(), true, first);
   if (node.kind == Kind::exists1 && node.binds[0].kind == BindKind::sequence) jump(otherwise);
-jump(Op::jump_equal, otherwise, {to}, {element}).sense = false;
+  jump(Op::jump_equal, otherwise, {to}, {element}).sense = false;
   place(first);
   move(to, {element});
   jump(next);

@@ -17,8 +17,8 @@ bool is_collection(const Type& type) {
 
 bool may_be_record(const Node& field) {
   return field.kind == Kind::field && std::ranges::any_of(alternatives(*field.parts[0]->type), [&](const Type* one) {
-    return std::ranges::count(one->fields, field.text, &Field::name) > 0;
-  });
+           return std::ranges::count(one->fields, field.text, &Field::name) > 0;
+         });
 }
 
 // The variables that some nodes name, also by way of the local functions that they call.
@@ -109,7 +109,8 @@ void Compiler::load_field(const Node& node, int to) {
   }
   const Label end = label();
   const bool is_one = node.candidates.empty() && node.definition != nullptr;
-  for (const Definition* member : is_one ? std::vector{node.definition} : node.candidates) { const Label other = label();
+  for (const Definition* member : is_one ? std::vector{node.definition} : node.candidates) {
+    const Label other = label();
     const Type owner{.kind = TypeKind::object, .object_class = member->owner};
     jump(Op::jump_is, other, whole.kept(), {0}, {.type = run_type(owner)});
     load_member(*member, whole, to);
@@ -221,10 +222,12 @@ void Compiler::apply(const Node& node, int to) {
   const Node& name = without_types(callee);
   const auto arguments = std::span(node.parts).subspan(1);
   const auto& candidates = !name.candidates.empty() ? name.candidates : node.candidates;
-  const bool is_named = node.kind == Kind::apply && (name.kind == Kind::name || name.kind == Kind::field) && !may_be_record(name);
+  const bool is_named =
+      node.kind == Kind::apply && (name.kind == Kind::name || name.kind == Kind::field) && !may_be_record(name);
   const bool is_among = is_named && !candidates.empty() && std::ranges::all_of(candidates, is_callable);
   const bool is_call = is_among || (is_named && is_callable(name.definition) && !name.definition->is_local);
-  if (!is_call && node.kind == Kind::apply && arguments.size() == 1 && !may_be_record(name) && is_collection(*callee.type)) {
+  if (!is_call && node.kind == Kind::apply && arguments.size() == 1 && !may_be_record(name) &&
+      is_collection(*callee.type)) {
     const Operand whole = operand(callee, to);
     emit(Op::element, to, whole, operand(*arguments[0]));
     return;
@@ -237,7 +240,10 @@ void Compiler::apply(const Node& node, int to) {
     call_among(node, candidates, base, [&](const Definition& chosen) { call(callee, chosen, base); });
   } else if (is_call && program_.routine(*name.definition).arity != arguments.size()) {
     refuse("'" + name.text + "' is called with another number of arguments than it has parameters");
-  } else if (is_call) { recall(name, {}); call(callee, *name.definition, base); recall(name, {});
+  } else if (is_call) {
+    recall(name, {});
+    call(callee, *name.definition, base);
+    recall(name, {});
   } else {
     emit(node.kind == Kind::apply ? Op::apply : Op::precondition, base, {static_cast<int>(arguments.size())});
   }

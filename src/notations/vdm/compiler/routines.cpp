@@ -196,7 +196,7 @@ void Compiler::compile_contracted(const Definition& definition) {
         const int old = fresh();
         load_member(*variable, {0}, old);
         registers_[key_of(*variable, true)] = old;
- if (!old_object_reads_.empty()) emit(Op::remember, old_objects_, {old});
+        if (!old_object_reads_.empty()) emit(Op::remember, old_objects_, {old});
       }
       require_precondition(definition, cases);
     });

@@ -327,7 +327,9 @@ Flow Machine::perform(const Instruction& in) {
     case Op::relate:
     case Op::read:
     case Op::write:
-    case Op::initialise: case Op::remember: case Op::recall:
+    case Op::initialise:
+    case Op::remember:
+    case Op::recall:
     case Op::detach: flow = perform_on_objects(in); break;
     case Op::begin_atomic:
     case Op::end_atomic:

@@ -168,7 +168,9 @@ void Machine::remember(const Value& root, Value& copies) {
 
 void Machine::recall(Value& copies, const Value& only) {
   Cell& map = make_own(copies);
-  const auto exchange = [&](std::size_t i) { std::swap(map.items[map.capacity + i], world.objects[map.items[i].payload()]); };
+  const auto exchange = [&](std::size_t i) {
+    std::swap(map.items[map.capacity + i], world.objects[map.items[i].payload()]);
+  };
   for (std::size_t i = 0; i < map.size && only.is(Tag::nil); ++i) exchange(i);
   if (const std::ptrdiff_t found = position_in(copies, only); found >= 0) exchange(found);
 }
@@ -195,7 +197,7 @@ Flow Machine::perform_on_objects(const Instruction& in) {
     case Op::initialise: static_variable(in.c) = at(in.b); break;
     case Op::remember: remember(at(in.b), at(in.a)); break;
     case Op::recall: recall(at(in.a), in.sense ? nil() : take(in.c, false)); break;
-case Op::constructed: {
+    case Op::constructed: {
       if (!may_begin_stretch()) return Flow::paused;
       const Value object = at(in.b);
       make_own(world.objects[object.payload()]).items[0] = boolean(false);
