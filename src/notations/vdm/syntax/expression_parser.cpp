@@ -221,8 +221,8 @@ Node* Parser::name_node() {
     node->qualifier = text.substr(0, tick);
     text.remove_prefix(tick + 1);
   }
-  node->text = text;
-  return close(node);
+  node->text = text.empty() ? node->qualifier : text;  // A`(x) calls a constructor
+ return close(node);
 }
 
 Node* Parser::named_expression() {

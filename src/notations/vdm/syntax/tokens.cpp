@@ -117,7 +117,7 @@ class Lexer {
     const char first = byte(at_);
     if (is_letter(at_)) {
       end = word_end(at_);
-      if (byte(end) == '`' && is_letter(end + 1)) end = word_end(end + 1);
+      if (byte(end) == '`' && (is_letter(end + 1) || byte(end + 1) == '(')) end = word_end(end + 1);
       return is_reserved(code_.substr(at_, end - at_), spec_) ? TokenKind::symbol : TokenKind::name;
     }
     if (is_digit(first)) return scan_number(end);

@@ -117,7 +117,8 @@ class Checker {
   Type* call_result(Node& node, const std::vector<Type*>& arguments);
   void check_call_is_allowed(const Node& call);
   Type* instantiation(Node& node, Arguments arguments);
-  Type* creation(Node& node);
+  void instantiate_loosely(Node& node);
+Type* creation(Node& node);
   Type* type_test(Node& node);
   Type* branching(Node& node);
 

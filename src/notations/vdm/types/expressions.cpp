@@ -25,6 +25,7 @@ Type* Checker::check(Node& node, Arguments arguments) {
   const std::size_t scope = here_.locals.size();
   ++depth_;
   node.type = infer(node, arguments);
+  if ((node.kind == Kind::name || node.kind == Kind::field) && is_callable(node.definition) && !node.definition->type_parameters.empty()) instantiate_loosely(node);
   --depth_;
   here_.locals.resize(scope);
   return node.type;
@@ -209,13 +210,6 @@ Type* Checker::application(Node& node) {
   for (Node* argument : std::span(node.parts).subspan(1)) arguments.push_back(check(*argument));
   Node* callee = node.parts[0];
   check(*callee, &arguments);
-  if (callee->kind != Kind::instantiate && is_callable(callee->definition) &&
-      !callee->definition->type_parameters.empty()) {
-    Node* instance = node.parts[0] = spec_.make_node(Kind::instantiate, callee->position, {callee});
-    instance->definition = callee->definition;
-    instance->types.assign(callee->definition->type_parameters.size(), basic(TypeKind::any));
-    instance->type = substitute(spec_, callee->type, callee->definition->type_parameters, instance->types);
-  }
   if (is_callable(callee->definition)) check_call_is_allowed(node);
   Type* result = call_result(node, arguments);
   if (node.is_statement && part_of(*callee->type, TypeKind::operation, 0) == nullptr &&
@@ -273,15 +267,27 @@ Type* Checker::call_result(Node& node, const std::vector<Type*>& arguments) {
   return nearest.back();
 }
 
+// A polymorphic function that is named without types is given any.
+void Checker::instantiate_loosely(Node& node) {
+  node.parts = {&spec_.nodes.emplace_back(node)};
+  node.kind = Kind::instantiate;
+  node.candidates.clear();
+  node.types.assign(node.definition->type_parameters.size(), basic(TypeKind::any));
+  node.type = substitute(spec_, node.type, node.definition->type_parameters, node.types);
+}
+
 Type* Checker::instantiation(Node& node, Arguments arguments) {
   for (Type* type : node.types) resolve(*type);
   Node& function = *node.parts[0];
-  check(function, arguments);
-  const auto fits = [&](const Definition* member) { return member->type_parameters.size() == node.types.size(); };
-  if (function.definition == nullptr) return basic(TypeKind::any);
+  function.type = infer(function, arguments);
+ const auto fits = [&](const Definition* member) { return member->type_parameters.size() == node.types.size(); };
+  if (!is_callable(function.definition)) {
+    // A function that has been stored has had its types.
+    node = function;
+    return node.type;
+  }
   Definitions namesakes = function.candidates;
-  if (namesakes.empty() && !fits(function.definition) && is_callable(function.definition) &&
-      !function.definition->is_local)
+  if (namesakes.empty() && !fits(function.definition) && !function.definition->is_local)
     namesakes = members_named(*function.definition->owner, function.text);
   if (const auto found = std::ranges::find_if(namesakes, fits); found != namesakes.end()) {
     function.type = use(function, {*found});

@@ -321,12 +321,10 @@ Type* Checker::field(Node& node, Arguments arguments) {
   for (const Type* one : alternatives(subject)) {
     for (const Field& other : one->fields) fields.push_back(other.name);
   }
-  if (searched != nullptr) {
-    fail_unknown(node, searched);
-  } else {
-    error(node.position, fmt::format("a value of type {} has no field '{}'{}", type_text(subject), node.text,
-                                     perhaps(node.text, fields)));
-  }
+  const std::string message = fmt::format("a value of type {} has no field '{}'{}", type_text(subject), node.text, perhaps(node.text, fields));
+  if (searched != nullptr) { fail_unknown(node, searched); } else if (std::ranges::count(alternatives(subject), TypeKind::record, &Type::kind) > 1) {
+    warn(node.position, message, "no-field");  // as other tools only warn of it, models that run have such faults
+  } else { error(node.position, message); }
   return basic(TypeKind::any);
 }
 
