@@ -34,10 +34,13 @@ Diagnostics in_order(Diagnostics findings, const Spec& spec) {
 // Names that may be of a class or module, but that nothing defines.
 std::set<std::string> missing_names(const Spec& spec) {
   std::set<std::string> names;
-std::set<std::string_view> types;
-for (const Definition& definition : spec.definitions) { if (definition.kind == DefinitionKind::type) types.insert(definition.name); }
-for (const Type& type : spec.types) {
-    if (type.kind == TypeKind::named && type.definition == nullptr && (!type.qualifier.empty() || !types.contains(type.name)))
+  std::set<std::string_view> types;
+  for (const Definition& definition : spec.definitions) {
+    if (definition.kind == DefinitionKind::type) types.insert(definition.name);
+  }
+  for (const Type& type : spec.types) {
+    if (type.kind == TypeKind::named && type.definition == nullptr &&
+        (!type.qualifier.empty() || !types.contains(type.name)))
       names.insert(type.qualifier.empty() ? type.name : type.qualifier);
   }
   for (const Node& node : spec.nodes) {

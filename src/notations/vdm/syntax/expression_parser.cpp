@@ -222,7 +222,7 @@ Node* Parser::name_node() {
     text.remove_prefix(tick + 1);
   }
   node->text = text.empty() ? node->qualifier : text;  // A`(x) calls a constructor
- return close(node);
+  return close(node);
 }
 
 Node* Parser::named_expression() {

@@ -13,8 +13,8 @@ Node* Parser::let(Body kind) {
   if (take().text == "def") {
     do {
       node->definitions.push_back(equals_definition());
-    accept(";");
-} while (!at("in") && !at_section_end());
+      accept(";");
+    } while (!at("in") && !at_section_end());
   } else {
     Bind chosen;
     while (Definition* definition = local_definition(chosen)) {

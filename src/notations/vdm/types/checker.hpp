@@ -118,7 +118,7 @@ class Checker {
   void check_call_is_allowed(const Node& call);
   Type* instantiation(Node& node, Arguments arguments);
   void instantiate_loosely(Node& node);
-Type* creation(Node& node);
+  Type* creation(Node& node);
   Type* type_test(Node& node);
   Type* branching(Node& node);
 

@@ -278,7 +278,8 @@ void Checker::check_overloads(Definition& definition) {
     if (!is_callable(other) || !other->type_parameters.empty() || !definition.type_parameters.empty() ||
         !parameters_may_be_confused(*other, definition))
       continue;
-    error(other->position, fmt::format("the parameters of this '{}' cannot be told from those at line {}; rename one of the two",
+    error(other->position,
+          fmt::format("the parameters of this '{}' cannot be told from those at line {}; rename one of the two",
                       definition.name, definition.position.line));
   }
 }

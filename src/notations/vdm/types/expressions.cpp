@@ -25,7 +25,9 @@ Type* Checker::check(Node& node, Arguments arguments) {
   const std::size_t scope = here_.locals.size();
   ++depth_;
   node.type = infer(node, arguments);
-  if ((node.kind == Kind::name || node.kind == Kind::field) && is_callable(node.definition) && !node.definition->type_parameters.empty()) instantiate_loosely(node);
+  if ((node.kind == Kind::name || node.kind == Kind::field) && is_callable(node.definition) &&
+      !node.definition->type_parameters.empty())
+    instantiate_loosely(node);
   --depth_;
   here_.locals.resize(scope);
   return node.type;
@@ -280,7 +282,7 @@ Type* Checker::instantiation(Node& node, Arguments arguments) {
   for (Type* type : node.types) resolve(*type);
   Node& function = *node.parts[0];
   function.type = infer(function, arguments);
- const auto fits = [&](const Definition* member) { return member->type_parameters.size() == node.types.size(); };
+  const auto fits = [&](const Definition* member) { return member->type_parameters.size() == node.types.size(); };
   if (!is_callable(function.definition)) {
     // A function that has been stored has had its types.
     node = function;

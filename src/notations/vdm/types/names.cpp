@@ -321,10 +321,15 @@ Type* Checker::field(Node& node, Arguments arguments) {
   for (const Type* one : alternatives(subject)) {
     for (const Field& other : one->fields) fields.push_back(other.name);
   }
-  const std::string message = fmt::format("a value of type {} has no field '{}'{}", type_text(subject), node.text, perhaps(node.text, fields));
-  if (searched != nullptr) { fail_unknown(node, searched); } else if (std::ranges::count(alternatives(subject), TypeKind::record, &Type::kind) > 1) {
+  const std::string message =
+      fmt::format("a value of type {} has no field '{}'{}", type_text(subject), node.text, perhaps(node.text, fields));
+  if (searched != nullptr) {
+    fail_unknown(node, searched);
+  } else if (std::ranges::count(alternatives(subject), TypeKind::record, &Type::kind) > 1) {
     warn(node.position, message, "no-field");  // as other tools only warn of it, models that run have such faults
-  } else { error(node.position, message); }
+  } else {
+    error(node.position, message);
+  }
   return basic(TypeKind::any);
 }
 
@@ -352,13 +357,12 @@ Checker::Definitions Checker::fitting(const Node& node, Definitions members, Arg
     members.resize(1);
   }
   keep([&](const Definition* member) { return is_accessible(*member); });
-  keep([](const Definition* member) {
-    return member->body == nullptr || member->body->kind != Kind::left_to_subclasses;
-  });
+  
   const auto is_certain = [&](const Definition* member) {
     return is_callable(member) && takes(*member, *arguments, is_within);
   };
   const bool one_class = node.kind != Kind::field || unnamed(*node.parts[0]->type).kind == TypeKind::object;
+  if (one_class) keep([](const Definition* member) { return member->body == nullptr || member->body->kind != Kind::left_to_subclasses; });
   if (one_class && (arguments == nullptr || keep(is_certain))) members.resize(1);
   return members;
 }
