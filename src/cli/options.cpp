@@ -259,6 +259,7 @@ void declare_commands(CLI::App& app, Options& options) {
                   "The format: hoa for Promela, java for VDM++, eventb for Event-B; the others for tables")
       ->type_name("promela|csp|dot|hoa|java|eventb")
       ->required();
+  add_expression_option(translate, options, "Of VDM++: also write a class Main that evaluates it");
   add_output_option(translate, options);
 
   CLI::App& start = add_command(Command::start, "new", "Write a small design to start from");

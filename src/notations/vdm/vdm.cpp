@@ -1,6 +1,7 @@
 #include "notations/vdm/vdm.hpp"
 
 #include "notations/vdm/commands/commands.hpp"
+#include "notations/vdm/java/java.hpp"
 #include "notations/vdm/loading.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
@@ -44,6 +45,10 @@ class Vdm final : public engine::Notation {
 
   void lint(const engine::Request& request, const Budget& /*budget*/, Diagnostics& diagnostics) const override {
     load_specification(request, diagnostics);
+  }
+
+  std::optional<std::vector<TextFile>> translate_to_folder(const engine::Request& request, std::string_view target, const Budget& /*budget*/, Diagnostics& diagnostics) const override {
+    return target == "java" ? std::optional(export_java(request, diagnostics)) : std::nullopt;
   }
 
   std::string translate(const engine::Request& /*request*/, std::string_view target, const Budget& /*budget*/,
