@@ -47,7 +47,9 @@ class Vdm final : public engine::Notation {
     load_specification(request, diagnostics);
   }
 
-  std::optional<std::vector<TextFile>> translate_to_folder(const engine::Request& request, std::string_view target, const Budget& /*budget*/, Diagnostics& diagnostics) const override {
+  std::optional<std::vector<TextFile>> translate_to_folder(const engine::Request& request, std::string_view target,
+                                                           const Budget& /*budget*/,
+                                                           Diagnostics& diagnostics) const override {
     return target == "java" ? std::optional(export_java(request, diagnostics)) : std::nullopt;
   }
 

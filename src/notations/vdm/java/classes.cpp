@@ -24,30 +24,35 @@ std::string Generator::class_text(const Class& subject) {
   const ClassPlan& plan = plan_[subject];
   if (subject.state != nullptr) refuse(subject.state->position, "the state of a VDM-SL module", {});
   std::string text = javadoc(subject.comment) + origin_mark(subject.position);
-  text += fmt::format("public {}class {} extends {} {{\n", plan.is_abstract ? "abstract " : "", plan.name, plan.superclass == nullptr ? "VdmObject" : plan_[*plan.superclass].name);
+  text += fmt::format("public {}class {} extends {} {{\n", plan.is_abstract ? "abstract " : "", plan.name,
+                      plan.superclass == nullptr ? "VdmObject" : plan_[*plan.superclass].name);
   const Definition whole{.position = subject.position, .owner = subject.lineage.back()};
   for (const auto* list : {&subject.definitions, &subject.implied}) {
     for (const Definition* member : *list) {
-      if (member->kind == DefinitionKind::type && member->equality != nullptr) refuse(member->equality->position, "an 'eq' clause", {});
-      if (member->kind == DefinitionKind::type && member->type->definition == member) text += written(*member, [&] { record(*member); }) + "\n";
+      if (member->kind == DefinitionKind::type && member->equality != nullptr)
+        refuse(member->equality->position, "an 'eq' clause", {});
+      if (member->kind == DefinitionKind::type && member->type->definition == member)
+        text += written(*member, [&] { record(*member); }) + "\n";
       if (plan_[*member].has_history)
-        text += fmt::format("{}final History {} = new History({});\n", member->is_static ? "static " : "", history_name(*member), plan_[*member].keeps_total);
+        text += fmt::format("{}final History {} = new History({});\n", member->is_static ? "static " : "",
+                            history_name(*member), plan_[*member].keeps_total);
     }
   }
   for (const Definition* member : plan.data) text += written(*member, [&] { data(*member); });
   text += "\n" + written(whole, [&] { default_constructor(subject); });
   for (const Definition* member : subject.definitions) {
     if (member->is_async) refuse(member->position, "an async operation", {});
-    if (is_callable(member)) text += "\n" + written(*member, [&] { member->is_constructor ? constructor(*member) : method(*member); });
+    if (is_callable(member))
+      text += "\n" + written(*member, [&] { member->is_constructor ? constructor(*member) : method(*member); });
     if (member->kind != DefinitionKind::thread) continue;
     text += "\n" + written(*member, [&] {
-      out_ += javadoc(member->comment);
-      line("@Override");
-      open("protected void thread()");
-      frame_ = {{Form::nothing}};
-      body(*member->body);
-      close();
-    });
+              out_ += javadoc(member->comment);
+              line("@Override");
+              open("protected void thread()");
+              frame_ = {{Form::nothing}};
+              body(*member->body);
+              close();
+            });
   }
   return text + "\n" + invariants(subject) + guards(subject) + written(whole, [&] { start_up(subject); });
 }
@@ -55,8 +60,12 @@ std::string Generator::class_text(const Class& subject) {
 // `new A()` is always allowed, and is how a subclass's object begins.
 void Generator::default_constructor(const Class& subject) {
   const auto constructors = std::ranges::count(subject.definitions, true, &Definition::is_constructor);
-  const bool is_written = std::ranges::any_of(subject.definitions, [](const Definition* member) { return member->is_constructor && member->parameters[0].empty(); });
-  if (is_written || (constructors == 0 && !plan_[subject].has_invariant) || (constructors > 0 && !plan_[subject].is_made_bare && !plan_[subject].has_subclasses)) return;
+  const bool is_written = std::ranges::any_of(subject.definitions, [](const Definition* member) {
+    return member->is_constructor && member->parameters[0].empty();
+  });
+  if (is_written || (constructors == 0 && !plan_[subject].has_invariant) ||
+      (constructors > 0 && !plan_[subject].is_made_bare && !plan_[subject].has_subclasses))
+    return;
   if (!plan_[subject].has_invariant) {
     line("public " + plan_[subject].name + "() {}");
     return;
@@ -92,7 +101,8 @@ void Generator::record(const Definition& type) {
     for (const Code& field : fields) line(fmt::format("this.{0} = {0};", field.text));
     want(*type.invariant);
     position_ = type.invariant->position;
-    line(fmt::format("Contract.invariant({}(this), {});", member_of(*class_, plan_[*type.invariant].name), java_literal(type.name)));
+    line(fmt::format("Contract.invariant({}(this), {});", member_of(*class_, plan_[*type.invariant].name),
+                     java_literal(type.name)));
     close();
   }
   const auto accessor = [&](const std::string& heading, const std::string& value) {
@@ -104,7 +114,8 @@ void Generator::record(const Definition& type) {
   };
   accessor("String tag", java_literal(type.name));
   accessor("Object[] fields", "new Object[] {" + listed_code(fields) + "}");
-  if (compared.size() < fields.size()) accessor("Object[] comparedFields", "new Object[] {" + listed_code(compared) + "}");
+  if (compared.size() < fields.size())
+    accessor("Object[] comparedFields", "new Object[] {" + listed_code(compared) + "}");
   close();
   --local_class_depth_;
 }
@@ -113,20 +124,27 @@ void Generator::data(const Definition& member) {
   const MemberPlan& plan = plan_[member];
   const bool is_constant = member.kind == DefinitionKind::constant;
   const Definition& source = is_constant ? *member.origin : member;
-  const auto initial = [&](const JavaType& type) { return source.type == nullptr ? as(*source.body, type) : conformed(*source.body, *source.type, type); };
+  const auto initial = [&](const JavaType& type) {
+    return source.type == nullptr ? as(*source.body, type) : conformed(*source.body, *source.type, type);
+  };
   std::string value;
   if (is_constant && source.pattern->kind != PatternKind::name) {
     if (calls_operation(source.body)) refuse(source.position, "a pattern for a value that operations compute", {});
-    value = " = " + computed(plan.type, [&] {
-      Match match;
-      plan_match(*source.pattern, declare("matched", initial(java_type(source.type == nullptr ? *source.body->type : *source.type))), nullptr, match);
-      const Code part = std::ranges::find(match.names, &member, [](const auto& entry) { return entry.first; })->second;
-      match.names.clear();
-      const int blocks = enter(match);
-      line("return " + convert(part, frame_.result).loose() + ";");
-      close(blocks);
-      if (blocks > 0) fail("the value does not match the pattern");
-    }).text;
+    value =
+        " = " +
+        computed(plan.type, [&] {
+          Match match;
+          plan_match(*source.pattern,
+                     declare("matched", initial(java_type(source.type == nullptr ? *source.body->type : *source.type))),
+                     nullptr, match);
+          const Code part =
+              std::ranges::find(match.names, &member, [](const auto& entry) { return entry.first; })->second;
+          match.names.clear();
+          const int blocks = enter(match);
+          line("return " + convert(part, frame_.result).loose() + ";");
+          close(blocks);
+          if (blocks > 0) fail("the value does not match the pattern");
+        }).text;
   } else if (source.body != nullptr && (is_constant || source.body->kind != Kind::undefined)) {
     value = " = " + initial(plan.type).loose();
   }
@@ -147,7 +165,8 @@ void Generator::type_test(const Definition& type) {
   const Code value{fresh("value")};
   open(fmt::format("public static boolean is_{}(Object {})", plan_[type].name, value.text));
   std::vector<Code> tests{test(value, *type.type)};
-  if (type.invariant != nullptr) tests.push_back(member(*type.invariant, *type.invariant->body, std::nullopt, {}, std::vector{value}));
+  if (type.invariant != nullptr)
+    tests.push_back(member(*type.invariant, *type.invariant->body, std::nullopt, {}, std::vector{value}));
   line("return " + joined(tests, Binding::conjunction).text + ";");
   close();
 }
@@ -162,18 +181,21 @@ std::string Generator::invariants(const Class& subject) {
       std::set<const Definition*> seen;
       any_node(rule->body, [&](const Node& node) {
         const Definition* read = node.kind == Kind::name ? node.definition : nullptr;
-        if (read != nullptr && read->kind == DefinitionKind::variable && plan_[*read].may_be_unset && !plan_[*read].type.nullable && seen.insert(read).second)
+        if (read != nullptr && read->kind == DefinitionKind::variable && plan_[*read].may_be_unset &&
+            !plan_[*read].type.nullable && seen.insert(read).second)
           either.push_back({variable(*read, std::nullopt).text + " == null", {Form::boolean}, Binding::equality});
         return false;
       });
       either.push_back(condition(*rule->body));
       out_ += line_comment(rule->comment);
-      line(fmt::format("Contract.invariant({}, {});", joined(either, Binding::disjunction).text, java_literal(subject.name)));
+      line(fmt::format("Contract.invariant({}, {});", joined(either, Binding::disjunction).text,
+                       java_literal(subject.name)));
     });
   }
   if (checks.empty()) return checks;
   const Class* above = plan_[subject].superclass;
-  return fmt::format("@Override\nprotected void invariant() {{\n{}{}}}\n\n", above != nullptr && plan_[*above].has_invariant ? "super.invariant();\n" : "", checks);
+  return fmt::format("@Override\nprotected void invariant() {{\n{}{}}}\n\n",
+                     above != nullptr && plan_[*above].has_invariant ? "super.invariant();\n" : "", checks);
 }
 
 std::string Generator::guard_name(const Definition& operation) const {
@@ -181,25 +203,36 @@ std::string Generator::guard_name(const Definition& operation) const {
   std::size_t earlier = 0;
   for (const Class* ancestor : operation.owner->lineage) {
     earlier += std::ranges::count_if(ancestor->definitions, [&](const Definition* other) {
-      return capitalized(other->name + " ") == capitalized(operation.name + " ") && plan_[*other].has_history && (ancestor != operation.owner || other->id < operation.id);
+      return capitalized(other->name + " ") == capitalized(operation.name + " ") && plan_[*other].has_history &&
+             (ancestor != operation.owner || other->id < operation.id);
     });
   }
   return "permits" + capitalized(java_name(operation.name)) + (earlier == 0 ? "" : "_" + std::to_string(earlier + 1));
 }
 
-std::string Generator::history_name(const Definition& operation) const { return "historyOf" + guard_name(operation).substr(std::string_view("permits").size()); }
+std::string Generator::history_name(const Definition& operation) const {
+  return "historyOf" + guard_name(operation).substr(std::string_view("permits").size());
+}
 
 Code Generator::guard(const Definition& rule, const Definition& operation) {
-  if (operation.is_static && rule.owner != operation.owner) return refuse(rule.position, "a guard for an inherited static operation", {Form::boolean});
-  const auto needs_object = [&](const Definition* used) { return used != nullptr && used->kind != DefinitionKind::local && !used->is_local && !plan_[*used].is_static; };
-  const bool is_of_object = std::ranges::any_of(rule.operations, needs_object) || any_node(rule.body, [&](const Node& node) { return needs_object(node.definition) || std::ranges::any_of(node.candidates, needs_object); });
-  if (operation.is_static && is_of_object) return refuse(rule.position, "a guard of a static operation that depends on an object", {Form::boolean});
+  if (operation.is_static && rule.owner != operation.owner)
+    return refuse(rule.position, "a guard for an inherited static operation", {Form::boolean});
+  const auto needs_object = [&](const Definition* used) {
+    return used != nullptr && used->kind != DefinitionKind::local && !used->is_local && !plan_[*used].is_static;
+  };
+  const bool is_of_object =
+      std::ranges::any_of(rule.operations, needs_object) || any_node(rule.body, [&](const Node& node) {
+        return needs_object(node.definition) || std::ranges::any_of(node.candidates, needs_object);
+      });
+  if (operation.is_static && is_of_object)
+    return refuse(rule.position, "a guard of a static operation that depends on an object", {Form::boolean});
   if (rule.kind == DefinitionKind::permission) return condition(*rule.body);
   std::vector<Code> idle;
   bool is_own_passed = rule.groups.size() == 1;
   for (const auto& group : rule.groups) {
     if (std::ranges::find(group, &operation) != group.end() && !std::exchange(is_own_passed, true)) continue;
-    for (const Definition* other : group) idle.push_back({history_name(*other) + ".active() == 0", {Form::boolean}, Binding::equality});
+    for (const Definition* other : group)
+      idle.push_back({history_name(*other) + ".active() == 0", {Form::boolean}, Binding::equality});
   }
   return joined(idle, Binding::conjunction);
 }
@@ -220,8 +253,9 @@ std::string Generator::guards(const Class& subject) {
         position = rule->position;
       }
       if (ancestor != &subject && all.size() == 1) continue;
-      text += fmt::format("{}{}{}boolean {}() {{\n{}return {};\n}}\n\n", ancestor == &subject ? "" : "@Override\n", origin_mark(position),
-                          operation->is_static ? "static " : "", guard_name(*operation), comments, joined(all, Binding::conjunction).text);
+      text += fmt::format("{}{}{}boolean {}() {{\n{}return {};\n}}\n\n", ancestor == &subject ? "" : "@Override\n",
+                          origin_mark(position), operation->is_static ? "static " : "", guard_name(*operation),
+                          comments, joined(all, Binding::conjunction).text);
     }
   }
   return text;

@@ -22,7 +22,8 @@ bool Generator::body(const Node& node) {
     default: break;
   }
   if (node.is_statement) return statement(node);
-  const Code value = frame_.declared == nullptr ? as(node, frame_.result) : conformed(node, *frame_.declared, frame_.result);
+  const Code value =
+      frame_.declared == nullptr ? as(node, frame_.result) : conformed(node, *frame_.declared, frame_.result);
   line("return " + value.loose() + ";");
   return false;
 }
@@ -38,9 +39,13 @@ bool Generator::let(const Node& node, std::size_t next, const Rest& rest) {
     local_function(definition);
     return go_on();
   }
-  const Code value = definition.type == nullptr ? expression(*definition.body) : conformed(*definition.body, *definition.type, java_type(*definition.type));
+  const Code value = definition.type == nullptr
+                         ? expression(*definition.body)
+                         : conformed(*definition.body, *definition.type, java_type(*definition.type));
   if (definition.pattern->kind != PatternKind::ignore) return matched(*definition.pattern, value, go_on);
-  const bool is_call = definition.body->kind == Kind::create || (definition.body->kind == Kind::apply && value.binding == Binding::primary && value.text.ends_with(')'));
+  const bool is_call =
+      definition.body->kind == Kind::create ||
+      (definition.body->kind == Kind::apply && value.binding == Binding::primary && value.text.ends_with(')'));
   is_call ? line(value.text + ";") : static_cast<void>(declare("ignored", value));
   return go_on();
 }
@@ -55,7 +60,8 @@ void Generator::local_function(const Definition& function) {
   ++local_class_depth_;
   locals_[&function] = {{name}};
   const std::string method = aside([&] {
-    const std::vector<Code> parameters = open_method(spelled(type.parts.back()), function, name, {type.parts.begin(), type.parts.end() - 1});
+    const std::vector<Code> parameters =
+        open_method(spelled(type.parts.back()), function, name, {type.parts.begin(), type.parts.end() - 1});
     frame_ = {type.parts.back()};
     curried(function, 0, parameters);
     close();
@@ -108,7 +114,8 @@ bool Generator::cases(const Node& node) {
     Match& match = matches.emplace_back();
     for (const Pattern* pattern : arm.patterns) {
       plan_match(*pattern, subject, nullptr, match);
-      if (match.steps.size() > 1 || (arm.patterns.size() > 1 && !match.names.empty())) return searched_cases(node, subject);
+      if (match.steps.size() > 1 || (arm.patterns.size() > 1 && !match.names.empty()))
+        return searched_cases(node, subject);
       either.push_back(joined(std::exchange(match.steps[0].tests, {}), Binding::conjunction));
     }
     if (!either.empty()) match.steps[0].tests = {joined(either, Binding::disjunction)};
@@ -169,8 +176,10 @@ bool Generator::handlers(const Node& node) {
   bool is_total = false;
   for (const Arm& arm : node.arms) {
     Match match;
-    if (arm.bind.source != nullptr) match.steps[0].tests.push_back(source(arm.bind).then("elems().contains(" + thrown.text + ")", {Form::boolean}));
-    if (arm.bind.kind == BindKind::set) match.steps[0].tests.back() = source(arm.bind).then("contains(" + thrown.text + ")", {Form::boolean});
+    if (arm.bind.source != nullptr)
+      match.steps[0].tests.push_back(source(arm.bind).then("elems().contains(" + thrown.text + ")", {Form::boolean}));
+    if (arm.bind.kind == BindKind::set)
+      match.steps[0].tests.back() = source(arm.bind).then("contains(" + thrown.text + ")", {Form::boolean});
     plan_match(*arm.bind.patterns[0], thrown, arm.bind.type, match);
     const int blocks = enter(match);
     if (repeats) open("try");

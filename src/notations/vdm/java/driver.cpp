@@ -1,4 +1,5 @@
-// `Main`, which evaluates an expression or goes through a trace, and the other files that are not classes of the user's.
+// `Main`, which evaluates an expression or goes through a trace, and the other files that are not classes of the
+// user's.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -90,9 +91,11 @@ void Generator::choose(const Node& node) {
   for (const Pattern* pattern : bind.patterns) {
     Match match;
     const Code chosen{"Choice.among(" + items.text + ")", items.type.parts[0]};
-    plan_match(*pattern, pattern->kind == PatternKind::name && !pattern->repeats ? chosen : declare("chosen", chosen), nullptr, match);
+    plan_match(*pattern, pattern->kind == PatternKind::name && !pattern->repeats ? chosen : declare("chosen", chosen),
+               nullptr, match);
     if (match.steps.size() > 1) refuse(pattern->position, "a choice with a pattern that can match in several ways", {});
-    if (const auto tests = std::exchange(match.steps[0].tests, {}); !tests.empty()) line("Choice.assume(" + joined(tests, Binding::conjunction).text + ");");
+    if (const auto tests = std::exchange(match.steps[0].tests, {}); !tests.empty())
+      line("Choice.assume(" + joined(tests, Binding::conjunction).text + ");");
     close(enter(match));
   }
   if (node.parts[0] != nullptr) line("Choice.assume(" + condition(*node.parts[0]).text + ");");
@@ -134,7 +137,8 @@ void Generator::trace(const Node& node) {
       break;
     }
     case Kind::trace_repeat:
-      open(fmt::format("for (int {0} = {1} + Choice.below({2}); {0} > 0; {0}--)", fresh("times"), node.number, node.most - node.number + 1));
+      open(fmt::format("for (int {0} = {1} + Choice.below({2}); {0} > 0; {0}--)", fresh("times"), node.number,
+                       node.most - node.number + 1));
       trace(*node.parts[0]);
       close();
       break;
@@ -146,18 +150,25 @@ void Generator::trace(const Node& node) {
 void Generator::trace_call(const Node& node) {
   const Node& callee = *node.parts[0];
   const Definition* operation = callee.definition;
-  const bool is_plain = is_callable(operation) && callee.kind != Kind::instantiate && callee.candidates.empty() && plan_[*operation].overriders.empty();
-  const auto is_its_precondition = [&](const Definition* other) { return other->role == Role::pre && other->origin == operation; };
+  const bool is_plain = is_callable(operation) && callee.kind != Kind::instantiate && callee.candidates.empty() &&
+                        plan_[*operation].overriders.empty();
+  const auto is_its_precondition = [&](const Definition* other) {
+    return other->role == Role::pre && other->origin == operation;
+  };
   if (!is_plain || std::ranges::none_of(operation->owner->implied, is_its_precondition)) {
     const Code call = application(node);
-    call.type.form == Form::nothing || call.binding == Binding::primary ? line(call.text + ";") : static_cast<void>(declare("ignored", call));
+    call.type.form == Form::nothing || call.binding == Binding::primary ? line(call.text + ";")
+                                                                        : static_cast<void>(declare("ignored", call));
     return;
   }
   std::optional<Code> object;
   if (callee.kind == Kind::field) object = simple("object", expression(*callee.parts[0]));
   std::vector<Code> arguments = arguments_for(*operation, {}, Nodes(node.parts).subspan(1));
   for (Code& argument : arguments) argument = simple("argument", argument);
-  line("Choice.assume(" + member(**std::ranges::find_if(operation->owner->implied, is_its_precondition), callee, object, {}, arguments).text + ");");
+  line("Choice.assume(" +
+       member(**std::ranges::find_if(operation->owner->implied, is_its_precondition), callee, object, {}, arguments)
+           .text +
+       ");");
   line(member(*operation, callee, object, {}, arguments).text + ";");
 }
 
@@ -167,21 +178,29 @@ std::vector<std::pair<std::string, std::string>> Generator::support_classes() {
     if (type.kind == TypeKind::quote) quotes.insert(type.name);
   }
   std::string constants;
-  for (const std::string& quote : quotes) constants += fmt::format("{}({}),\n", java_name(quote), java_literal("<" + quote + ">"));
+  for (const std::string& quote : quotes)
+    constants += fmt::format("{}({}),\n", java_name(quote), java_literal("<" + quote + ">"));
   std::vector<std::pair<std::string, std::string>> classes;
   if (!quotes.empty() || std::ranges::count(spec_.classes, "VDMUtil", &Class::name) > 0) {
-    classes.emplace_back("Quote", fmt::format("/** Every quote of the specification, in the order of their names. */\npublic enum Quote {{\n{};\n\n"
-                                              "private final String shown_;\n\nQuote(String shown) {{\nshown_ = shown;\n}}\n\n"
-                                              "@Override\npublic String toString() {{\nreturn shown_;\n}}\n}}\n", constants));
+    classes.emplace_back(
+        "Quote",
+        fmt::format(
+            "/** Every quote of the specification, in the order of their names. */\npublic enum Quote {{\n{};\n\n"
+            "private final String shown_;\n\nQuote(String shown) {{\nshown_ = shown;\n}}\n\n"
+            "@Override\npublic String toString() {{\nreturn shown_;\n}}\n}}\n",
+            constants));
   }
   for (const std::size_t size : tuple_sizes_) {
     classes.emplace_back(fmt::format("Tuple{}", size),
-                         fmt::format("public record Tuple{}<{}>({}) implements Compound {{\n@Override\npublic String tag() {{\nreturn \"\";\n}}\n\n"
+                         fmt::format("public record Tuple{}<{}>({}) implements Compound {{\n@Override\npublic String "
+                                     "tag() {{\nreturn \"\";\n}}\n\n"
                                      "@Override\npublic Object[] fields() {{\nreturn new Object[] {{{}}};\n}}\n}}\n",
                                      size, numbered(size, "T", ""), numbered(size, "T", "_"), numbered(size, "", "_")));
   }
   for (const std::size_t size : function_sizes_) {
-    classes.emplace_back(fmt::format("Function{}", size), fmt::format("public interface Function{}<{}, R> {{\nR apply({});\n}}\n", size, numbered(size, "T", ""), numbered(size, "T", "argument")));
+    classes.emplace_back(fmt::format("Function{}", size),
+                         fmt::format("public interface Function{}<{}, R> {{\nR apply({});\n}}\n", size,
+                                     numbered(size, "T", ""), numbered(size, "T", "argument")));
   }
   return classes;
 }

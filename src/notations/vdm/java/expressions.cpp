@@ -14,13 +14,15 @@ namespace {
 JavaType built_as(const Node& node, const JavaType* wanted) {
   JavaType own = java_type(*node.type);
   if (wanted != nullptr && wanted->form == own.form && wanted->parts.size() == own.parts.size()) own = *wanted;
-  if (own.form == Form::text) own = wanted != nullptr && wanted->form == Form::sequence ? *wanted : holder(Form::sequence, {{Form::character}});
+  if (own.form == Form::text)
+    own = wanted != nullptr && wanted->form == Form::sequence ? *wanted : holder(Form::sequence, {{Form::character}});
   own.nullable = false;
   return own;
 }
 
 bool binds_one_name(const Node& node) {
-  return node.binds.size() == 1 && node.binds[0].patterns.size() == 1 && node.binds[0].patterns[0]->kind == PatternKind::name;
+  return node.binds.size() == 1 && node.binds[0].patterns.size() == 1 &&
+         node.binds[0].patterns[0]->kind == PatternKind::name;
 }
 
 }  // namespace
@@ -50,7 +52,9 @@ Code Generator::expression(const Node& node, const JavaType* wanted) {
     case Kind::name:
     case Kind::field:
     case Kind::instantiate: return reference(node, std::nullopt);
-    case Kind::old_name: return old_values_.contains(node.definition) ? old_values_.at(node.definition) : refuse(node.position, "an old value here", type);
+    case Kind::old_name:
+      return old_values_.contains(node.definition) ? old_values_.at(node.definition)
+                                                   : refuse(node.position, "an old value here", type);
     case Kind::set:
     case Kind::sequence:
     case Kind::map:
@@ -59,13 +63,17 @@ Code Generator::expression(const Node& node, const JavaType* wanted) {
     case Kind::range: {
       const auto bound = [&](const Node& limit, std::string_view rounding) {
         const bool is_whole = java_type(*limit.type).form == Form::integer;
-        return is_whole ? number(limit, Form::integer).text : fmt::format("Vdm.toInt(Math.{}({}))", rounding, number(limit, Form::real).text);
+        return is_whole ? number(limit, Form::integer).text
+                        : fmt::format("Vdm.toInt(Math.{}({}))", rounding, number(limit, Form::real).text);
       };
-      return {fmt::format("VdmSet.range({}, {})", bound(*node.parts[0], "ceil"), bound(*node.parts[1], "floor")), holder(Form::set, {{Form::integer}})};
+      return {fmt::format("VdmSet.range({}, {})", bound(*node.parts[0], "ceil"), bound(*node.parts[1], "floor")),
+              holder(Form::set, {{Form::integer}})};
     }
     case Kind::subsequence: {
       const Code whole = collection(*node.parts[0], Form::sequence);
-      return whole.then(fmt::format("sub({}, {})", number(*node.parts[1], Form::integer).text, number(*node.parts[2], Form::integer).text), whole.type);
+      return whole.then(fmt::format("sub({}, {})", number(*node.parts[1], Form::integer).text,
+                                    number(*node.parts[2], Form::integer).text),
+                        whole.type);
     }
     case Kind::set_comprehension:
     case Kind::sequence_comprehension:
@@ -74,11 +82,14 @@ Code Generator::expression(const Node& node, const JavaType* wanted) {
     case Kind::mu: {
       std::vector<std::pair<std::string, std::function<Code(const Type&)>>> changes;
       for (std::size_t i = 0; i < node.labels.size(); ++i)
-        changes.emplace_back(node.labels[i], [&, i](const Type& field) { return conformed(*node.parts[i + 1], field, java_type(field)); });
+        changes.emplace_back(node.labels[i], [&, i](const Type& field) {
+          return conformed(*node.parts[i + 1], field, java_type(field));
+        });
       return modified(expression(*node.parts[0]), *node.parts[0]->type, changes);
     }
     case Kind::apply: return application(node);
-    case Kind::select: return convert(record_field(expression(*node.parts[0]), node.number - 1), boxed(java_type(*node.type)));
+    case Kind::select:
+      return convert(record_field(expression(*node.parts[0]), node.number - 1), boxed(java_type(*node.type)));
     case Kind::lambda: return function_value(node);
     case Kind::forall:
     case Kind::exists:
@@ -99,9 +110,14 @@ Code Generator::expression(const Node& node, const JavaType* wanted) {
       const std::string test = condition(*node.parts[0]).at(Binding::disjunction);
       const auto branch = [&](const Node& part) {
         const Code code = as(part, result);
-        return code.plainer == "null" && !result.is_primitive() && part.kind == Kind::nil && result.form > Form::character && &part == node.parts[2] ? code.plainer : code.at(&part == node.parts[2] && part.kind == Kind::when ? Binding::conditional : Binding::disjunction);
+        return code.plainer == "null" && !result.is_primitive() && part.kind == Kind::nil &&
+                       result.form > Form::character && &part == node.parts[2]
+                   ? code.plainer
+                   : code.at(&part == node.parts[2] && part.kind == Kind::when ? Binding::conditional
+                                                                               : Binding::disjunction);
       };
-      return {fmt::format("{} ? {} : {}", test, branch(*node.parts[1]), branch(*node.parts[2])), result, Binding::conditional};
+      return {fmt::format("{} ? {} : {}", test, branch(*node.parts[1]), branch(*node.parts[2])), result,
+              Binding::conditional};
     }
     case Kind::let:
     case Kind::let_be:
@@ -113,7 +129,9 @@ Code Generator::expression(const Node& node, const JavaType* wanted) {
 Code Generator::constant(const Node& node) {
   const JavaType type = java_type(*node.type);
   switch (node.kind) {
-    case Kind::integer: return parse_integer(node.text) ? Code{node.text + "L", type} : refuse(node.position, "an integer of more than 64 bits", type);
+    case Kind::integer:
+      return parse_integer(node.text) ? Code{node.text + "L", type}
+                                      : refuse(node.position, "an integer of more than 64 bits", type);
     case Kind::real: {
       const double value = std::strtod(node.text.c_str(), nullptr);
       if (!std::isfinite(value)) return refuse(node.position, "a number so large", type);
@@ -121,8 +139,10 @@ Code Generator::constant(const Node& node) {
     }
     case Kind::character:
     case Kind::string:
-      if (std::ranges::any_of(code_points(node.text), [](char32_t c) { return c > 0xFFFF; })) return refuse(node.position, "a character beyond U+FFFF", type);
-      return node.kind == Kind::string ? Code{java_literal(node.text), {Form::text}} : Code{java_literal(node.text, '\''), type};
+      if (std::ranges::any_of(code_points(node.text), [](char32_t c) { return c > 0xFFFF; }))
+        return refuse(node.position, "a character beyond U+FFFF", type);
+      return node.kind == Kind::string ? Code{java_literal(node.text), {Form::text}}
+                                       : Code{java_literal(node.text, '\''), type};
     case Kind::quote: return {"Quote." + java_name(node.text), type};
     case Kind::nil: return {"null", type};
     default: return {node.text, type};
@@ -147,18 +167,25 @@ Code Generator::made_of(const JavaType& type, const std::vector<Code>& parts) {
   const std::string name = spelled(type);
   if (type.form == Form::record) return {fmt::format("new {}({})", name, listed_code(parts)), type};
   const std::string stem = name.substr(0, name.find('<'));
-  const bool is_inferred = !parts.empty() && std::ranges::all_of(parts, [](const Code& part) { return part.plainer.empty() || (part.type.form <= Form::character && part.plainer != "null"); });
+  const bool is_inferred = !parts.empty() && std::ranges::all_of(parts, [](const Code& part) {
+    return part.plainer.empty() || (part.type.form <= Form::character && part.plainer != "null");
+  });
   const std::string witness = is_inferred ? "" : name.substr(stem.size());
-  if (type.form == Form::tuple) return {fmt::format("new {}{}({})", stem, is_inferred ? "<>" : witness, listed_code(parts)), type};
+  if (type.form == Form::tuple)
+    return {fmt::format("new {}{}({})", stem, is_inferred ? "<>" : witness, listed_code(parts)), type};
   const std::size_t first = type.form == Form::map ? std::min<std::size_t>(2, parts.size()) : parts.size();
   const bool is_lone_null = parts.size() == 1 && parts[0].plainer == "null";
-  std::string text = fmt::format("{}.{}of({})", stem, witness, listed_code({parts.begin(), parts.begin() + static_cast<std::ptrdiff_t>(first)}, is_lone_null));
-  for (std::size_t i = first; i < parts.size(); i += 2) text += fmt::format(".and({}, {})", parts[i].loose(), parts[i + 1].loose());
+  std::string text =
+      fmt::format("{}.{}of({})", stem, witness,
+                  listed_code({parts.begin(), parts.begin() + static_cast<std::ptrdiff_t>(first)}, is_lone_null));
+  for (std::size_t i = first; i < parts.size(); i += 2)
+    text += fmt::format(".and({}, {})", parts[i].loose(), parts[i + 1].loose());
   return {text, type, Binding::primary, parts.empty() ? stem + ".of()" : ""};
 }
 
 // A lambda over the one name of a bind.
-Code Generator::over(const Bind& bind, const JavaType& element, const JavaType& result, const std::function<Code()>& body) {
+Code Generator::over(const Bind& bind, const JavaType& element, const JavaType& result,
+                     const std::function<Code()>& body) {
   const Definition& variable = *bind.patterns[0]->variable;
   return lambda(holder(Form::function, {element, result}), {variable.name}, [&](const std::vector<Code>& each) {
     locals_[&variable] = {each[0]};
@@ -183,8 +210,10 @@ Code Generator::quantified(const Node& node, const JavaType& type) {
   const JavaType& element = items.type.parts[0];
   const std::string holds = over(node.binds[0], element, {Form::boolean}, [&] { return condition(test); }).loose();
   if (!counts) return items.then((node.kind == Kind::forall ? "all(" : "any(") + holds + ")", type);
-  const Code chosen = (items.type.form == Form::set ? items : items.then("elems()", {})).then("filter(" + holds + ")", {});
-  return node.kind == Kind::iota ? chosen.then("only()", element) : Code{chosen.text + ".size() == 1", type, Binding::equality};
+  const Code chosen =
+      (items.type.form == Form::set ? items : items.then("elems()", {})).then("filter(" + holds + ")", {});
+  return node.kind == Kind::iota ? chosen.then("only()", element)
+                                 : Code{chosen.text + ".size() == 1", type, Binding::equality};
 }
 
 // `iota` or `exists1` with patterns.
@@ -207,7 +236,10 @@ Code Generator::gathered(const Node& node, const JavaType& type) {
     }
     close(blocks);
     const Code all{"Seq.copyOf(" + list + ").elems()"};
-    line("return " + (node.kind == Kind::iota ? convert(all.then("only()", {}), frame_.result).loose() : all.text + ".size() == 1") + ";");
+    line(
+        "return " +
+        (node.kind == Kind::iota ? convert(all.then("only()", {}), frame_.result).loose() : all.text + ".size() == 1") +
+        ";");
   });
 }
 
@@ -217,34 +249,44 @@ Code Generator::comprehension(const Node& node, const JavaType& type) {
     const Bind& bind = node.binds[0];
     const Code items = source(bind);
     const JavaType& element = items.type.parts[0];
-    const std::string holds = filter == nullptr ? "" : over(bind, element, {Form::boolean}, [&] { return condition(*filter); }).loose();
-    if (filter != nullptr && is_same(items.type, type) && type.form == Form::set && node.parts[0]->kind == Kind::name && node.parts[0]->definition == bind.patterns[0]->variable)
+    const std::string holds =
+        filter == nullptr ? "" : over(bind, element, {Form::boolean}, [&] { return condition(*filter); }).loose();
+    if (filter != nullptr && is_same(items.type, type) && type.form == Form::set && node.parts[0]->kind == Kind::name &&
+        node.parts[0]->definition == bind.patterns[0]->variable)
       return items.then("filter(" + holds + ")", type);
-    const std::string call = fmt::format("{}({}{}{})", type.form == Form::set ? "toSet" : "toSeq", holds, filter == nullptr ? "" : ", ",
-                                         over(bind, element, type.parts[0], [&] { return as(*node.parts[0], type.parts[0]); }).loose());
+    const std::string call =
+        fmt::format("{}({}{}{})", type.form == Form::set ? "toSet" : "toSeq", holds, filter == nullptr ? "" : ", ",
+                    over(bind, element, type.parts[0], [&] { return as(*node.parts[0], type.parts[0]); }).loose());
     return items.then("<" + spelled(type.parts[0]) + ">" + call, type);
   }
   return computed(type, [&] {
     const std::string result = fresh("result");
     const bool is_map = type.form == Form::map;
-    line(is_map ? fmt::format("{} {} = VdmMap.of();", spelled(type), result) : fmt::format("final List<{}> {} = new ArrayList<>();", spelled(type.parts[0]), result));
+    line(is_map ? fmt::format("{} {} = VdmMap.of();", spelled(type), result)
+                : fmt::format("final List<{}> {} = new ArrayList<>();", spelled(type.parts[0]), result));
     const int blocks = for_each(node.binds, filter);
     const std::string first = as(*node.parts[0], type.parts[0]).loose();
-    line(is_map ? fmt::format("{0} = {0}.and({1}, {2});", result, first, as(*node.parts[1], type.parts[1]).loose()) : fmt::format("{}.add({});", result, first));
+    line(is_map ? fmt::format("{0} = {0}.and({1}, {2});", result, first, as(*node.parts[1], type.parts[1]).loose())
+                : fmt::format("{}.add({});", result, first));
     close(blocks);
-    line("return " + (is_map ? result : fmt::format("Seq.copyOf({}){}", result, type.form == Form::set ? ".elems()" : "")) + ";");
+    line("return " +
+         (is_map ? result : fmt::format("Seq.copyOf({}){}", result, type.form == Form::set ? ".elems()" : "")) + ";");
   });
 }
 
 Code Generator::function_value(const Node& node) {
   std::vector<std::string> names;
-  for (const Bind& bind : node.binds) names.push_back(bind.patterns[0]->kind == PatternKind::name ? bind.patterns[0]->name : "argument");
+  for (const Bind& bind : node.binds)
+    names.push_back(bind.patterns[0]->kind == PatternKind::name ? bind.patterns[0]->name : "argument");
   return block_lambda(java_type(*node.type), names, [&](const std::vector<Code>& parameters) {
     const std::function<bool(std::size_t)> from = [&](std::size_t i) {
       if (i == parameters.size()) return body(*node.parts[0]);
       const Bind& bind = node.binds[i];
-      if (const Code tested = checked(parameters[i], *bind.type); !is_implied_by_java(*bind.type) && tested.text.starts_with("Contract")) line(tested.text + ";");
-      if (bind.patterns[0]->kind != PatternKind::name || bind.patterns[0]->repeats) return matched(*bind.patterns[0], parameters[i], [&] { return from(i + 1); });
+      if (const Code tested = checked(parameters[i], *bind.type);
+          !is_implied_by_java(*bind.type) && tested.text.starts_with("Contract"))
+        line(tested.text + ";");
+      if (bind.patterns[0]->kind != PatternKind::name || bind.patterns[0]->repeats)
+        return matched(*bind.patterns[0], parameters[i], [&] { return from(i + 1); });
       locals_[bind.patterns[0]->variable] = {parameters[i]};
       return from(i + 1);
     };
@@ -253,22 +295,27 @@ Code Generator::function_value(const Node& node) {
 }
 
 // A copy of a record with other values in some fields.
-Code Generator::modified(const Code& record, const Type& type, const std::vector<std::pair<std::string, std::function<Code(const Type&)>>>& changes) {
+Code Generator::modified(const Code& record, const Type& type,
+                         const std::vector<std::pair<std::string, std::function<Code(const Type&)>>>& changes) {
   const auto copy = [&](const Code& old, const Type& shape) {
     std::vector<Code> fields;
     for (std::size_t i = 0; i < shape.fields.size(); ++i) {
-      const auto change = std::ranges::find(changes, shape.fields[i].name, [](const auto& entry) { return entry.first; });
+      const auto change =
+          std::ranges::find(changes, shape.fields[i].name, [](const auto& entry) { return entry.first; });
       fields.push_back(change == changes.end() ? record_field(old, i) : change->second(*shape.parts[i]));
     }
     return made_of(java_type(shape), fields);
   };
   if (record.type.form == Form::record && !contains(record.text, "(")) return copy(record, *record.type.record->type);
   std::vector<const Type*> shapes = alternatives(type);
-  if (std::ranges::count(shapes, TypeKind::any, &Type::kind) > 0) return refuse(position_, "changing a field of a value of unknown type", {});
+  if (std::ranges::count(shapes, TypeKind::any, &Type::kind) > 0)
+    return refuse(position_, "changing a field of a value of unknown type", {});
   return computed(record.type, [&] {
     const Code old = declare("old", record);
     for (const Type* shape : shapes) {
-      const auto has_it = [&](const auto& change) { return std::ranges::count(shape->fields, change.first, &Field::name) > 0; };
+      const auto has_it = [&](const auto& change) {
+        return std::ranges::count(shape->fields, change.first, &Field::name) > 0;
+      };
       if (shape->kind != TypeKind::record || !std::ranges::all_of(changes, has_it)) continue;
       if (old.type.form != Form::record) open("if (" + test(old, *shape).text + ")");
       line("return " + convert(copy(convert(old, java_type(*shape)), *shape), frame_.result).loose() + ";");
@@ -282,7 +329,8 @@ Code Generator::modified(const Code& record, const Type& type, const std::vector
 Code Generator::class_test(const Node& node) {
   const JavaType boolean{Form::boolean};
   const Code first = as(*node.parts[0], {});
-  if (node.kind == Kind::same_class) return {fmt::format("Vdm.sameClass({}, {})", first.loose(), as(*node.parts[1], {}).loose()), boolean};
+  if (node.kind == Kind::same_class)
+    return {fmt::format("Vdm.sameClass({}, {})", first.loose(), as(*node.parts[1], {}).loose()), boolean};
   if (node.kind == Kind::same_base_class) {
     return computed(boolean, [&] {
       const Code one = declare("first", first.type.form == Form::any ? as(*node.parts[0], {}) : first);
@@ -290,23 +338,31 @@ Code Generator::class_test(const Node& node) {
       std::vector<Code> roots;
       for (const Class& root : spec_.classes) {
         if (root.parents.size() > 1) refuse(node.position, "samebaseclass, where there is multiple inheritance,", {});
-        if (root.parents.empty()) roots.push_back({fmt::format("{1} instanceof {0} && {2} instanceof {0}", plan_[root].name, one.text, other.text), boolean, Binding::conjunction});
+        if (root.parents.empty())
+          roots.push_back(
+              {fmt::format("{1} instanceof {0} && {2} instanceof {0}", plan_[root].name, one.text, other.text), boolean,
+               Binding::conjunction});
       }
       line("return " + joined(roots, Binding::disjunction).text + ";");
     });
   }
   const Type& type = *node.types[0];
-  const std::function<bool(const Type*)> is_open = [&](const Type* part) { return part->kind == TypeKind::variable || (part->kind != TypeKind::record && std::ranges::any_of(part->parts, is_open)); };
+  const std::function<bool(const Type*)> is_open = [&](const Type* part) {
+    return part->kind == TypeKind::variable ||
+           (part->kind != TypeKind::record && std::ranges::any_of(part->parts, is_open));
+  };
   if (is_open(&type)) return refuse(node.position, "a test for a type parameter", boolean);
   if (node.kind == Kind::is_of_base_class && !type.object_class->parents.empty()) return {"false", boolean};
-  const bool is_used_once = type.kind != TypeKind::product && type.kind != TypeKind::choice && type.kind != TypeKind::optional;
+  const bool is_used_once =
+      type.kind != TypeKind::product && type.kind != TypeKind::choice && type.kind != TypeKind::optional;
   if (is_used_once || node.parts[0]->kind == Kind::name) return test(first, type);
   return {fmt::format("Vdm.is({}, {})", first.loose(), predicate(type).loose()), boolean};
 }
 
 Code Generator::history(const Node& node) {
   std::string text;
-  for (const Definition* operation : node.candidates) text += fmt::format("{}{}.{}()", text.empty() ? "" : " + ", history_name(*operation), node.text);
+  for (const Definition* operation : node.candidates)
+    text += fmt::format("{}{}.{}()", text.empty() ? "" : " + ", history_name(*operation), node.text);
   return {text, {Form::integer}, node.candidates.size() > 1 ? Binding::sum : Binding::primary};
 }
 

@@ -12,7 +12,17 @@
 namespace hanrei::vdm::javagen {
 
 // How tightly Java's operators bind, from the tightest.
-enum class Binding : std::uint8_t { primary, unary, product, sum, relation, equality, conjunction, disjunction, conditional };
+enum class Binding : std::uint8_t {
+  primary,
+  unary,
+  product,
+  sum,
+  relation,
+  equality,
+  conjunction,
+  disjunction,
+  conditional
+};
 
 // A Java expression.
 struct Code {
@@ -25,7 +35,9 @@ struct Code {
   // In brackets if it binds less tightly than that.
   [[nodiscard]] std::string at(Binding loosest) const { return binding > loosest ? "(" + text + ")" : text; }
   // With ".member" after it.
-  [[nodiscard]] Code then(const std::string& member, JavaType result) const { return {at(Binding::primary) + "." + member, std::move(result)}; }
+  [[nodiscard]] Code then(const std::string& member, JavaType result) const {
+    return {at(Binding::primary) + "." + member, std::move(result)};
+  }
 };
 
 Code negated(const Code& condition);
@@ -82,8 +94,10 @@ class Generator {
   Code simple(const std::string& name, const Code& value);
   void bind(const Definition& variable, const Code& value);
   Code local(const Definition& variable);
-  Code lambda(const JavaType& type, const std::vector<std::string>& names, const std::function<Code(const std::vector<Code>&)>& body);
-  Code block_lambda(const JavaType& type, const std::vector<std::string>& names, const std::function<void(const std::vector<Code>&)>& body);
+  Code lambda(const JavaType& type, const std::vector<std::string>& names,
+              const std::function<Code(const std::vector<Code>&)>& body);
+  Code block_lambda(const JavaType& type, const std::vector<std::string>& names,
+                    const std::function<void(const std::vector<Code>&)>& body);
   Code computed(const JavaType& type, const std::function<void()>& statements);
   Search begin_search();
   void found(Search& search, bool completes);
@@ -117,7 +131,8 @@ class Generator {
   Code gathered(const Node& node, const JavaType& type);
   Code over(const Bind& bind, const JavaType& element, const JavaType& result, const std::function<Code()>& body);
   Code function_value(const Node& node);
-  Code modified(const Code& record, const Type& type, const std::vector<std::pair<std::string, std::function<Code(const Type&)>>>& changes);
+  Code modified(const Code& record, const Type& type,
+                const std::vector<std::pair<std::string, std::function<Code(const Type&)>>>& changes);
   Code class_test(const Node& node);
   Code history(const Node& node);
 
@@ -135,12 +150,15 @@ class Generator {
   // calls.cpp
   [[nodiscard]] Code self() const;
   Code reference(const Node& node, const std::optional<Nodes>& arguments);
-  Code member(const Definition& definition, const Node& node, const std::optional<Code>& object, const std::vector<Type*>& types, const std::optional<std::vector<Code>>& arguments);
+  Code member(const Definition& definition, const Node& node, const std::optional<Code>& object,
+              const std::vector<Type*>& types, const std::optional<std::vector<Code>>& arguments);
   Code variable(const Definition& definition, const std::optional<Code>& object);
-  std::string method_name(const Definition& callable, const Node& node, const std::optional<Code>& object, const std::string& witness);
+  std::string method_name(const Definition& callable, const Node& node, const std::optional<Code>& object,
+                          const std::string& witness);
   std::vector<Code> arguments_for(const Definition& callable, const std::vector<Type*>& types, Nodes arguments);
   Code any_member(const Node& node, const std::optional<Nodes>& arguments);
-  void try_member(const Definition& candidate, const Node& node, const std::optional<Code>& object, const std::optional<std::vector<Code>>& arguments);
+  void try_member(const Definition& candidate, const Node& node, const std::optional<Code>& object,
+                  const std::optional<std::vector<Code>>& arguments);
   Code record_field(const Code& record, std::size_t index);
   Code applied(const Code& callee, const std::vector<Code>& arguments);
   Code application(const Node& node);
@@ -177,17 +195,20 @@ class Generator {
   bool counting_loop(const Node& node);
   void assignment(const std::vector<const Node*>& assignments);
   void store(const Node& target, const Code& value, std::set<std::string>& to_check);
-  void store_variable(const Definition& definition, const std::optional<Code>& object, const Code& value, std::set<std::string>& to_check);
+  void store_variable(const Definition& definition, const std::optional<Code>& object, const Code& value,
+                      std::set<std::string>& to_check);
 
   // methods.cpp
   [[nodiscard]] std::string modifiers(const Definition& member) const;
-  std::vector<Code> open_method(const std::string& prefix, const Definition& callable, const std::string& name, const std::vector<JavaType>& types);
+  std::vector<Code> open_method(const std::string& prefix, const Definition& callable, const std::string& name,
+                                const std::vector<JavaType>& types);
   void method(const Definition& callable);
   void constructor(const Definition& callable);
   void end_construction();
   bool falls_off();
   bool implementation(const Definition& callable, const std::vector<Code>& parameters);
-  bool with_parameters(const Definition& callable, std::size_t list, const std::vector<Code>& values, std::size_t next, const Rest& rest);
+  bool with_parameters(const Definition& callable, std::size_t list, const std::vector<Code>& values, std::size_t next,
+                       const Rest& rest);
   bool curried(const Definition& callable, std::size_t list, const std::vector<Code>& values);
   bool contract_and_body(const Definition& callable, const std::vector<Code>& parameters);
   Code result_of_body(const Definition& callable, const std::vector<Code>& parameters);

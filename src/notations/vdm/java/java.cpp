@@ -16,7 +16,9 @@ namespace javagen {
 namespace {
 
 bool mentions(std::string_view code, std::string_view name) {
-  const auto is_word = [&](std::size_t i) { return i < code.size() && (is_ascii_letter(code[i]) || is_digit(code[i]) || code[i] == '_'); };
+  const auto is_word = [&](std::size_t i) {
+    return i < code.size() && (is_ascii_letter(code[i]) || is_digit(code[i]) || code[i] == '_');
+  };
   for (std::size_t at = code.find(name); at != std::string_view::npos; at = code.find(name, at + 1)) {
     if (!is_word(at - 1) && !is_word(at + name.size())) return true;
   }
@@ -25,9 +27,10 @@ bool mentions(std::string_view code, std::string_view name) {
 
 JavaFile source_file(const std::string& name, const std::string& code) {
   std::string imports;
-  for (const std::string_view path : {"java.util.ArrayList", "java.util.List", "java.util.function.BiFunction", "java.util.function.Function",
-                                      "java.util.function.Supplier", "vdm.Choice", "vdm.Compound", "vdm.Contract", "vdm.Exit", "vdm.History",
-                                      "vdm.Library", "vdm.Seq", "vdm.Vdm", "vdm.VdmMap", "vdm.VdmObject", "vdm.VdmSet", "vdm.VdmToken"}) {
+  for (const std::string_view path :
+       {"java.util.ArrayList", "java.util.List", "java.util.function.BiFunction", "java.util.function.Function",
+        "java.util.function.Supplier", "vdm.Choice", "vdm.Compound", "vdm.Contract", "vdm.Exit", "vdm.History",
+        "vdm.Library", "vdm.Seq", "vdm.Vdm", "vdm.VdmMap", "vdm.VdmObject", "vdm.VdmSet", "vdm.VdmToken"}) {
     if (mentions(code, path.substr(path.rfind('.') + 1))) imports += fmt::format("import {};\n", path);
   }
   return lay_out(name + ".java", imports + "\n" + code);
@@ -47,21 +50,23 @@ std::vector<JavaFile> Generator::files() {
   for (std::size_t i = 0; i < wanted_.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows meanwhile
     const Definition& implied = *wanted_[i];
     texts[implied.owner->id] += "\n" + written(implied, [&] {
-      if (implied.kind == DefinitionKind::type) {
-        type_test(implied);
-      } else {
-        method(implied);
-      }
-    });
+                                  if (implied.kind == DefinitionKind::type) {
+                                    type_test(implied);
+                                  } else {
+                                    method(implied);
+                                  }
+                                });
   }
-  for (const Class& subject : spec_.classes) files.push_back(source_file(plan_[subject].name, texts[subject.id] + "}\n"));
+  for (const Class& subject : spec_.classes)
+    files.push_back(source_file(plan_[subject].name, texts[subject.id] + "}\n"));
   for (const auto& [name, code] : support_classes()) files.push_back(source_file(name, code));
   return files;
 }
 
 }  // namespace javagen
 
-std::vector<JavaFile> generate_java(Specification& specification, const std::optional<std::string>& expression, JavaMain main, Diagnostics& warnings) {
+std::vector<JavaFile> generate_java(Specification& specification, const std::optional<std::string>& expression,
+                                    JavaMain main, Diagnostics& warnings) {
   const Definition* entry = expression ? specification.find_trace(trim(*expression)) : nullptr;
   if (expression && entry == nullptr) entry = &specification.add_expression(*expression);
   Diagnostics findings;
@@ -73,13 +78,15 @@ std::vector<JavaFile> generate_java(Specification& specification, const std::opt
       (finding.severity == Severity::error ? refusals : warnings).push_back(std::move(finding));
   }
   if (!refusals.empty()) throw InputError(std::move(refusals));
-  for (const EmbeddedFile& file : java_runtime_files()) files.push_back({fmt::format("vdm/{}", file.name), std::string(file.text)});
+  for (const EmbeddedFile& file : java_runtime_files())
+    files.push_back({fmt::format("vdm/{}", file.name), std::string(file.text)});
   return files;
 }
 
 std::vector<TextFile> export_java(const engine::Request& request, Diagnostics& warnings) {
   std::vector<TextFile> files;
-  for (JavaFile& file : generate_java(*load_specification(request, warnings), request.expression, JavaMain::prints, warnings))
+  for (JavaFile& file :
+       generate_java(*load_specification(request, warnings), request.expression, JavaMain::prints, warnings))
     files.push_back({std::move(file.name), std::move(file.text)});
   return files;
 }

@@ -16,8 +16,8 @@ enum class JavaMain : std::uint8_t {
   explores  // hands its choices to a model checker
 };
 
-// The classes of the specification and the runtime, and `Main` if there is an expression, which may name a trace. Throws
-// InputError for everything that cannot be translated.
+// The classes of the specification and the runtime, and `Main` if there is an expression, which may name a trace.
+// Throws InputError for everything that cannot be translated.
 std::vector<JavaFile> generate_java(Specification& specification, const std::optional<std::string>& expression,
                                     JavaMain main, Diagnostics& warnings);
 std::vector<TextFile> export_java(const engine::Request& request, Diagnostics& warnings);

@@ -34,7 +34,9 @@ JavaType translated(const Type& type, OpenNames& open) {
     case TypeKind::character: return {Form::character};
     case TypeKind::token: return {Form::token};
     case TypeKind::quote: return {Form::quote};
-    case TypeKind::sequence: return parts[0].form == Form::character && !parts[0].nullable ? JavaType{Form::text} : holder(Form::sequence, parts);
+    case TypeKind::sequence:
+      return parts[0].form == Form::character && !parts[0].nullable ? JavaType{Form::text}
+                                                                    : holder(Form::sequence, parts);
     case TypeKind::set: return holder(Form::set, parts);
     case TypeKind::map: return holder(Form::map, parts);
     case TypeKind::product: return holder(Form::tuple, parts);
@@ -60,30 +62,39 @@ bool is_implied(const Type& type, OpenNames& open) {
     case TypeKind::record:
     case TypeKind::function:
     case TypeKind::operation: return true;
-    case TypeKind::named: return type.definition->type->kind == TypeKind::record || (type.definition->invariant == nullptr && behind_name(type, open, false, is_implied));
-    default: return !type.non_empty && !type.injective && std::ranges::all_of(type.parts, [&](const Type* part) { return is_implied(*part, open); });
+    case TypeKind::named:
+      return type.definition->type->kind == TypeKind::record ||
+             (type.definition->invariant == nullptr && behind_name(type, open, false, is_implied));
+    default:
+      return !type.non_empty && !type.injective &&
+             std::ranges::all_of(type.parts, [&](const Type* part) { return is_implied(*part, open); });
   }
 }
 
 bool is_restricted(const Type& type, OpenNames& open) {
   if (type.kind == TypeKind::record) return false;
-  if (type.kind != TypeKind::named) return std::ranges::any_of(type.parts, [&](const Type* part) { return is_restricted(*part, open); });
-  return type.definition->type->kind != TypeKind::record && (type.definition->invariant != nullptr || behind_name(type, open, false, is_restricted));
+  if (type.kind != TypeKind::named)
+    return std::ranges::any_of(type.parts, [&](const Type* part) { return is_restricted(*part, open); });
+  return type.definition->type->kind != TypeKind::record &&
+         (type.definition->invariant != nullptr || behind_name(type, open, false, is_restricted));
 }
 
 JavaType join_present(const JavaType& first, const JavaType& second) {
   const auto is_numeric = [](const JavaType& type) { return type.form == Form::integer || type.form == Form::real; };
   const auto characters = holder(Form::sequence, {{Form::character}});
   if (is_numeric(first) && is_numeric(second)) return {std::max(first.form, second.form)};
-  if (first.form == Form::text && second.form == Form::sequence) return second.parts[0].form == Form::vacant ? first : join(characters, second);
+  if (first.form == Form::text && second.form == Form::sequence)
+    return second.parts[0].form == Form::vacant ? first : join(characters, second);
   if (first.form == Form::sequence && second.form == Form::text) return join_present(second, first);
   if (first.form != second.form || first.parts.size() != second.parts.size()) return {};
   if (first.form == Form::object) {
     for (const Class* ancestor : first.object_class->lineage | std::views::reverse) {
       const auto has_one_parent = [](const Class* subject) { return subject->parents.size() < 2; };
       if (!descends_from(*second.object_class, *ancestor)) continue;
-      const bool is_plain = std::ranges::all_of(first.object_class->lineage, has_one_parent) && std::ranges::all_of(second.object_class->lineage, has_one_parent);
-      if (is_plain || ancestor == first.object_class || ancestor == second.object_class) return {.form = Form::object, .object_class = ancestor};
+      const bool is_plain = std::ranges::all_of(first.object_class->lineage, has_one_parent) &&
+                            std::ranges::all_of(second.object_class->lineage, has_one_parent);
+      if (is_plain || ancestor == first.object_class || ancestor == second.object_class)
+        return {.form = Form::object, .object_class = ancestor};
     }
     return {};
   }
@@ -120,7 +131,8 @@ JavaType join(const JavaType& first, const JavaType& second) {
   return both;
 }
 
-JavaType instantiated(JavaType type, const std::vector<std::string>& variables, const std::vector<JavaType>& arguments) {
+JavaType instantiated(JavaType type, const std::vector<std::string>& variables,
+                      const std::vector<JavaType>& arguments) {
   for (std::size_t i = 0; i < variables.size() && type.form == Form::variable; ++i) {
     if (variables[i] != type.variable) continue;
     JavaType argument = i < arguments.size() ? boxed(arguments[i]) : JavaType{};
@@ -137,20 +149,26 @@ bool is_same(const JavaType& first, const JavaType& second) {
 }
 
 bool has_same_erasure(const JavaType& first, const JavaType& second) {
-  return first.form == second.form && first.object_class == second.object_class && first.record == second.record && first.parts.size() == second.parts.size();
+  return first.form == second.form && first.object_class == second.object_class && first.record == second.record &&
+         first.parts.size() == second.parts.size();
 }
 
 bool needs_rebuilding(const JavaType& from, const JavaType& to) {
-  if (from.form == Form::vacant || from.form == Form::null || to.form == Form::vacant || to.form == Form::variable) return false;
+  if (from.form == Form::vacant || from.form == Form::null || to.form == Form::vacant || to.form == Form::variable)
+    return false;
   // A function that is held as an Object takes and gives Objects.
-  if (to.form == Form::any) return !from.parts.empty() && needs_rebuilding(from, holder(from.form, std::vector<JavaType>(from.parts.size())));
+  if (to.form == Form::any)
+    return !from.parts.empty() && needs_rebuilding(from, holder(from.form, std::vector<JavaType>(from.parts.size())));
   if (from.form != to.form || from.parts.size() != to.parts.size()) {
-    const bool has_two_forms = to.form == Form::integer || to.form == Form::real || to.form == Form::text || to.form == Form::sequence || to.form == Form::tuple;
-    return has_two_forms || (!to.parts.empty() && needs_rebuilding(holder(to.form, std::vector<JavaType>(to.parts.size())), to));
+    const bool has_two_forms = to.form == Form::integer || to.form == Form::real || to.form == Form::text ||
+                               to.form == Form::sequence || to.form == Form::tuple;
+    return has_two_forms ||
+           (!to.parts.empty() && needs_rebuilding(holder(to.form, std::vector<JavaType>(to.parts.size())), to));
   }
   for (std::size_t i = 0; i < to.parts.size(); ++i) {
     const bool is_parameter = to.form == Form::function && i + 1 < to.parts.size();
-    if (is_parameter ? needs_rebuilding(to.parts[i], from.parts[i]) : needs_rebuilding(from.parts[i], to.parts[i])) return true;
+    if (is_parameter ? needs_rebuilding(to.parts[i], from.parts[i]) : needs_rebuilding(from.parts[i], to.parts[i]))
+      return true;
   }
   return false;
 }

@@ -16,12 +16,14 @@ constexpr std::size_t line_width = 120;
 
 bool is_taken(std::string_view name) {
   static const auto words = split(
-      "abstract assert boolean break byte case catch char class const continue default do double else enum extends false "
+      "abstract assert boolean break byte case catch char class const continue default do double else enum extends "
+      "false "
       "final finally float for goto if implements import instanceof int interface long native new null package permits "
       "private protected public record return sealed short static strictfp super switch synchronized this throw throws "
       "transient true try var void volatile while yield "
       "clone equals finalize getClass hashCode notify notifyAll toString wait "
-      "ArrayList BiFunction Boolean Character Double Function List Long Math Number Object Override String Supplier Thread "
+      "ArrayList BiFunction Boolean Character Double Function List Long Math Number Object Override String Supplier "
+      "Thread "
       "Choice Compound Contract Exit History Library Main Quote Seq Vdm VdmMap VdmObject VdmSet VdmToken Verify vdm "
       "checkInvariant comparedFields constructed invariant startThread",
       ' ');
@@ -31,7 +33,9 @@ bool is_taken(std::string_view name) {
 }
 
 // Java reads \u even in a comment.
-std::string harmless(std::string_view line) { return replace_all(replace_all(printable(line), "\\u", "\\ u"), "*/", "* /"); }
+std::string harmless(std::string_view line) {
+  return replace_all(replace_all(printable(line), "\\u", "\\ u"), "*/", "* /");
+}
 
 // Where to break a line that is too long: at the loosest joint that is least deep in brackets, or zero.
 std::size_t best_break(std::string_view line, std::size_t room) {
@@ -50,8 +54,10 @@ std::size_t best_break(std::string_view line, std::size_t room) {
     if (c == '"' || c == '\'') quote = c;
     depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
     const std::string_view rest = line.substr(i);
-    const bool is_joint = rest.starts_with(" && ") || rest.starts_with(" || ") || rest.starts_with(" ? ") || rest.starts_with(" : ") || rest.starts_with(" + ");
-    const bool is_step = i > 0 && ((c == '.' && line[i - 1] == ')') || (c == ' ' && (line[i - 1] == ',' || line.substr(0, i).ends_with("->"))));
+    const bool is_joint = rest.starts_with(" && ") || rest.starts_with(" || ") || rest.starts_with(" ? ") ||
+                          rest.starts_with(" : ") || rest.starts_with(" + ");
+    const bool is_step = i > 0 && ((c == '.' && line[i - 1] == ')') ||
+                                   (c == ' ' && (line[i - 1] == ',' || line.substr(0, i).ends_with("->"))));
     const int cost = (2 * depth) + (is_joint ? 0 : 1);
     if (i >= shortest_piece && (is_joint || is_step) && (best == 0 || cost <= best_cost)) {
       best = i;
@@ -69,7 +75,8 @@ std::string java_name(std::string_view name) {
     const std::string_view character = name.substr(0, first_character_length(name));
     const char32_t code = code_points(character).front();
     const bool is_numeral = is_digit(normalize(character).append(" ").front());
-    const bool is_legal = word_character_length(name) > 0 && (!is_numeral || code < 0x80 || (code >= U'０' && code <= U'９'));
+    const bool is_legal =
+        word_character_length(name) > 0 && (!is_numeral || code < 0x80 || (code >= U'０' && code <= U'９'));
     if (result.empty() && is_numeral) result = "_";
     if (is_legal) {
       result += character;
@@ -115,7 +122,9 @@ std::string line_comment(std::string_view comment) {
   return text;
 }
 
-std::string origin_mark(Position position) { return fmt::format("{}{} {}{}", mark_start, position.file, position.line, mark_end); }
+std::string origin_mark(Position position) {
+  return fmt::format("{}{} {}{}", mark_start, position.file, position.line, mark_end);
+}
 
 JavaFile lay_out(std::string name, std::string_view code) {
   JavaFile file{.name = std::move(name)};
@@ -129,7 +138,8 @@ JavaFile lay_out(std::string name, std::string_view code) {
   for (std::string_view line : split(code, '\n')) {
     if (line.starts_with(mark_start)) {
       const auto numbers = split(line.substr(1, line.find(mark_end) - 1), ' ');
-      origin = {static_cast<int>(parse_integer(numbers[0]).value_or(0)), static_cast<int>(parse_integer(numbers[1]).value_or(0))};
+      origin = {static_cast<int>(parse_integer(numbers[0]).value_or(0)),
+                static_cast<int>(parse_integer(numbers[1]).value_or(0))};
       line.remove_prefix(line.find(mark_end) + 1);
     }
     if (line.empty()) {
@@ -140,7 +150,8 @@ JavaFile lay_out(std::string name, std::string_view code) {
     const bool is_comment = line.starts_with('/') || line.starts_with(" *");
     if (line.starts_with('}')) --depth;
     std::size_t indent = 2 * depth;
-    while (!is_comment && indent + line.size() > line_width && indent + display_width(line.substr(0, 3 * line_width)) > line_width) {
+    while (!is_comment && indent + line.size() > line_width &&
+           indent + display_width(line.substr(0, 3 * line_width)) > line_width) {
       const std::size_t cut = best_break(line, line_width - std::min(indent, line_width));
       if (cut == 0) break;
       add(indent, line.substr(0, cut));

@@ -9,7 +9,10 @@ namespace {
 
 Code infix(const Code& left, std::string_view sign, const Code& right, Binding binding, Form result) {
   const auto tighter = static_cast<Binding>(static_cast<int>(binding) - 1);
-  return {fmt::format("{} {} {}", left.at(binding == Binding::equality ? Binding::sum : binding), sign, right.at(binding == Binding::equality ? Binding::sum : tighter)), {result}, binding};
+  return {fmt::format("{} {} {}", left.at(binding == Binding::equality ? Binding::sum : binding), sign,
+                      right.at(binding == Binding::equality ? Binding::sum : tighter)),
+          {result},
+          binding};
 }
 
 // How to hold a value that must be a collection of this form.
@@ -20,10 +23,13 @@ JavaType as_collection(JavaType type, Form form) {
 }
 
 bool is_empty_literal(const Node& node) {
-  return ((node.kind == Kind::set || node.kind == Kind::sequence || node.kind == Kind::map) && node.parts.empty()) || (node.kind == Kind::string && node.text.empty());
+  return ((node.kind == Kind::set || node.kind == Kind::sequence || node.kind == Kind::map) && node.parts.empty()) ||
+         (node.kind == Kind::string && node.text.empty());
 }
 
-bool may_be_nil(const Node& node) { return std::ranges::count(alternatives(*node.type), TypeKind::nil, &Type::kind) > 0; }
+bool may_be_nil(const Node& node) {
+  return std::ranges::count(alternatives(*node.type), TypeKind::nil, &Type::kind) > 0;
+}
 
 }  // namespace
 
@@ -44,10 +50,14 @@ Code Generator::unary(const Node& node) {
   switch (node.kind) {
     case Kind::plus: return number(operand, form);
     case Kind::minus:
-      if (form == Form::real || operand.kind == Kind::integer) return {"-" + number(operand, form).at(Binding::primary), {form}, Binding::unary};
+      if (form == Form::real || operand.kind == Kind::integer)
+        return {"-" + number(operand, form).at(Binding::primary), {form}, Binding::unary};
       return {"Math.negateExact(" + number(operand, form).text + ")", {form}};
-    case Kind::abs: return {(form == Form::real ? "Math.abs(" : "Math.absExact(") + number(operand, form).text + ")", {form}};
-    case Kind::floor: return form == Form::integer ? number(operand, form) : Code{"Vdm.toInt(Math.floor(" + number(operand, form).text + "))", {Form::integer}};
+    case Kind::abs:
+      return {(form == Form::real ? "Math.abs(" : "Math.absExact(") + number(operand, form).text + ")", {form}};
+    case Kind::floor:
+      return form == Form::integer ? number(operand, form)
+                                   : Code{"Vdm.toInt(Math.floor(" + number(operand, form).text + "))", {Form::integer}};
     case Kind::logical_not: return negated(condition(operand));
     case Kind::dunion:
     case Kind::dinter:
@@ -55,7 +65,11 @@ Code Generator::unary(const Node& node) {
     case Kind::merge: {
       const Form outer = node.kind == Kind::conc ? Form::sequence : Form::set;
       const JavaType inner = as_collection(java_type(*node.type), node.kind == Kind::merge ? Form::map : outer);
-      const std::string_view method = node.kind == Kind::conc ? "Seq.conc" : (node.kind == Kind::merge ? "VdmMap.merge" : (node.kind == Kind::dunion ? "VdmSet.dunion" : "VdmSet.dinter"));
+      const std::string_view method =
+          node.kind == Kind::conc
+              ? "Seq.conc"
+              : (node.kind == Kind::merge ? "VdmMap.merge"
+                                          : (node.kind == Kind::dunion ? "VdmSet.dunion" : "VdmSet.dinter"));
       return {fmt::format("{}({})", method, as(operand, holder(outer, {inner})).text), inner};
     }
     default: return of_collection(node);
@@ -69,7 +83,10 @@ Code Generator::of_collection(const Node& node) {
     if (node.kind == Kind::hd) return plain.then("charAt(0)", {Form::character});
     if (node.kind == Kind::tl) return plain.then("substring(1)", {Form::text});
   }
-  const Code whole = convert(plain, as_collection(plain.type, node.kind <= Kind::power ? Form::set : (node.kind <= Kind::reverse ? Form::sequence : Form::map)));
+  const Code whole =
+      convert(plain, as_collection(plain.type, node.kind <= Kind::power
+                                                   ? Form::set
+                                                   : (node.kind <= Kind::reverse ? Form::sequence : Form::map)));
   const std::vector<JavaType>& parts = whole.type.parts;
   switch (node.kind) {
     case Kind::power: return whole.then("power()", holder(Form::set, {whole.type}));
@@ -90,7 +107,9 @@ Code Generator::arithmetic(const Node& node) {
   const Form form = java_type(*node.type).form;
   const Code left = number(*node.parts[0], form);
   const Code right = number(*node.parts[1], form);
-  const auto call = [&](std::string_view method) { return Code{fmt::format("{}({}, {})", method, left.text, right.text), {form}}; };
+  const auto call = [&](std::string_view method) {
+    return Code{fmt::format("{}({}, {})", method, left.text, right.text), {form}};
+  };
   const bool is_whole = form == Form::integer;
   switch (node.kind) {
     case Kind::add: return is_whole ? call("Math.addExact") : infix(left, "+", right, Binding::sum, form);
@@ -110,17 +129,23 @@ Code Generator::equality(const Node& node) {
   const Form form = left.type.form;
   const auto signed_as_asked = [&](const Code& same) { return is_equal ? same : negated(same); };
   const Form literal = java_type(*node.parts[1]->type).form;
-  if (is_empty_literal(*node.parts[1]) && !may_be_nil(*node.parts[0]) && (form == literal || (form == Form::text && literal == Form::sequence)))
+  if (is_empty_literal(*node.parts[1]) && !may_be_nil(*node.parts[0]) &&
+      (form == literal || (form == Form::text && literal == Form::sequence)))
     return signed_as_asked(left.then("isEmpty()", {Form::boolean}));
   const Code right = expression(*node.parts[1]);
   const Form other = right.type.form;
   const auto is_numeric = [](Form one) { return one == Form::integer || one == Form::real; };
   const bool are_primitive = form <= Form::character && (form == other || (is_numeric(form) && is_numeric(other))) &&
-                             (left.type.is_primitive() || right.type.is_primitive()) && !may_be_nil(*node.parts[0]) && !may_be_nil(*node.parts[1]);
-  const bool are_unique = form == other && (form == Form::quote || (form == Form::object && left.type.object_class == right.type.object_class));
+                             (left.type.is_primitive() || right.type.is_primitive()) && !may_be_nil(*node.parts[0]) &&
+                             !may_be_nil(*node.parts[1]);
+  const bool are_unique =
+      form == other &&
+      (form == Form::quote || (form == Form::object && left.type.object_class == right.type.object_class));
   const bool tests_nil = other == Form::null && !left.type.is_primitive() && form != Form::nothing;
-  if (are_primitive || are_unique || tests_nil) return infix(left, is_equal ? "==" : "!=", right, Binding::equality, Form::boolean);
-  return signed_as_asked({fmt::format("Vdm.equal({}, {})", convert(left, {}).loose(), convert(right, {}).loose()), {Form::boolean}});
+  if (are_primitive || are_unique || tests_nil)
+    return infix(left, is_equal ? "==" : "!=", right, Binding::equality, Form::boolean);
+  return signed_as_asked(
+      {fmt::format("Vdm.equal({}, {})", convert(left, {}).loose(), convert(right, {}).loose()), {Form::boolean}});
 }
 
 Code Generator::relation(const Node& node) {
@@ -136,25 +161,38 @@ Code Generator::relation(const Node& node) {
     case Kind::equivalent: return infix(as(left, boolean), "==", condition(right), Binding::equality, Form::boolean);
     case Kind::in_set:
     case Kind::not_in_set: {
-      const Code member = calls_operation(&left) && calls_operation(&right) ? computed(boolean, [&] {
-        const Code element = declare("element", expression(left));
-        line("return " + collection(right, Form::set).then("contains(" + element.text + ")", boolean).text + ";");
-      }) : collection(right, Form::set).then("contains(" + as(left, {}).loose() + ")", boolean);
+      const Code member =
+          calls_operation(&left) && calls_operation(&right)
+              ? computed(boolean,
+                         [&] {
+                           const Code element = declare("element", expression(left));
+                           line("return " +
+                                collection(right, Form::set).then("contains(" + element.text + ")", boolean).text +
+                                ";");
+                         })
+              : collection(right, Form::set).then("contains(" + as(left, {}).loose() + ")", boolean);
       return node.kind == Kind::in_set ? member : negated(member);
     }
     case Kind::subset:
-    case Kind::psubset: return collection(left, Form::set).then((node.kind == Kind::subset ? "subset(" : "psubset(") + collection(right, Form::set).text + ")", boolean);
+    case Kind::psubset:
+      return collection(left, Form::set)
+          .then((node.kind == Kind::subset ? "subset(" : "psubset(") + collection(right, Form::set).text + ")",
+                boolean);
     default: break;
   }
   const bool is_strict = node.kind == Kind::less || node.kind == Kind::greater;
   const bool is_less = node.kind <= Kind::less_equal;
   if (node.definition == nullptr) {
-    const auto operand = [&](const Node& side) { return number(side, java_type(*side.type).form == Form::integer ? Form::integer : Form::real); };
-    return infix(operand(left), std::string(is_less ? "<" : ">") + (is_strict ? "" : "="), operand(right), Binding::relation, Form::boolean);
+    const auto operand = [&](const Node& side) {
+      return number(side, java_type(*side.type).form == Form::integer ? Form::integer : Form::real);
+    };
+    return infix(operand(left), std::string(is_less ? "<" : ">") + (is_strict ? "" : "="), operand(right),
+                 Binding::relation, Form::boolean);
   }
   const Definition& order = *node.definition->order;
   return computed(boolean, [&] {
-    std::vector<Code> sides{declare("left", as(left, plan_[order].parameters[0])), declare("right", as(right, plan_[order].parameters[1]))};
+    std::vector<Code> sides{declare("left", as(left, plan_[order].parameters[0])),
+                            declare("right", as(right, plan_[order].parameters[1]))};
     if (!is_less) std::swap(sides[0], sides[1]);
     const std::string before = member(order, node, std::nullopt, {}, sides).text;
     line(fmt::format("return {}{};", before, is_strict ? "" : " || Vdm.equal(" + listed_code(sides) + ")"));
@@ -182,9 +220,12 @@ Code Generator::combination(const Node& node) {
       return infix(as(left, result), "+", as(right, result), Binding::sum, Form::text);
     case Kind::override: {
       if (result.form == Form::map) return both(Form::map, "override");
-      if (result.form == Form::any) return {fmt::format("Vdm.override({}, {})", as(left, {}).loose(), as(right, holder(Form::map, {{}, {}})).loose())};
+      if (result.form == Form::any)
+        return {
+            fmt::format("Vdm.override({}, {})", as(left, {}).loose(), as(right, holder(Form::map, {{}, {}})).loose())};
       const JavaType type = as_collection(result, Form::sequence);
-      return as(left, type).then("override(" + as(right, holder(Form::map, {{Form::integer}, type.parts[0]})).loose() + ")", type);
+      return as(left, type)
+          .then("override(" + as(right, holder(Form::map, {{Form::integer}, type.parts[0]})).loose() + ")", type);
     }
     case Kind::munion: return both(Form::map, "munion");
     case Kind::domain_to: return restricted(right, Form::map, "domainTo", left);
@@ -200,14 +241,19 @@ Code Generator::composition(const Node& node) {
   const JavaType result = java_type(*node.type);
   if (result.form == Form::map) {
     const Code outer = collection(*node.parts[0], Form::map);
-    if (node.kind == Kind::iterate) return outer.then("iterate(" + number(*node.parts[1], Form::integer).text + ")", holder(Form::map, {outer.type.parts[0], {}}));
+    if (node.kind == Kind::iterate)
+      return outer.then("iterate(" + number(*node.parts[1], Form::integer).text + ")",
+                        holder(Form::map, {outer.type.parts[0], {}}));
     const Code inner = collection(*node.parts[1], Form::map);
     return outer.then("compose(" + inner.text + ")", holder(Form::map, {inner.type.parts[0], outer.type.parts[1]}));
   }
-  if (result.form != Form::function || result.parts.size() != 2) return refuse(node.position, "'comp' or '**' on a value of unknown type", result);
+  if (result.form != Form::function || result.parts.size() != 2)
+    return refuse(node.position, "'comp' or '**' on a value of unknown type", result);
   return computed(result, [&] {
     const Code outer = declare("outer", expression(*node.parts[0]));
-    const Code inner = declare(node.kind == Kind::iterate ? "times" : "inner", node.kind == Kind::iterate ? as(*node.parts[1], {Form::integer}) : expression(*node.parts[1]));
+    const Code inner =
+        declare(node.kind == Kind::iterate ? "times" : "inner",
+                node.kind == Kind::iterate ? as(*node.parts[1], {Form::integer}) : expression(*node.parts[1]));
     const Code function = block_lambda(result, {"argument"}, [&](const std::vector<Code>& argument) {
       Code value = applied(outer, {applied(inner, argument)});
       if (node.kind == Kind::iterate) {

@@ -15,7 +15,8 @@ std::optional<std::size_t> fixed_size(const Pattern& pattern) {
   if (pattern.kind == PatternKind::sequence || pattern.kind == PatternKind::set) return pattern.parts.size();
   if (pattern.kind == PatternKind::map) return pattern.parts.size() / 2;
   if (pattern.kind == PatternKind::value && pattern.value->kind == Kind::string)
-    return std::ranges::count_if(pattern.value->text, [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80; });
+    return std::ranges::count_if(pattern.value->text,
+                                 [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80; });
   return std::nullopt;
 }
 
@@ -36,8 +37,10 @@ Code Generator::shaped(const Code& value, const JavaType& shape, Match& match) {
     return object;
   }
   const std::string name = spelled(shape);
-  tests.push_back(shape.form == Form::sequence ? Code{fmt::format("Vdm.isSeq({}, 0, {})", object.loose(), predicate({}).loose()), {Form::boolean}}
-                                               : Code{object.text + " instanceof " + name.substr(0, name.find('<')), {Form::boolean}, Binding::relation});
+  tests.push_back(
+      shape.form == Form::sequence
+          ? Code{fmt::format("Vdm.isSeq({}, 0, {})", object.loose(), predicate({}).loose()), {Form::boolean}}
+          : Code{object.text + " instanceof " + name.substr(0, name.find('<')), {Form::boolean}, Binding::relation});
   return convert(object, shape);
 }
 
@@ -50,9 +53,12 @@ Code Generator::add_loop(Match& match, const Code& ways, const JavaType& way) {
 
 void Generator::plan_match(const Pattern& pattern, const Code& value, const Type* known, Match& match) {
   const auto require_equal = [&](const Code& other) {
-    const bool is_plain = is_same(value.type, other.type) && (value.type.form == Form::quote || (other.type.is_primitive() && !value.type.nullable));
-    match.steps.back().tests.push_back(is_plain ? comparison(value.at(Binding::sum) + " == " + other.at(Binding::sum))
-                 : Code{fmt::format("Vdm.equal({}, {})", convert(value, {}).loose(), convert(other, {}).loose()), {Form::boolean}});
+    const bool is_plain = is_same(value.type, other.type) &&
+                          (value.type.form == Form::quote || (other.type.is_primitive() && !value.type.nullable));
+    match.steps.back().tests.push_back(
+        is_plain ? comparison(value.at(Binding::sum) + " == " + other.at(Binding::sum))
+                 : Code{fmt::format("Vdm.equal({}, {})", convert(value, {}).loose(), convert(other, {}).loose()),
+                        {Form::boolean}});
   };
   if (known != nullptr) match.steps.back().tests.push_back(test(convert(value, {}), *known));
   switch (pattern.kind) {
@@ -60,7 +66,8 @@ void Generator::plan_match(const Pattern& pattern, const Code& value, const Type
     case PatternKind::value: require_equal(expression(*pattern.value)); return;
     case PatternKind::name:
       if (pattern.repeats) {
-        const auto earlier = std::ranges::find(match.names, pattern.variable, [](const auto& entry) { return entry.first; });
+        const auto earlier =
+            std::ranges::find(match.names, pattern.variable, [](const auto& entry) { return entry.first; });
         require_equal(earlier == match.names.end() ? local(*pattern.variable) : earlier->second);
       } else {
         match.names.emplace_back(pattern.variable, value);
@@ -69,9 +76,16 @@ void Generator::plan_match(const Pattern& pattern, const Code& value, const Type
     case PatternKind::tuple:
     case PatternKind::record:
     case PatternKind::object: {
-      const Code whole = shaped(value, pattern.kind == PatternKind::tuple ? holder(Form::tuple, std::vector<JavaType>(pattern.parts.size())) : java_type(*pattern.type), match);
+      const Code whole =
+          shaped(value,
+                 pattern.kind == PatternKind::tuple ? holder(Form::tuple, std::vector<JavaType>(pattern.parts.size()))
+                                                    : java_type(*pattern.type),
+                 match);
       for (std::size_t i = 0; i < pattern.parts.size(); ++i)
-        plan_match(*pattern.parts[i], pattern.kind == PatternKind::object ? variable(*pattern.members[i]->definition, whole) : record_field(whole, i), nullptr, match);
+        plan_match(*pattern.parts[i],
+                   pattern.kind == PatternKind::object ? variable(*pattern.members[i]->definition, whole)
+                                                       : record_field(whole, i),
+                   nullptr, match);
       return;
     }
     case PatternKind::set:
@@ -83,15 +97,20 @@ void Generator::plan_match(const Pattern& pattern, const Code& value, const Type
 
 void Generator::plan_collection(const Pattern& pattern, const Code& value, Match& match) {
   const bool is_map = pattern.kind == PatternKind::map;
-  const Code whole = shaped(value, is_map ? holder(Form::map, {{}, {}}) : holder(pattern.kind == PatternKind::set ? Form::set : Form::sequence, {{}}), match);
+  const Code whole = shaped(value,
+                            is_map ? holder(Form::map, {{}, {}})
+                                   : holder(pattern.kind == PatternKind::set ? Form::set : Form::sequence, {{}}),
+                            match);
   const std::size_t size = fixed_size(pattern).value_or(0);
-  match.steps.back().tests.push_back(size == 0 ? whole.then("isEmpty()", {Form::boolean}) : comparison(whole.then(fmt::format("size() == {}", size), {}).text));
+  match.steps.back().tests.push_back(size == 0 ? whole.then("isEmpty()", {Form::boolean})
+                                               : comparison(whole.then(fmt::format("size() == {}", size), {}).text));
   const JavaType& element = whole.type.parts[0];
   Code ordered = is_map ? whole.then("dom()", {}) : whole;
   const bool has_orders = pattern.kind != PatternKind::sequence && size > 1;
   if (has_orders) ordered = add_loop(match, ordered.then("orders()", {}), holder(Form::sequence, {element}));
   for (std::size_t i = 0; i < size; ++i) {
-    const Code item = ordered.then(pattern.kind == PatternKind::sequence || has_orders ? fmt::format("get({})", i + 1) : "only()", element);
+    const Code item = ordered.then(
+        pattern.kind == PatternKind::sequence || has_orders ? fmt::format("get({})", i + 1) : "only()", element);
     plan_match(*pattern.parts[is_map ? 2 * i : i], item, nullptr, match);
     if (is_map) plan_match(*pattern.parts[(2 * i) + 1], applied(whole, {item}), nullptr, match);
   }
@@ -99,7 +118,10 @@ void Generator::plan_collection(const Pattern& pattern, const Code& value, Match
 
 void Generator::plan_split(const Pattern& pattern, const Code& value, Match& match) {
   const bool is_map = pattern.kind == PatternKind::map_union;
-  const Code whole = shaped(value, is_map ? holder(Form::map, {{}, {}}) : holder(pattern.kind == PatternKind::set_union ? Form::set : Form::sequence, {{}}), match);
+  const Code whole = shaped(value,
+                            is_map ? holder(Form::map, {{}, {}})
+                                   : holder(pattern.kind == PatternKind::set_union ? Form::set : Form::sequence, {{}}),
+                            match);
   const std::array sizes{fixed_size(*pattern.parts[0]), fixed_size(*pattern.parts[1])};
   std::array<Code, 2> parts;
   if (pattern.kind == PatternKind::concatenation && (sizes[0] || sizes[1])) {
@@ -107,11 +129,15 @@ void Generator::plan_split(const Pattern& pattern, const Code& value, Match& mat
     const std::size_t taken = sizes[0].value_or(sizes[1].value_or(0));
     match.steps.back().tests.push_back(comparison(fmt::format("{} >= {}", size, taken)));
     const std::string cut = sizes[0] ? std::to_string(taken) : fmt::format("{} - {}", size, taken);
-    parts = {whole.then(fmt::format("sub(1, {})", cut), whole.type), whole.then(fmt::format("sub({}, {})", sizes[0] ? std::to_string(taken + 1) : cut + " + 1", size), whole.type)};
+    parts = {
+        whole.then(fmt::format("sub(1, {})", cut), whole.type),
+        whole.then(fmt::format("sub({}, {})", sizes[0] ? std::to_string(taken + 1) : cut + " + 1", size), whole.type)};
   } else {
     const Code items = is_map ? whole.then("dom()", holder(Form::set, {whole.type.parts[0]})) : whole;
     const bool picks = sizes[0] == 1U || sizes[1] == 1U;
-    const Code way = add_loop(match, items.then(picks ? "picks()" : fmt::format("splits({})", !sizes[0] && !sizes[1]), {}), holder(Form::sequence, {items.type}));
+    const Code way =
+        add_loop(match, items.then(picks ? "picks()" : fmt::format("splits({})", !sizes[0] && !sizes[1]), {}),
+                 holder(Form::sequence, {items.type}));
     for (std::size_t i = 0; i < parts.size(); ++i) {
       parts[i] = way.then(fmt::format("get({})", picks && sizes[0] != 1U ? 2 - i : i + 1), items.type);
       if (is_map) parts[i] = whole.then("domainTo(" + parts[i].text + ")", whole.type);
@@ -139,7 +165,8 @@ bool Generator::matched(const Pattern& pattern, const Code& value, const Rest& r
   const bool is_used_once = pattern.kind == PatternKind::name && !pattern.repeats;
   plan_match(pattern, is_used_once ? value : simple("matched", value), nullptr, match);
   if (match.steps.size() == 1) {
-    if (const auto tests = std::exchange(match.steps[0].tests, {}); !tests.empty()) line("Contract.matches(" + joined(tests, Binding::conjunction).text + ");");
+    if (const auto tests = std::exchange(match.steps[0].tests, {}); !tests.empty())
+      line("Contract.matches(" + joined(tests, Binding::conjunction).text + ");");
     enter(match);
     return rest();
   }
@@ -164,12 +191,20 @@ Code Generator::source(const Bind& bind) {
     } else {
       const std::function<bool(const Type&, int)> is_finite = [&](const Type& part, int depth) {
         constexpr int most_depth = 6;
-        return depth < most_depth && std::ranges::all_of(alternatives(part), [&](const Type* leaf) {
-          const bool is_built = leaf->kind == TypeKind::set || leaf->kind == TypeKind::map || leaf->kind == TypeKind::product || leaf->kind == TypeKind::record;
-          return is_built ? std::ranges::all_of(leaf->parts, [&](const Type* inner) { return is_finite(*inner, depth + 1); }) : leaf->kind == TypeKind::boolean || leaf->kind == TypeKind::quote || leaf->kind == TypeKind::nil;
-        });
+        return depth < most_depth &&
+               std::ranges::all_of(
+                   alternatives(part),
+                   [&](const Type* leaf) {
+                     const bool is_built = leaf->kind == TypeKind::set || leaf->kind == TypeKind::map ||
+                                           leaf->kind == TypeKind::product || leaf->kind == TypeKind::record;
+                     return is_built ? std::ranges::all_of(
+                                           leaf->parts, [&](const Type* inner) { return is_finite(*inner, depth + 1); })
+                                     : leaf->kind == TypeKind::boolean || leaf->kind == TypeKind::quote ||
+                                           leaf->kind == TypeKind::nil;
+                   });
       };
-      if (is_finite(*bind.type, 0)) return refuse(position, "a bind over the compound type " + type_text(*bind.type), type);
+      if (is_finite(*bind.type, 0))
+        return refuse(position, "a bind over the compound type " + type_text(*bind.type), type);
       Code failure = not_executable(position, "the values of " + type_text(*bind.type) + " cannot be listed", type);
       failure.plainer.clear();
       return failure;

@@ -7,9 +7,13 @@
 namespace hanrei::vdm::javagen {
 namespace {
 
-bool is_data(const Definition& member) { return member.kind == DefinitionKind::constant || member.kind == DefinitionKind::variable; }
+bool is_data(const Definition& member) {
+  return member.kind == DefinitionKind::constant || member.kind == DefinitionKind::variable;
+}
 bool is_static_data(const Definition* member) { return is_data(*member) && member->is_static; }
-bool is_left_to_subclasses(const Definition& member) { return member.body != nullptr && member.body->kind == Kind::left_to_subclasses; }
+bool is_left_to_subclasses(const Definition& member) {
+  return member.body != nullptr && member.body->kind == Kind::left_to_subclasses;
+}
 
 std::vector<const Node*> nodes_of(const Definition& member) {
   const Definition& source = member.kind == DefinitionKind::constant ? *member.origin : member;
@@ -19,12 +23,16 @@ std::vector<const Node*> nodes_of(const Definition& member) {
 }  // namespace
 
 bool any_node(const Node* node, const std::function<bool(const Node&)>& holds) {
-  return node != nullptr && (holds(*node) || std::ranges::any_of(children(*node), [&](const Node* child) { return any_node(child, holds); }));
+  return node != nullptr && (holds(*node) || std::ranges::any_of(children(*node), [&](const Node* child) {
+                               return any_node(child, holds);
+                             }));
 }
 
 bool calls_operation(const Node* node) {
   return any_node(node, [](const Node& part) {
-    return part.kind == Kind::create || (part.definition != nullptr && part.definition->kind == DefinitionKind::operation && !part.definition->is_pure);
+    return part.kind == Kind::create ||
+           (part.definition != nullptr && part.definition->kind == DefinitionKind::operation &&
+            !part.definition->is_pure);
   });
 }
 
@@ -39,15 +47,18 @@ Plan::Plan(const Spec& spec, const Definition* entry, Diagnostics& refusals)
   }
   for (const Definition* member : all_) survey(*member);
   if (entry != nullptr && entry->owner == nullptr) survey(*entry);
-  if (entry != nullptr && entry->owner != nullptr) classes_[(*created_.insert(entry->owner).first)->id].is_made_bare = true;
+  if (entry != nullptr && entry->owner != nullptr)
+    classes_[(*created_.insert(entry->owner).first)->id].is_made_bare = true;
   for (const Class& subject : spec.classes) {
     // VDMUnit makes objects of the classes of tests, and calls their operations.
     const auto is_test = [](const Class* ancestor) { return ancestor->is_library && ancestor->name == "Test"; };
     if (subject.is_library || std::ranges::none_of(subject.lineage, is_test)) continue;
     classes_[subject.id].is_made_bare = true;
-    for (const Definition* member : subject.definitions) members_[member->id].is_shared |= member->is_constructor || member->name.starts_with("test");
+    for (const Definition* member : subject.definitions)
+      members_[member->id].is_shared |= member->is_constructor || member->name.starts_with("test");
   }
-  find_instance_methods(); for (const Class& subject : spec.classes) choose_superclass(subject);
+  find_instance_methods();
+  for (const Class& subject : spec.classes) choose_superclass(subject);
   for (const auto& [caller, callee] : qualified_calls_) note_call(*caller, *callee);
   for (const Class& subject : spec.classes) find_abstract(subject);
   for (const Definition* member : all_) mark_watched(*member);
@@ -55,7 +66,8 @@ Plan::Plan(const Spec& spec, const Definition* entry, Diagnostics& refusals)
   name_classes();
   std::vector<const Class*> parents_first;
   for (const Class& subject : spec.classes) parents_first.push_back(&subject);
-  std::ranges::sort(parents_first, {}, [](const Class* subject) { return std::pair(subject->lineage.size(), subject->id); });
+  std::ranges::sort(parents_first, {},
+                    [](const Class* subject) { return std::pair(subject->lineage.size(), subject->id); });
   for (const Class* subject : parents_first) name_members(*subject);
 }
 
@@ -78,7 +90,8 @@ void Plan::survey(const Definition& member) {
 void Plan::note_type(const Definition& member, const Type* type) {
   if (type == nullptr) return;
   if (type->definition != nullptr) members_[member.id].uses.push_back(type->definition);
-  if (type->kind == TypeKind::object && !member.is_constructor && member.kind != DefinitionKind::constant) used_as_type_.insert(type->object_class);
+  if (type->kind == TypeKind::object && !member.is_constructor && member.kind != DefinitionKind::constant)
+    used_as_type_.insert(type->object_class);
   if (type->kind == TypeKind::record && &member != type->definition) return;
   for (const Type* part : type->parts) note_type(member, part);
 }
@@ -98,7 +111,8 @@ void Plan::note_use(const Definition& member, const Node& node) {
       members_[operation->id].keeps_total |= node.text != "active" && node.text != "waiting";
     }
   }
-  if ((node.kind == Kind::name || node.kind == Kind::field) && is_callable(node.definition) && (!node.qualifier.empty() || node.definition->is_constructor))
+  if ((node.kind == Kind::name || node.kind == Kind::field) && is_callable(node.definition) &&
+      (!node.qualifier.empty() || node.definition->is_constructor))
     qualified_calls_.emplace_back(&member, &node);
   for (const Definition* local : node.definitions) note_type(member, local->type);
   if (node.kind != Kind::create) {
@@ -110,7 +124,8 @@ void Plan::note_use(const Definition& member, const Node& node) {
   classes_[made.id].is_made_bare |= node.definition == nullptr;
   for (const Class* ancestor : made.lineage) {
     for (const Definition* part : ancestor->definitions) {
-      if ((part->kind == DefinitionKind::variable && !part->is_static) || part->kind == DefinitionKind::invariant || (part->is_constructor && part->parameters[0].empty()))
+      if ((part->kind == DefinitionKind::variable && !part->is_static) || part->kind == DefinitionKind::invariant ||
+          (part->is_constructor && part->parameters[0].empty()))
         uses.push_back(part);
     }
   }
@@ -126,7 +141,9 @@ void Plan::note_call(const Definition& member, const Node& callee) {
   }
   if (plan.is_static || plan.overriders.empty()) return;
   const Class* above = member.owner == nullptr ? nullptr : classes_[member.owner->id].superclass;
-  if (callee.kind == Kind::field || !extends(above, target.owner) || &dispatch(*above, target) != &target || is_left_to_subclasses(target)) plan.inner_name = "own";
+  if (callee.kind == Kind::field || !extends(above, target.owner) || &dispatch(*above, target) != &target ||
+      is_left_to_subclasses(target))
+    plan.inner_name = "own";
 }
 
 // Everything that it may use, itself only if by way of something else.
@@ -149,18 +166,23 @@ Plan::Reached Plan::reach(const Definition& member, bool through_data) const {
 void Plan::find_instance_methods() {
   for (const Definition* member : all_) {
     const auto is_dispatched = [](const Definition* other) { return !other->is_static; };
-    const bool is_overriding = std::ranges::any_of(member->overridden, is_dispatched) || std::ranges::any_of(members_[member->id].overriders, is_dispatched);
-    members_[member->id].is_static = member->is_static || (member->kind == DefinitionKind::function && !is_overriding && !is_left_to_subclasses(*member));
+    const bool is_overriding = std::ranges::any_of(member->overridden, is_dispatched) ||
+                               std::ranges::any_of(members_[member->id].overriders, is_dispatched);
+    members_[member->id].is_static = member->is_static || (member->kind == DefinitionKind::function && !is_overriding &&
+                                                           !is_left_to_subclasses(*member));
   }
   const auto needs_object = [&](const Node& node) {
     const Definition* used = node.definition;
-    return node.kind == Kind::self || (node.kind == Kind::name && used != nullptr && used->kind != DefinitionKind::local && !used->is_local && !members_[used->id].is_static);
+    return node.kind == Kind::self ||
+           (node.kind == Kind::name && used != nullptr && used->kind != DefinitionKind::local && !used->is_local &&
+            !members_[used->id].is_static);
   };
   for (bool changed = true; changed;) {
     changed = false;
     for (const Definition* member : all_) {
       if (member->is_static || !members_[member->id].is_static) continue;
-      if (std::ranges::none_of(nodes_of(*member), [&](const Node* root) { return any_node(root, needs_object); })) continue;
+      if (std::ranges::none_of(nodes_of(*member), [&](const Node* root) { return any_node(root, needs_object); }))
+        continue;
       members_[member->id].is_static = false;
       changed = true;
     }
@@ -169,9 +191,10 @@ void Plan::find_instance_methods() {
 
 bool Plan::is_only_a_namespace(const Class& subject) const {
   return std::ranges::all_of(subject.lineage, [&](const Class* ancestor) {
-    return !used_as_type_.contains(ancestor) && std::ranges::all_of(ancestor->definitions, [&](const Definition* member) {
-      return members_[member->id].is_static || member->kind == DefinitionKind::trace;
-    });
+    return !used_as_type_.contains(ancestor) &&
+           std::ranges::all_of(ancestor->definitions, [&](const Definition* member) {
+             return members_[member->id].is_static || member->kind == DefinitionKind::trace;
+           });
   });
 }
 
@@ -181,8 +204,12 @@ void Plan::choose_superclass(const Class& subject) {
     if (subject.parents.size() > 1 && is_only_a_namespace(*parent)) continue;
     if (plan.superclass != nullptr && descends_from(*plan.superclass, *parent)) continue;
     if (plan.superclass != nullptr && !descends_from(*parent, *plan.superclass)) {
-      refusals_.push_back({Severity::error, spec_.place(subject.position),
-                           fmt::format("multiple inheritance cannot be translated to Java: both {} and {} have operations or instance variables, or are used as types; make one an instance variable", plan.superclass->name, parent->name), "untranslatable"});
+      refusals_.push_back(
+          {Severity::error, spec_.place(subject.position),
+           fmt::format("multiple inheritance cannot be translated to Java: both {} and {} have operations or instance "
+                       "variables, or are used as types; make one an instance variable",
+                       plan.superclass->name, parent->name),
+           "untranslatable"});
       break;
     }
     plan.superclass = parent;
@@ -195,8 +222,12 @@ void Plan::choose_superclass(const Class& subject) {
 // VDM lets a class be instantiated though it leaves something to its subclasses.
 void Plan::find_abstract(const Class& subject) {
   for (const Definition* member : subject.definitions) {
-    if (!is_left_to_subclasses(*member) || members_[member->id].is_static || member->is_constructor || !members_[member->id].inner_name.empty()) continue;
-    const auto lacks_it = [&](const Class* other) { return descends_from(*other, subject) && &dispatch(*other, *member) == member; };
+    if (!is_left_to_subclasses(*member) || members_[member->id].is_static || member->is_constructor ||
+        !members_[member->id].inner_name.empty())
+      continue;
+    const auto lacks_it = [&](const Class* other) {
+      return descends_from(*other, subject) && &dispatch(*other, *member) == member;
+    };
     if (std::ranges::any_of(created_, lacks_it)) continue;
     members_[member->id].is_abstract = true;
     for (const Class& other : spec_.classes) classes_[other.id].is_abstract |= lacks_it(&other);
@@ -210,11 +241,14 @@ void Plan::mark_watched(const Definition& rule) {
     // #fin(op) does not call it.
     auto& uses = members_[rule.id].uses;
     std::erase_if(uses, [&](const Definition* used) {
-      return used->kind == DefinitionKind::operation && !any_node(rule.body, [&](const Node& node) { return node.definition == used; });
+      return used->kind == DefinitionKind::operation &&
+             !any_node(rule.body, [&](const Node& node) { return node.definition == used; });
     });
   }
   for (const Definition* used : reach(rule, false)) {
-    if (used->kind == DefinitionKind::variable) (rule.kind == DefinitionKind::permission ? members_[used->id].is_in_guard : members_[used->id].is_in_invariant) = true;
+    if (used->kind == DefinitionKind::variable)
+      (rule.kind == DefinitionKind::permission ? members_[used->id].is_in_guard : members_[used->id].is_in_invariant) =
+          true;
   }
 }
 
@@ -226,20 +260,23 @@ void Plan::order_data() {
     if (!is_static_data(member)) continue;
     for (const Definition* used : reached[member] = reach(*member, true)) {
       starts[member->owner->id].insert(used->owner);
-      classes_[member->owner->id].needs_start |= used->kind == DefinitionKind::variable || used->kind == DefinitionKind::operation;
+      classes_[member->owner->id].needs_start |=
+          used->kind == DefinitionKind::variable || used->kind == DefinitionKind::operation;
     }
     classes_[member->owner->id].needs_start |= calls_operation(nodes_of(*member)[0]);
   }
   for (const Class& subject : spec_.classes) starts[subject.id].insert(subject.lineage.begin(), subject.lineage.end());
   for (const Class& between : spec_.classes) {
     for (auto& started : starts) {
-      if (&started != &starts[between.id] && started.contains(&between)) started.insert(starts[between.id].begin(), starts[between.id].end());
+      if (&started != &starts[between.id] && started.contains(&between))
+        started.insert(starts[between.id].begin(), starts[between.id].end());
     }
   }
   for (const auto& entry : reached) {
     const Definition* member = entry.first;
     members_[member->id].is_lazy = std::ranges::any_of(entry.second, [&](const Definition* used) {
-      return used == member || (is_static_data(used) && used->owner != member->owner && starts[used->owner->id].contains(member->owner));
+      return used == member ||
+             (is_static_data(used) && used->owner != member->owner && starts[used->owner->id].contains(member->owner));
     });
   }
   Reached placed;
@@ -258,7 +295,9 @@ void Plan::place_data(const Definition& member, Reached& placed) {
     const Reached reached = reach(member, true);
     needed.assign(reached.begin(), reached.end());
   }
-  std::erase_if(needed, [&](const Definition* used) { return !is_data(*used) || used->owner != member.owner || used->is_static != member.is_static; });
+  std::erase_if(needed, [&](const Definition* used) {
+    return !is_data(*used) || used->owner != member.owner || used->is_static != member.is_static;
+  });
   std::ranges::sort(needed, {}, &Definition::id);
   for (const Definition* used : needed) place_data(*used, placed);
   classes_[member.owner->id].data.push_back(&member);

@@ -24,7 +24,7 @@ struct MemberPlan {
   bool is_overloaded = false;
   bool is_abstract = false;
   bool is_shared = false;  // private, but used from outside its class
-  bool is_lazy = false;    // static, and in a class of its own, since Java's order of initialisation could read it early
+  bool is_lazy = false;  // static, and in a class of its own, since Java's order of initialisation could read it early
   bool is_native = false;
   bool may_be_unset = false;
   bool is_in_guard = false;
@@ -88,7 +88,7 @@ class Plan {
   std::vector<std::pair<const Definition*, const Node*>> qualified_calls_;
   std::unordered_set<std::string> class_names_;
   std::unordered_set<const Class*> created_;
-  
+
   std::unordered_set<const Class*> used_as_type_;
 };
 

@@ -46,9 +46,16 @@ bool Generator::statement(const Node& node) {
       return true;
     }
     case Kind::stop:
-    case Kind::periodic: refuse(node.position, node.kind == Kind::stop ? "'stop'" : "a periodic thread", {}); return true;
+    case Kind::periodic:
+      refuse(node.position, node.kind == Kind::stop ? "'stop'" : "a periodic thread", {});
+      return true;
     default:
-      line(not_executable(node.position, node.kind == Kind::specification ? "a specification statement has no body" : "this is not yet specified", {}).loose() + ";");
+      line(not_executable(
+               node.position,
+               node.kind == Kind::specification ? "a specification statement has no body" : "this is not yet specified",
+               {})
+               .loose() +
+           ";");
       return true;
   }
 }
@@ -115,7 +122,8 @@ bool Generator::loop(const Node& node) {
   if (node.kind != Kind::loop) {
     const int blocks = for_each(node.binds, nullptr);
     const Pattern& each = *node.binds[0].patterns[0];
-    if (!node.types.empty() && each.kind == PatternKind::name) bind(*each.variable, checked(local(*each.variable), *node.types[0]));
+    if (!node.types.empty() && each.kind == PatternKind::name)
+      bind(*each.variable, checked(local(*each.variable), *node.types[0]));
     body(*node.parts[0]);
     close(blocks);
     return true;
@@ -123,7 +131,9 @@ bool Generator::loop(const Node& node) {
   const Code test = condition(*node.parts[0]);
   // Java refuses a loop that a constant makes pointless, and what follows one that a constant makes endless.
   const bool may_be_constant = !any_node(node.parts[0], [](const Node& part) {
-    return part.kind == Kind::apply || (part.definition != nullptr && (part.definition->kind == DefinitionKind::variable || part.definition->assignable));
+    return part.kind == Kind::apply ||
+           (part.definition != nullptr &&
+            (part.definition->kind == DefinitionKind::variable || part.definition->assignable));
   });
   if (test.text != "true" && (may_be_constant || !pending_copies_.empty())) {
     const std::string copies = std::exchange(pending_copies_, {});
@@ -144,11 +154,13 @@ bool Generator::counting_loop(const Node& node) {
   const Definition& counter = *node.binds[0].patterns[0]->variable;
   const JavaType type = java_type(*counter.type);
   const auto fixed = [&](const Node& part, const char* name, const JavaType& held) {
-    const bool is_literal = part.kind == Kind::integer || (part.kind == Kind::minus && part.parts[0]->kind == Kind::integer);
+    const bool is_literal =
+        part.kind == Kind::integer || (part.kind == Kind::minus && part.parts[0]->kind == Kind::integer);
     return is_literal ? as(part, held) : simple(name, as(part, held));
   };
   const Code first = calls_operation(&node) ? fixed(*node.parts[0], "first", type) : as(*node.parts[0], type);
-  const Code last = fixed(*node.parts[1], "last", {java_type(*node.parts[1]->type).form == Form::integer ? Form::integer : Form::real});
+  const Code last = fixed(*node.parts[1], "last",
+                          {java_type(*node.parts[1]->type).form == Form::integer ? Form::integer : Form::real});
   const std::string step = node.parts[2] == nullptr ? "1L" : fixed(*node.parts[2], "step", type).text;
   const bool is_known = step.starts_with('-') || (is_digit(step[0]) && step[0] != '0');
   if (!is_known) {
@@ -158,9 +170,11 @@ bool Generator::counting_loop(const Node& node) {
   }
   scopes_.emplace_back();
   const Code each{fresh(counter.name), type};
-  const std::string goes_on = is_known ? fmt::format("{} {} {}", each.text, step.starts_with('-') ? ">=" : "<=", last.text)
-                                       : fmt::format("{0} > 0 ? {1} <= {2} : {1} >= {2}", step, each.text, last.text);
-  line(fmt::format("for ({0} {1} = {2}; {3}; {1}{4}) {{", spelled(type), each.text, first.loose(), goes_on, step == "1L" ? "++" : " += " + step));
+  const std::string goes_on = is_known
+                                  ? fmt::format("{} {} {}", each.text, step.starts_with('-') ? ">=" : "<=", last.text)
+                                  : fmt::format("{0} > 0 ? {1} <= {2} : {1} >= {2}", step, each.text, last.text);
+  line(fmt::format("for ({0} {1} = {2}; {3}; {1}{4}) {{", spelled(type), each.text, first.loose(), goes_on,
+                   step == "1L" ? "++" : " += " + step));
   locals_[&counter] = {each, true};
   body(*node.parts[3]);
   close();
@@ -173,7 +187,8 @@ void Generator::assignment(const std::vector<const Node*>& assignments) {
   for (const Node* one : assignments) {
     const Node& target = *one->parts[0];
     const bool is_whole = target.kind == Kind::name;
-    const JavaType type = one->parts[1]->kind == Kind::undefined ? boxed(java_type(*target.type)) : java_type(*target.type);
+    const JavaType type =
+        one->parts[1]->kind == Kind::undefined ? boxed(java_type(*target.type)) : java_type(*target.type);
     const Code value = conformed(*one->parts[1], *target.type, type);
     const bool comes_first = assignments.size() > 1 || (!is_whole && calls_operation(one->parts[1]));
     values.push_back(comes_first ? declare(is_whole ? "new" + capitalized(target.text) : "value", value) : value);
@@ -196,7 +211,8 @@ void Generator::store(const Node& target, const Code& value, std::set<std::strin
   }
   const Node& outer = *target.parts[0];
   if (definition != nullptr) {
-    if (!target.candidates.empty()) refuse(target.position, "assigning to a variable of an object whose class is one of several", {});
+    if (!target.candidates.empty())
+      refuse(target.position, "assigning to a variable of an object whose class is one of several", {});
     store_variable(*definition, simple("object", expression(outer)), value, to_check);
     return;
   }
@@ -204,20 +220,28 @@ void Generator::store(const Node& target, const Code& value, std::set<std::strin
   Code changed;
   if (target.kind == Kind::field) {
     const Code held = contains(whole.text, "(") || whole.type.form != Form::record ? simple("value", value) : value;
-    changed = modified(whole, *outer.type, {{target.text, [&](const Type& field) { return convert(held, java_type(field)); }}});
+    changed = modified(whole, *outer.type,
+                       {{target.text, [&](const Type& field) { return convert(held, java_type(field)); }}});
   } else if (whole.type.form == Form::map) {
     const Type& shape = unnamed(*outer.type);
-    const Code key = shape.kind == TypeKind::map ? conformed(*target.parts[1], *shape.parts[0], whole.type.parts[0]) : as(*target.parts[1], whole.type.parts[0]);
-    changed = whole.then(fmt::format("put({}, {})", key.loose(), convert(value, whole.type.parts[1]).loose()), whole.type);
+    const Code key = shape.kind == TypeKind::map ? conformed(*target.parts[1], *shape.parts[0], whole.type.parts[0])
+                                                 : as(*target.parts[1], whole.type.parts[0]);
+    changed =
+        whole.then(fmt::format("put({}, {})", key.loose(), convert(value, whole.type.parts[1]).loose()), whole.type);
   } else if (whole.type.form == Form::sequence) {
-    changed = whole.then(fmt::format("put({}, {})", as(*target.parts[1], {Form::integer}).loose(), convert(value, whole.type.parts[0]).loose()), whole.type);
+    changed = whole.then(fmt::format("put({}, {})", as(*target.parts[1], {Form::integer}).loose(),
+                                     convert(value, whole.type.parts[0]).loose()),
+                         whole.type);
   } else {
-    changed = {fmt::format("Vdm.put({}, {}, {})", whole.text, as(*target.parts[1], {}).loose(), convert(value, {}).loose())};
+    changed = {
+        fmt::format("Vdm.put({}, {}, {})", whole.text, as(*target.parts[1], {}).loose(), convert(value, {}).loose())};
   }
-  store(outer, has_invariant(*outer.type) || unnamed(*outer.type).injective ? checked(changed, *outer.type) : changed, to_check);
+  store(outer, has_invariant(*outer.type) || unnamed(*outer.type).injective ? checked(changed, *outer.type) : changed,
+        to_check);
 }
 
-void Generator::store_variable(const Definition& definition, const std::optional<Code>& object, const Code& value, std::set<std::string>& to_check) {
+void Generator::store_variable(const Definition& definition, const std::optional<Code>& object, const Code& value,
+                               std::set<std::string>& to_check) {
   const MemberPlan& plan = plan_[definition];
   Code held = convert(value, plan.type);
   if (plan.is_in_guard) {
@@ -230,7 +254,10 @@ void Generator::store_variable(const Definition& definition, const std::optional
     close();
   }
   if (!plan.is_in_invariant || (!object && plan_[*member_].is_static)) return;
-  to_check.insert(object ? convert(*object, {.form = Form::object, .object_class = definition.owner}).then("checkInvariant();", {}).text : "checkInvariant();");
+  to_check.insert(object ? convert(*object, {.form = Form::object, .object_class = definition.owner})
+                               .then("checkInvariant();", {})
+                               .text
+                         : "checkInvariant();");
 }
 
 }  // namespace hanrei::vdm::javagen

@@ -15,7 +15,8 @@ std::vector<const Definition*> tests_of(const Class& subject) {
   std::vector<const Definition*> tests;
   for (const Class* ancestor : subject.lineage) {
     for (const Definition* member : ancestor->definitions) {
-      const bool is_test = member->kind == DefinitionKind::operation && member->parameters[0].empty() && member->name.starts_with("test") && !member->is_constructor;
+      const bool is_test = member->kind == DefinitionKind::operation && member->parameters[0].empty() &&
+                           member->name.starts_with("test") && !member->is_constructor;
       if (is_test && !ancestor->is_library && &dispatch(subject, *member) == member) tests.push_back(member);
     }
   }
@@ -26,7 +27,9 @@ std::vector<const Definition*> tests_of(const Class& subject) {
 
 // Writes the body of an operation that VDMUnit leaves unspecified, if it is one.
 bool Generator::test_support(const Definition& callable, const std::vector<Code>& parameters) {
-  if (!is_one_of(callable.name, {"runTest", "testNames", "anotherOf"}) || callable.body->kind != Kind::not_yet_specified) return false;
+  if (!is_one_of(callable.name, {"runTest", "testNames", "anotherOf"}) ||
+      callable.body->kind != Kind::not_yet_specified)
+    return false;
   const Code test = parameters.empty() ? self() : parameters[0];
   for (const Class& subject : spec_.classes) {
     if (subject.is_library || plan_[subject].is_abstract || !descends_from(subject, *test.type.object_class)) continue;
@@ -41,7 +44,9 @@ bool Generator::test_support(const Definition& callable, const std::vector<Code>
       line("return;");
       close();
     }
-    if (callable.name != "runTest") line("return " + (callable.name == "anotherOf" ? "new " + name + "()" : "Seq.of(" + listed_code(names) + ")") + ";");
+    if (callable.name != "runTest")
+      line("return " + (callable.name == "anotherOf" ? "new " + name + "()" : "Seq.of(" + listed_code(names) + ")") +
+           ";");
     close();
   }
   fail("there is no such test");

@@ -16,7 +16,9 @@ Code joined(const std::vector<Code>& conditions, Binding connective) {
   if (needed.size() == 1) return needed[0];
   if (needed.empty()) return {is_and ? "true" : "false", {Form::boolean}};
   std::string text;
-  for (const Code& condition : needed) text += (text.empty() ? "" : (is_and ? " && " : " || ")) + condition.at(condition.binding == connective ? connective : Binding::equality);
+  for (const Code& condition : needed)
+    text += (text.empty() ? "" : (is_and ? " && " : " || ")) +
+            condition.at(condition.binding == connective ? connective : Binding::equality);
   return {text, {Form::boolean}, connective};
 }
 
@@ -69,7 +71,8 @@ std::string Generator::aside(const std::function<void()>& write) {
 std::string Generator::fresh(const std::string& wanted) {
   const std::string stem = java_name(wanted);
   std::string name = stem;
-  for (int number = 2; plan_.is_class_name(name) || !names_in_scope_.insert(name).second; ++number) name = stem + std::to_string(number);
+  for (int number = 2; plan_.is_class_name(name) || !names_in_scope_.insert(name).second; ++number)
+    name = stem + std::to_string(number);
   scopes_.back().push_back(name);
   return name;
 }
@@ -84,19 +87,23 @@ Code Generator::declare(const std::string& name, const Code& value) {
 
 // Something that can be used more than once.
 Code Generator::simple(const std::string& name, const Code& value) {
-  const bool changes = std::ranges::any_of(locals_, [&](const auto& entry) { return entry.second.changes && entry.second.code.text == value.text; });
+  const bool changes = std::ranges::any_of(
+      locals_, [&](const auto& entry) { return entry.second.changes && entry.second.code.text == value.text; });
   return (names_in_scope_.contains(value.text) && !changes) || value.text == "this" ? value : declare(name, value);
 }
 
 void Generator::bind(const Definition& variable, const Code& value) {
   const JavaType type = java_type(*variable.type);
-  const bool is_named = value.text == java_name(variable.name) && names_in_scope_.contains(value.text) && is_same(type, value.type) && simple(variable.name, value).text == value.text;
-  locals_[&variable] = {is_named ? value : declare(variable.name, convert(value, type.form == Form::null ? JavaType{} : type))};
+  const bool is_named = value.text == java_name(variable.name) && names_in_scope_.contains(value.text) &&
+                        is_same(type, value.type) && simple(variable.name, value).text == value.text;
+  locals_[&variable] = {is_named ? value
+                                 : declare(variable.name, convert(value, type.form == Form::null ? JavaType{} : type))};
 }
 
 Code Generator::local(const Definition& variable) {
   const auto known = locals_.find(&variable);
-  if (known == locals_.end()) return refuse(variable.position, "a name that only some alternatives of a pattern bind", java_type(*variable.type));
+  if (known == locals_.end())
+    return refuse(variable.position, "a name that only some alternatives of a pattern bind", java_type(*variable.type));
   const Code& code = known->second.code;
   if (!known->second.changes || lambda_depth_ == 0) return code;
   std::string& copy = copies_[code.text];
@@ -106,12 +113,14 @@ Code Generator::local(const Definition& variable) {
     copy = fresh(code.text + "Now");
     scopes_.pop_back();
     scopes_.front().push_back(copy);
-    pending_copies_ += fmt::format("{}final {} {} = {};\n", origin_mark(position_), spelled(code.type), copy, code.text);
+    pending_copies_ +=
+        fmt::format("{}final {} {} = {};\n", origin_mark(position_), spelled(code.type), copy, code.text);
   }
   return {copy, code.type};
 }
 
-Code Generator::block_lambda(const JavaType& type, const std::vector<std::string>& names, const std::function<void(const std::vector<Code>&)>& body) {
+Code Generator::block_lambda(const JavaType& type, const std::vector<std::string>& names,
+                             const std::function<void(const std::vector<Code>&)>& body) {
   std::vector<Code> parameters;
   ++lambda_depth_;
   std::string statements = aside([&] {
@@ -122,12 +131,15 @@ Code Generator::block_lambda(const JavaType& type, const std::vector<std::string
   --lambda_depth_;
   const std::size_t start = statements.find('\x02') + 1;
   const bool is_one_return = std::string_view(statements).substr(start).starts_with("return ");
-  statements = is_one_return ? statements.substr(start + 7, statements.size() - start - 9) : "{\n" + statements + origin_mark(position_) + "}";
-  const std::string text = fmt::format("{} -> {}", parameters.size() == 1 ? parameters[0].text : "(" + listed_code(parameters) + ")", statements);
+  statements = is_one_return ? statements.substr(start + 7, statements.size() - start - 9)
+                             : "{\n" + statements + origin_mark(position_) + "}";
+  const std::string text = fmt::format(
+      "{} -> {}", parameters.size() == 1 ? parameters[0].text : "(" + listed_code(parameters) + ")", statements);
   return {fmt::format("({}) {}", spelled(type), text), type, Binding::conditional, text};
 }
 
-Code Generator::lambda(const JavaType& type, const std::vector<std::string>& names, const std::function<Code(const std::vector<Code>&)>& body) {
+Code Generator::lambda(const JavaType& type, const std::vector<std::string>& names,
+                       const std::function<Code(const std::vector<Code>&)>& body) {
   return block_lambda(type, names, [&](const std::vector<Code>& parameters) {
     line("return " + convert(body(parameters), type.parts.back()).loose() + ";");
   });
@@ -135,7 +147,8 @@ Code Generator::lambda(const JavaType& type, const std::vector<std::string>& nam
 
 Code Generator::computed(const JavaType& type, const std::function<void()>& statements) {
   const JavaType result = boxed(type);
-  const std::string supplier = block_lambda(holder(Form::function, {result}), {}, [&](const auto&) { statements(); }).loose();
+  const std::string supplier =
+      block_lambda(holder(Form::function, {result}), {}, [&](const auto&) { statements(); }).loose();
   return {fmt::format("Vdm.<{}>compute({})", spelled(result), supplier), result};
 }
 
@@ -159,16 +172,19 @@ bool Generator::fail(std::string_view message) {
 }
 
 Code Generator::refuse(Position position, std::string_view construct, const JavaType& type) {
-  findings_.push_back({Severity::error, spec_.place(position), fmt::format("{} cannot be translated to Java", construct), "untranslatable"});
+  findings_.push_back({Severity::error, spec_.place(position),
+                       fmt::format("{} cannot be translated to Java", construct), "untranslatable"});
   return {"null", type};
 }
 
 // What no tool can run need not keep the rest from being translated.
 Code Generator::not_executable(Position position, const std::string& reason, const JavaType& type) {
   if (class_ == nullptr || !class_->is_library)
-    findings_.push_back({Severity::warning, spec_.place(position), reason + ", so its Java throws UnsupportedOperationException", "not-executable"});
+    findings_.push_back({Severity::warning, spec_.place(position),
+                         reason + ", so its Java throws UnsupportedOperationException", "not-executable"});
   const std::string call = "notExecutable(" + java_literal(reason) + ")";
-  return {fmt::format("Contract.<{}>{}", spelled(boxed(type)), call), boxed(type), Binding::primary, "Contract." + call};
+  return {fmt::format("Contract.<{}>{}", spelled(boxed(type)), call), boxed(type), Binding::primary,
+          "Contract." + call};
 }
 
 }  // namespace hanrei::vdm::javagen

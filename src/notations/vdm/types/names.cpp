@@ -357,12 +357,15 @@ Checker::Definitions Checker::fitting(const Node& node, Definitions members, Arg
     members.resize(1);
   }
   keep([&](const Definition* member) { return is_accessible(*member); });
-  
+
   const auto is_certain = [&](const Definition* member) {
     return is_callable(member) && takes(*member, *arguments, is_within);
   };
   const bool one_class = node.kind != Kind::field || unnamed(*node.parts[0]->type).kind == TypeKind::object;
-  if (one_class) keep([](const Definition* member) { return member->body == nullptr || member->body->kind != Kind::left_to_subclasses; });
+  if (one_class)
+    keep([](const Definition* member) {
+      return member->body == nullptr || member->body->kind != Kind::left_to_subclasses;
+    });
   if (one_class && (arguments == nullptr || keep(is_certain))) members.resize(1);
   return members;
 }
