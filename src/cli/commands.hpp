@@ -7,6 +7,10 @@
 #include "methods/replaying/saved_run.hpp"
 #include "report/terminal.hpp"
 
+namespace hanrei::eventb {
+struct Project;
+}
+
 namespace hanrei::cli {
 
 struct Console {
@@ -33,6 +37,8 @@ struct Job {
   void load(const engine::Request& request) { problem = notation->load(request, budget, result.diagnostics); }
   // Searches the problem, narrowed by --avoid and --through, whose conditions it must have.
   void verify_problem() const;
+  // For a command that takes only Event-B. The report will show its source.
+  eventb::Project read_eventb(std::string_view command);
   // Keeps the diagnostics so far.
   void adopt(engine::Result found) const;
 };
@@ -44,6 +50,9 @@ void run_prompt(Job& job);
 void run_replay(Job& job);
 void run_tests(Job& job);
 void run_conflicts(Job& job);
+void run_prove(Job& job);
+void run_mutate(Job& job);
+void run_strengthen(Job& job);
 void run_new(Job& job);
 void run_completion(Job& job);
 void run_manual(Job& job);

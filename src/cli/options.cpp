@@ -131,8 +131,7 @@ void add_model_options(CLI::App& command, Options& options) {
   add_reduction_flag(command, options);
 }
 
-void add_engine_options(CLI::App& command, Options& options) {
-  using engine::CompilePolicy;
+void add_threads_option(CLI::App& command, Options& options) {
   command
       .add_option_function<std::string>(
           "--threads",
@@ -145,6 +144,11 @@ void add_engine_options(CLI::App& command, Options& options) {
           },
           "How many to search with (default: every usable core)")
       ->type_name("N");
+}
+
+void add_engine_options(CLI::App& command, Options& options) {
+  using engine::CompilePolicy;
+  add_threads_option(command, options);
   add_choice(
       command, "--compile", {"auto", "never", "always"},
       [&](const std::string& when) {
@@ -212,6 +216,28 @@ void add_tests_options(CLI::App& command, Options& options) {
   add_engine_options(command, options);
 }
 
+void add_prover_options(CLI::App& command, Options& options, std::string_view usual_time) {
+  add_setting(
+      command, options,
+      {"--solver-time", "SECONDS", fmt::format("For each solver on each obligation (default: {})", usual_time)});
+  add_threads_option(command, options);
+  add_report_options(command, options);
+}
+
+void add_strengthen_options(CLI::App& command, Options& options) {
+  command
+      .add_option("-o,--output", options.output,
+                  "Write a copy with the new invariants: a folder for Rodin, or a .eventb file")
+      ->type_name("PATH");
+  add_setting(command, options, {"--interactive", "", "Accept or reject each proposal"});
+  add_setting(command, options,
+              {"--slice", "VARIABLES", "Analyse only an abstraction over these, separated by commas"});
+  add_setting(command, options, {"--most", "N", "Propose at most this many invariants (default: 20)"});
+  add_setting(command, options, {"--effort", "SECONDS", "Stop looking for more after this long (default: 40)"});
+  add_threads_option(command, options);
+  add_report_options(command, options);
+}
+
 void declare_commands(CLI::App& app, Options& options) {
   const auto add_command = [&](Command command, const std::string& name, const std::string& job) -> CLI::App& {
     return *app.add_subcommand(name, job)->callback([&options, command] { options.command = command; });
@@ -251,6 +277,16 @@ void declare_commands(CLI::App& app, Options& options) {
                                    "Find where controllers compete, and try every order of their events");
   add_reduction_flag(conflicts, options);
   add_verdict_options(conflicts, options);
+
+  CLI::App& prove = add_reader(Command::prove, "prove", "Discharge the proof obligations of Event-B");
+  add_list(prove, "--property", options.request.properties, "NAME",
+           "Only the obligations with this name, event, label or kind (default: all)");
+  add_prover_options(prove, options, "5");
+  add_prover_options(
+      add_reader(Command::mutate, "mutate", "Score the invariants of an Event-B machine against mutants"), options,
+      "0.5");
+  add_strengthen_options(
+      add_reader(Command::strengthen, "strengthen", "Propose stronger invariants for an Event-B machine"), options);
 
   CLI::App& translate = add_reader(Command::translate, "export", "Translate a design");
   add_model_options(translate, options);
@@ -326,7 +362,7 @@ std::variant<Options, Help> parse(std::span<const std::string> arguments, bool d
   }
   if (chosen.empty()) throw InputError({}, "no command was given", "try 'hanrei check design.xlsx', or --help");
   options.request.only_evaluates = options.command == Command::prompt && options.request.expression;
-  options.output_may_be_folder |= options.command == Command::translate;
+  options.output_may_be_folder |= options.command == Command::strengthen || options.command == Command::translate;
   if (options.search.threads == 0) options.search.threads = std::min(usable_cores(), most_threads);
   return options;
 }

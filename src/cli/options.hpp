@@ -20,6 +20,9 @@ enum class Command : std::uint8_t {
   replay,
   tests,
   conflicts,
+  prove,
+  mutate,
+  strengthen,
   start,
   completion,
   manual

@@ -20,6 +20,9 @@ void execute(Job& job) {
     case Command::replay: run_replay(job); break;
     case Command::tests: run_tests(job); break;
     case Command::conflicts: run_conflicts(job); break;
+    case Command::prove: run_prove(job); break;
+    case Command::mutate: run_mutate(job); break;
+    case Command::strengthen: run_strengthen(job); break;
     case Command::start: run_new(job); break;
     case Command::completion: run_completion(job); break;
     case Command::manual: run_manual(job); break;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <ranges>
+#include <utility>
 
 #include "notations/eventb/formulas/operators.hpp"
 #include "support/suggestion.hpp"

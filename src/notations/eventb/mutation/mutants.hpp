@@ -8,13 +8,16 @@ namespace hanrei::eventb {
 // One event with one guard weakened or one action made less deterministic. It can do all that the original can.
 struct Mutant {
   std::size_t event_index = 0;  // in Machine::events
-  Event event;                  // as changed
+  Event event;                  // as changed; guards are added so that it happens only where it is well-defined
   std::string label;            // of the guard or action
   Place place;
   bool is_of_guard = true;
   std::string original;  // the text of the guard or action
   std::string changed;   // "⊤" for a guard that is dropped
   std::string_view rule;
+  Formula is_new;          // true of the steps that the original cannot take
+  std::string variable;    // whose new value is changed, if it is of an action
+  bool is_widest = false;  // it can do all that the others of this guard or variable can
 
   [[nodiscard]] std::string name() const { return event.label + "/" + label; }
 };

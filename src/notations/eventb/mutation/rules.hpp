@@ -3,7 +3,7 @@
 #include "notations/eventb/formulas/formula.hpp"
 
 // The four rule sets of Kobayashi's report. Each variant is made by one rule at one place. The largest change comes
-// first, and no variant is repeated or is the formula itself.
+// first, and no variant is repeated or is the formula itself. The order holds wherever both are well-defined.
 namespace hanrei::eventb {
 
 struct Variant {

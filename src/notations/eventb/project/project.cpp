@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <pugixml.hpp>
 #include <sstream>
+#include <utility>
 
 #include "notations/eventb/formulas/parser.hpp"
 #include "support/archive.hpp"

@@ -16,10 +16,14 @@ struct Outcome {
   std::optional<CounterState> counter_state;
 };
 
+// Nearly all that can be decided at all is decided in this time.
+inline constexpr Seconds brief_time{0.5};
+
 struct Effort {
-  Seconds time{5};      // for each solver on one sequent
-  bool refutes = true;  // if not, no counter-state is looked for, and what is not proved is open
+  Seconds time{5};           // for each solver on one sequent
+  bool refutes = true;       // if not, no counter-state is looked for, and what is not proved is open
   bool is_doubtful = false;  // it is as likely false as true, so a counter-state is looked for first
+  bool is_retry = false;     // it is known to stay open in brief_time
 };
 
 // Any thread may use it. Its solver processes live as long as it does.
@@ -33,9 +37,13 @@ class Prover {
   // When the budget has run out, the outcome is open.
   Outcome decide(const Sequent& sequent, const Effort& effort = {});
   std::vector<Outcome> decide_all(std::span<const Sequent> sequents, const Effort& effort = {});
+  // By one short question to one solver.
+  bool is_quickly_proved(const Sequent& sequent);
   // Calls `work` for 0 to count - 1, on all threads.
   void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) const;
 
+  // The one that the budget has reached, if any.
+  [[nodiscard]] std::optional<Limit> limit() const;
   // The solvers that were needed and are not installed.
   [[nodiscard]] std::vector<std::string> missing_solvers() const;
 

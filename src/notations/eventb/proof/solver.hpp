@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "support/subprocess.hpp"
+
+namespace hanrei::eventb {
+
+enum class SolverKind : std::uint8_t { cvc5, z3 };
+std::string_view name_of(SolverKind kind);
+
+// One solver as a child process, kept between questions. For one thread at a time. The members throw LimitReached.
+class Solver {
+ public:
+  enum class Reply : std::uint8_t { unsatisfiable, satisfiable, unknown, out_of_time, failed };
+
+  Solver(SolverKind kind, std::string program, const Budget& budget)
+      : kind_(kind), program_(std::move(program)), budget_(budget) {}
+
+  // `options` and `script` are SMT-LIB commands. A solver that overruns its time is stopped.
+  Reply check(const std::string& options, const std::string& script, Seconds time);
+  // In the model that check() has just found; none if it has none to give.
+  std::vector<std::string> values(std::span<const std::string> terms);
+  // What it said when it failed.
+  [[nodiscard]] const std::string& complaint() const { return complaint_; }
+
+ private:
+  // All that it prints in reply.
+  std::optional<std::string> ask(const std::string& commands, Seconds patience);
+
+  SolverKind kind_;
+  std::string program_;
+  const Budget& budget_;
+  std::unique_ptr<Subprocess> process_;
+  std::string complaint_;
+};
+
+}  // namespace hanrei::eventb
