@@ -125,6 +125,10 @@ bool Machine::initialise_slowly(const Class& type) {
   return false;
 }
 
+bool Machine::is_past_initialising(const Class& type) {
+  return !runs_own_initialiser(&type) || heap.at(type.statics).get<std::uint32_t>(0) == is_initialised;
+}
+
 const Method& Machine::select_slowly(const Class& type, const Method& called) {
   const Method*& target = all_selections_[{&type, &called}];
   if (target != nullptr) return *target;

@@ -24,7 +24,7 @@ struct Failure {
   std::string message;
   Place place;
   std::string cause;  // the same for failures that differ only in their values
-  Diagnostics remarks;
+  std::vector<engine::Remark> remarks;
   std::int64_t value = 0;
 };
 

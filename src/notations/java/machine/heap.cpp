@@ -122,6 +122,14 @@ void Heap::start_from(std::span<const Object* const> objects) {
   end_ = inherited_end_ = first_own + objects.size();
 }
 
+std::vector<Ref> Heap::changed_boot_objects() const {
+  std::vector<Ref> refs = overlaid_;
+  for (const Change& change : changes_) {
+    if (change.ref < first_own) refs.push_back(change.ref);
+  }
+  return refs;
+}
+
 void Heap::overlay(Ref ref, const Object& version) {
   overlaid_.push_back(ref);
   table_[ref] = &version;

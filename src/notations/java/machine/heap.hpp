@@ -45,6 +45,8 @@ class Heap {
 
   // To objects that it did not allocate itself.
   [[nodiscard]] std::span<const Change> changes() const { return changes_; }
+  // Some may come twice.
+  [[nodiscard]] std::vector<Ref> changed_boot_objects() const;
   [[nodiscard]] Ref end() const { return end_; }
 
  private:

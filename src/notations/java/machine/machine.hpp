@@ -80,6 +80,9 @@ class Machine {
   // It follows `decisions`, and adds a first alternative for each choice beyond them. After `failed` and `unsupported`,
   // `failure` says why. Only after `moved` and `disabled` is the state of any use.
   Outcome step(unsigned number);
+  // About how much the last step did, in calls and backward jumps, and how many choices it made.
+  [[nodiscard]] std::uint64_t effort() const { return spent_ - fuel_; }
+  [[nodiscard]] std::size_t choices_made() const { return next_decision_; }
   // Lets call() be used outside a step.
   void act_as(Ref thread_object);
   // Writes the running thread's frames to its Thread.
@@ -127,6 +130,9 @@ class Machine {
   [[noreturn]] void throw_new(std::string_view type, const std::optional<std::string>& message = std::nullopt);
   // False if the class's initialiser has to run first.
   bool initialise(const Class& type) { return type.is_ready.get() || initialise_slowly(type); }
+
+  // Whether it is initialised, or has no code of the program's to run for that.
+  bool is_past_initialising(const Class& type);
 
   // The running thread.
   Thread& thread() { return threads[current_]; }

@@ -39,6 +39,9 @@ struct Call {
   [[nodiscard]] std::string text(std::size_t slot) const { return vm.text_of(ref(slot)); }
   [[nodiscard]] const Class& type(std::size_t slot) const { return vm.mirrored(ref(slot)); }
 
+  // The class of the method that calls it.
+  [[nodiscard]] const Class& caller() const { return *vm.frames().back().code->method->owner; }
+
   // The type must be as wide as the method's result.
   template <typename T>
   void give(T value) {
@@ -56,7 +59,7 @@ struct Call {
 class Natives {
  public:
   // `method` is "name" for every overload, "name(descriptor)result" for one, or "*" for each that is not a constructor
-  // or initialiser. Of several that fit, the last wins. The texts must be literals.
+  // or initialiser. Of several that fit, the last wins. `owner` must be a literal.
   void add(std::string_view owner, std::string_view method, Native native);
   void add(std::string_view owner, std::initializer_list<std::string_view> methods, const Native& native);
   // They do nothing.
@@ -71,7 +74,7 @@ class Natives {
   std::function<Native(std::string_view name, std::string_view descriptor)> variable_access;
 
  private:
-  std::unordered_map<std::string_view, std::vector<std::pair<std::string_view, Native>>> by_owner_;
+  std::unordered_map<std::string_view, std::vector<std::pair<std::string, Native>>> by_owner_;
 };
 
 }  // namespace hanrei::java

@@ -28,6 +28,19 @@ std::string name_location(const Field& field, std::uint32_t offset) {
   return fmt::format("element {} of an array of {}", offset / owner.element_size, source_name(field.descriptor));
 }
 
+// An array may be of a subtype of the one that a property reads it as.
+bool is_watched(const Field& field) {
+  if (field.is_watched.get()) return true;
+  if (field.owner->element != 'L') return false;
+  const Class& component = *field.owner->component;
+  const auto is_read_as = [](const Class* type) {
+    const Class* array = type->array.get();
+    return array != nullptr && array->fields.front().is_watched.get();
+  };
+  return component.element != 0 || std::ranges::any_of(component.ancestors, is_read_as) ||
+         std::ranges::any_of(component.all_interfaces, is_read_as);
+}
+
 std::string_view verb_of(const Access& access) { return (access.mode & Access::write) != 0 ? "writes" : "reads"; }
 
 }  // namespace
@@ -58,7 +71,7 @@ bool Machine::access(Ref ref, const Field& field, std::uint32_t begin, std::uint
   if (!heap.at(ref).is_shared()) return true;
   const bool writes = (mode & Access::write) != 0;
   // A property must see every value, even where there is only one thread.
-  if (writes && field.is_watched.get() && has_watched_fields && !has_turn() && nested_ == 0 && thread().atomic == 0)
+  if (writes && has_watched_fields && is_watched(field) && !has_turn() && nested_ == 0 && thread().atomic == 0)
     return pause(Wait::turn);
   if (!is_concurrent_ || thread().hushed > 0) return true;
   const bool is_volatile = field.is(flag::is_volatile);
@@ -73,7 +86,7 @@ bool Machine::access(Ref ref, const Field& field, std::uint32_t begin, std::uint
   }
   if ((synchronises || sharing == Sharing::racy) && !take_turn()) return false;
   if (is_volatile) return true;
-  if (synchronises || field.is_cache || !runtime.options.check_races ||
+  if (synchronises || field.is_cache || (mode & Access::tolerant) != 0 || !runtime.options.check_races ||
       (field.owner->element != 0 && frame_->code->method->owner->tolerates_races)) {
     if (sharing == Sharing::racy) return true;
     mode |= Access::tolerant;
@@ -116,14 +129,14 @@ void Machine::report_race(const Field& field, const Access& mine, const Thread& 
   const Place here = place();
   const Place there = runtime.place_of(runtime.code_with_id(theirs.code), theirs.line);
   const auto text = [](const Place& place) { return fmt::format("{}:{}", place.file, place.line); };
-  const auto [first, second] = std::minmax({text(here), text(there)}, std::less{});
+  const auto [first, second] = std::minmax({text(here), text(there)});
   throw Failure{engine::Kind::race,
                 fmt::format("data race on {}: '{}' {} it and '{}' {} it, with no synchronisation between them", location,
                             name_of(other), verb_of(theirs), name_of(thread()), verb_of(mine)),
                 here,
                 fmt::format("{} {} {}", field.name, first, second),
-                {{Severity::note, there, fmt::format("'{}' {} it here", name_of(other), verb_of(theirs))},
-                 {Severity::note, here, fmt::format("'{}' {} it here", name_of(thread()), verb_of(mine))}}};
+                {{there, fmt::format("'{}' {} it here", name_of(other), verb_of(theirs))},
+                 {here, fmt::format("'{}' {} it here", name_of(thread()), verb_of(mine))}}};
 }
 
 void Machine::acquired(Ref ref, std::uint16_t what) {

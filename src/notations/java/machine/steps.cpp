@@ -302,7 +302,7 @@ bool Machine::prepare_choice() {
 std::uint64_t Machine::choose(std::uint64_t count) {
   if (count <= 1 || is_booting_ || runtime.options.is_single_run) return 0;
   if (next_decision_ == decisions.size()) decisions.push_back({0, count});
-  return std::min(decisions[next_decision_++].taken, count - 1);
+  return decisions[next_decision_++].taken % count;
 }
 
 // False if the thread stops.

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "notations/java/machine/machine.hpp"
+#include "notations/java/model/store.hpp"
+
+namespace hanrei::java {
+
+// A machine whose states can be stored and loaded.
+//
+// A state is a tree of stored strings: each object and each thread is one, and lists of their numbers lead to them.
+// Objects are numbered in the order in which a walk from the roots meets them, so that garbage and the order of
+// allocation leave no trace (Iosif, 2001). Only what differs from the loaded state is hashed.
+class StoredMachine {
+ public:
+  StoredMachine(Runtime& runtime, Store& store, bool has_watched_fields);
+  StoredMachine(const StoredMachine&) = delete;
+  StoredMachine& operator=(const StoredMachine&) = delete;
+  ~StoredMachine() = default;
+
+  std::uint32_t initial_state();
+  // It costs little if the state is the one that was loaded last.
+  void load(std::uint32_t state);
+  // The machine is left as it is. A running thread must have been packed.
+  std::uint32_t save();
+
+  static std::uint32_t host_word(const Store& store, std::uint32_t state);
+
+  Machine vm;
+
+ private:
+  struct Overlay {
+    Ref ref;
+    std::uint32_t version;
+  };
+
+  void load_threads(Store::Words root);
+  Ref renumber(Ref ref) {
+    if (ref < Heap::first_own) return ref;
+    Ref& number = numbers_[ref - Heap::first_own];
+    if (number == 0) {
+      number = Heap::first_own + order_.size();
+      order_.push_back(ref);
+    }
+    return number;
+  }
+  std::uint32_t add(Store::Words words, std::uint32_t likely);
+  // Whether it still is what was loaded. If not, `scratch_` has it.
+  bool is_unchanged(const Object& object);
+  std::uint32_t save_overlays();
+  void save_new_objects();
+  std::uint32_t save_thread(const Thread& thread, std::uint32_t likely);
+
+  Store& store_;
+  Store::Cursor cursor_;
+
+  std::uint32_t loaded_ = 0;
+  std::uint32_t loaded_overlays_ = 0;
+  std::vector<Overlay> overlays_;
+  std::vector<std::uint32_t> loaded_threads_;
+  std::vector<std::uint32_t> loaded_lists_;
+  std::vector<std::uint32_t> loaded_objects_;
+  std::vector<const Object*> objects_;
+
+  std::vector<Ref> numbers_;
+  std::vector<Ref> order_;
+  std::vector<std::uint32_t> saved_objects_;
+  std::vector<Overlay> new_overlays_;
+  std::vector<std::uint32_t> list_;
+  std::vector<std::uint32_t> root_;
+  std::vector<std::uint32_t> scratch_;
+  std::vector<Access> trail_;
+};
+
+}  // namespace hanrei::java
