@@ -7,6 +7,7 @@
 
 #include "notations/csp/csp.hpp"
 #include "notations/eventb/notation.hpp"
+#include "notations/java/model/notation.hpp"
 #include "notations/promela/promela.hpp"
 #include "notations/tables/tables.hpp"
 #include "notations/vdm/vdm.hpp"
@@ -19,11 +20,8 @@ namespace hanrei::cli {
 std::span<const engine::Notation* const> all_notations() {
   // The first that claims the files reads them.
   static const std::array notations{
-      &eventb::notation(),
-      &tables::notation(),
-      &promela::notation(),
-      &csp::notation(),
-      &vdm::notation(),
+      &eventb::notation(),  &java::notation(), &tables::notation(),
+      &promela::notation(), &csp::notation(),  &vdm::notation(),
   };
   return notations;
 }

@@ -129,11 +129,11 @@ struct Annotation;
 
 // The value of an element of an annotation.
 struct ElementValue {
-  char tag = 0;                       // as in the file: a primitive's letter, or one of "sec@["
-  std::uint64_t bits = 0;             // of a primitive
-  std::string_view text;              // a string, the name of an enum constant, or the descriptor of a class
-  std::string_view type;              // the descriptor of an enum
-  std::vector<ElementValue> items;    // of an array
+  char tag = 0;                        // as in the file: a primitive's letter, or one of "sec@["
+  std::uint64_t bits = 0;              // of a primitive
+  std::string_view text;               // a string, the name of an enum constant, or the descriptor of a class
+  std::string_view type;               // the descriptor of an enum
+  std::vector<ElementValue> items;     // of an array
   std::vector<Annotation> annotation;  // one, if it is one
 };
 

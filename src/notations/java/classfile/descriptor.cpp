@@ -16,7 +16,8 @@ constexpr unsigned most_parameter_slots = 255;
 std::size_t type_length(std::string_view text) {
   const std::size_t start = text.find_first_not_of('[');
   if (start > most_dimensions) return 0;
-  if (text[start] != 'L') return std::string_view("ZBCSIJFD").find(text[start]) == std::string_view::npos ? 0 : start + 1;
+  if (text[start] != 'L')
+    return std::string_view("ZBCSIJFD").find(text[start]) == std::string_view::npos ? 0 : start + 1;
   const std::size_t end = text.find(';', start);
   return end == std::string_view::npos || end == start + 1 ? 0 : end + 1;
 }
@@ -40,7 +41,8 @@ bool is_method_descriptor(std::string_view text) {
   if (!text.starts_with('(')) return false;
   unsigned slots = 0;
   const auto rest = for_each_parameter(text, [&](std::string_view type) { slots += slots_of(type.front()); });
-  return slots <= most_parameter_slots && rest.starts_with(')') && (rest == ")V" || is_field_descriptor(rest.substr(1)));
+  return slots <= most_parameter_slots && rest.starts_with(')') &&
+         (rest == ")V" || is_field_descriptor(rest.substr(1)));
 }
 
 std::vector<std::string_view> parameters_of(std::string_view method) {

@@ -9,7 +9,9 @@ namespace {
 
 std::int32_t signed_word(ByteReader& in) { return static_cast<std::int32_t>(in.u4()); }
 
-std::int32_t far_target(ByteReader& in, const Instruction& from) { return static_cast<std::int32_t>(in.u4() + from.pc); }
+std::int32_t far_target(ByteReader& in, const Instruction& from) {
+  return static_cast<std::int32_t>(in.u4() + from.pc);
+}
 
 void read_switch(ByteReader& in, Instruction& out) {
   in.take(3 - out.pc % 4);

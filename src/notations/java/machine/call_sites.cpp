@@ -68,12 +68,13 @@ class CallSite {
       if (!interface->is(flag::is_interface)) throw DamagedClass("a lambda is of no interface");
     }
 
-    const Class& type = runtime_.define(
-        fmt::format("{}$$Lambda${}", from_.name, index_), *runtime_.known.object, std::move(interfaces),
-        parameters_of(site_.descriptor), from_.origin, [&](Class& made) {
-          made.container = from_.container;
-          for (const std::string_view entry : entries) made.methods.push_back(lambda_entry(made, entry, exact, body));
-        });
+    const Class& type =
+        runtime_.define(fmt::format("{}$$Lambda${}", from_.name, index_), *runtime_.known.object, std::move(interfaces),
+                        parameters_of(site_.descriptor), from_.origin, [&](Class& made) {
+                          made.container = from_.container;
+                          for (const std::string_view entry : entries)
+                            made.methods.push_back(lambda_entry(made, entry, exact, body));
+                        });
     if (type.fields.empty()) {
       code_.constant(runtime_.constant_instance(type));
       return;

@@ -48,8 +48,8 @@ struct Code {
   };
 
   std::vector<Operation> operations;
-  std::uint32_t size = 0;    // of a frame
-  std::uint16_t locals = 0;  // a handler finds what was thrown in the slot after them
+  std::uint32_t size = 0;     // of a frame
+  std::uint16_t locals = 0;   // a handler finds what was thrown in the slot after them
   std::uint8_t inherits = 0;  // the flags that its frame takes from its caller's
   std::uint32_t id = 0;
   const Method* method = nullptr;

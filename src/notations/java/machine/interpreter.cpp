@@ -73,30 +73,30 @@ bool Machine::run_rare(const Operation& operation) {
 // NOLINTNEXTLINE(readability-function-cognitive-complexity,readability-function-size)
 void Machine::run_frames() {
   const Object* const* const table = heap.table();
-  const auto found = [&](Slot ref) __attribute__((always_inline))->const Object& {
+  const auto found = [&](Slot ref) __attribute__((always_inline)) -> const Object& {
     const Object* known = table[static_cast<Ref>(ref)];
     return known != nullptr ? *known : object(ref);
   };
   // These two give false if the thread stops.
-  const auto load = [&]<typename T>(Slot & to, Ref ref, const Object& from, const Field& field, Unsigned offset)
-      __attribute__((always_inline)) {
-    if ((from.flags & read_mask_) != 0 && field.sharing.get() != Sharing::constant &&
-        !access(ref, field, offset, offset + sizeof(T), Access::read))
-      return false;
-    to = slot_of(from.get<T>(offset));
-    return true;
-  };
+  const auto load = [&]<typename T>(Slot& to, Ref ref, const Object& from, const Field& field, Unsigned offset)
+                        __attribute__((always_inline)) {
+                          if ((from.flags & read_mask_) != 0 && field.sharing.get() != Sharing::constant &&
+                              !access(ref, field, offset, offset + sizeof(T), Access::read))
+                            return false;
+                          to = slot_of(from.get<T>(offset));
+                          return true;
+                        };
   const auto store = [&]<typename T>(Slot value, Ref ref, const Object& into, const Field& field, Unsigned offset)
-      __attribute__((always_inline)) {
-    if ((into.flags & write_mask_) == Object::owned) {
-      const_cast<Object&>(into).put(offset, static_cast<T>(value));
-      if (sizeof(T) == 4 && into.is_shared() && field.kind == 'L') heap.share(value);
-      return true;
-    }
-    if (!access(ref, field, offset, offset + sizeof(T), Access::write)) return false;
-    write(ref, field, offset, sizeof(T), value);
-    return true;
-  };
+                         __attribute__((always_inline)) {
+                           if ((into.flags & write_mask_) == Object::owned) {
+                             const_cast<Object&>(into).put(offset, static_cast<T>(value));
+                             if (sizeof(T) == 4 && into.is_shared() && field.kind == 'L') heap.share(value);
+                             return true;
+                           }
+                           if (!access(ref, field, offset, offset + sizeof(T), Access::write)) return false;
+                           write(ref, field, offset, sizeof(T), value);
+                           return true;
+                         };
   Frame* frame = nullptr;
   const Operation* at = nullptr;
   Slot* r = nullptr;

@@ -24,13 +24,8 @@ const Method& Runtime::method(std::string_view owner, std::string_view name, std
 Method Runtime::declare(const Class& owner, std::string_view name, std::string_view descriptor, std::uint16_t access) {
   const std::scoped_lock lock(mutex_);
   const unsigned slots = parameter_slots(descriptor) + ((access & flag::is_static) != 0 ? 0 : 1);
-  return {&owner,
-          texts_.emplace_back(name),
-          texts_.emplace_back(descriptor),
-          nullptr,
-          access,
-          static_cast<std::uint16_t>(slots),
-          kind_of(result_of(descriptor))};
+  return {&owner, texts_.emplace_back(name),         texts_.emplace_back(descriptor), nullptr,
+          access, static_cast<std::uint16_t>(slots), kind_of(result_of(descriptor))};
 }
 
 const Method& Runtime::keep(Method method) {

@@ -121,8 +121,8 @@ class Machine {
   const Class& mirrored(Ref mirror);
   std::uint32_t identity_hash(Ref ref);
 
-  // Runs a method to its end, with no other thread in between: so only for code that cannot wait, choose or race. A wide
-  // argument takes two slots. What it throws comes as Thrown. No garbage is collected meanwhile.
+  // Runs a method to its end, with no other thread in between: so only for code that cannot wait, choose or race. A
+  // wide argument takes two slots. What it throws comes as Thrown. No garbage is collected meanwhile.
   Slot call(const Method& method, std::span<const Slot> arguments);
   Slot call(std::string_view owner, std::string_view name, std::string_view descriptor,
             std::initializer_list<Slot> arguments = {});

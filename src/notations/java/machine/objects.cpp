@@ -109,7 +109,8 @@ std::u16string Machine::chars_of(Ref string) {
   const Object& bytes = array(get(string, *runtime.known.string_value), 'B');
   const bool is_wide = get(string, *runtime.known.string_coder) != 0;
   std::u16string text(is_wide ? bytes.length / 2 : bytes.length, u'\0');
-  for (std::size_t i = 0; i < text.size(); ++i) text[i] = is_wide ? bytes.get<char16_t>(2 * i) : bytes.get<std::uint8_t>(i);
+  for (std::size_t i = 0; i < text.size(); ++i)
+    text[i] = is_wide ? bytes.get<char16_t>(2 * i) : bytes.get<std::uint8_t>(i);
   return text;
 }
 

@@ -98,7 +98,8 @@ bool Machine::access(Ref ref, const Field& field, std::uint32_t begin, std::uint
 void Machine::record(Ref ref, const Field& field, Access access) {
   Thread& self = thread();
   std::vector<Access>& trail = self.trail;
-  std::uint32_t& recent = recent_accesses_[(ref * 0x9E3779B1U + access.begin * 0x85EBCA77U + access.mode * 0xC2B2AE3DU) >> 24U];
+  std::uint32_t& recent =
+      recent_accesses_[(ref * 0x9E3779B1U + access.begin * 0x85EBCA77U + access.mode * 0xC2B2AE3DU) >> 24U];
   if (recent >= fresh_accesses_ && recent < trail.size()) {
     const Access& old = trail[recent];
     if (old.object == ref && old.begin == access.begin && old.end == access.end && old.mode == access.mode) return;
@@ -131,8 +132,8 @@ void Machine::report_race(const Field& field, const Access& mine, const Thread& 
   const auto text = [](const Place& place) { return fmt::format("{}:{}", place.file, place.line); };
   const auto [first, second] = std::minmax({text(here), text(there)});
   throw Failure{engine::Kind::race,
-                fmt::format("data race on {}: '{}' {} it and '{}' {} it, with no synchronisation between them", location,
-                            name_of(other), verb_of(theirs), name_of(thread()), verb_of(mine)),
+                fmt::format("data race on {}: '{}' {} it and '{}' {} it, with no synchronisation between them",
+                            location, name_of(other), verb_of(theirs), name_of(thread()), verb_of(mine)),
                 here,
                 fmt::format("{} {} {}", field.name, first, second),
                 {{there, fmt::format("'{}' {} it here", name_of(other), verb_of(theirs))},

@@ -40,8 +40,7 @@ Runtime::Runtime(std::shared_ptr<const Program> loaded, const MachineOptions& ch
   for (std::size_t habit = 0; habit < static_cast<std::size_t>(Habit::reads_clock); ++habit)
     habits_.at(habit).set(!options.reduce);
   const auto refuse = [&](const std::string& why) {
-    throw InputError({program->java_home.string()}, "this JDK cannot be started: " + why,
-                     "set JAVA_HOME to a JDK 17");
+    throw InputError({program->java_home.string()}, "this JDK cannot be started: " + why, "set JAVA_HOME to a JDK 17");
   };
   try {
     boot();
@@ -226,7 +225,8 @@ void Runtime::remark(Diagnostic remark) {
 Diagnostics Runtime::remarks() {
   const std::scoped_lock lock(mutex_);
   Diagnostics sorted = remarks_;
-  std::ranges::sort(sorted, {}, [](const Diagnostic& one) { return std::tie(one.place.file, one.place.line, one.code); });
+  std::ranges::sort(sorted, {},
+                    [](const Diagnostic& one) { return std::tie(one.place.file, one.place.line, one.code); });
   return sorted;
 }
 

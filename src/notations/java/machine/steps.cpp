@@ -76,7 +76,8 @@ const Code& life_of_thread(Runtime& runtime, bool is_main) {
     const auto returned = code.jump(Op::jump);
     const auto dispatch = code.catch_since(0).here();
     code.call("java/lang/Thread", "currentThread", "()Ljava/lang/Thread;").emit(Op::swap);
-    const auto handled = code.call("java/lang/Thread", "dispatchUncaughtException", "(Ljava/lang/Throwable;)V").jump(Op::jump);
+    const auto handled =
+        code.call("java/lang/Thread", "dispatchUncaughtException", "(Ljava/lang/Throwable;)V").jump(Op::jump);
     code.catch_since(dispatch).emit(Op::pop).land(returned).land(handled);
     return code.call("()V", [](Call& call) { call.vm.end_thread(); }).leave().finish();
   }));
@@ -132,7 +133,8 @@ void Machine::end_thread() {
     block(Wait::monitor, object);
     return;
   }
-  for (const char* field : {"eetop", "group", "target", "threadLocals", "inheritableThreadLocals"}) set(object, field, 0);
+  for (const char* field : {"eetop", "group", "target", "threadLocals", "inheritableThreadLocals"})
+    set(object, field, 0);
   set(object, "threadStatus", terminated_status);
   for (Thread& other : threads) other.is_notified |= other.wait == Wait::notification && other.subject == object;
   released(object, Access::of_thread);
@@ -148,8 +150,9 @@ void Machine::end_thread() {
 }
 
 void Machine::count_threads() {
-  is_concurrent_ = !runtime.options.is_single_run &&
-                   std::ranges::any_of(threads, [&](const Thread& other) { return &other != &thread() && other.life != Life::gone; });
+  is_concurrent_ = !runtime.options.is_single_run && std::ranges::any_of(threads, [&](const Thread& other) {
+    return &other != &thread() && other.life != Life::gone;
+  });
   read_mask_ = is_concurrent_ ? Object::shared : 0;
   write_mask_ = Object::owned | (is_concurrent_ || has_watched_fields ? Object::shared : 0) |
                 (is_detailed_ ? Object::present : 0);
@@ -160,9 +163,9 @@ void Machine::pack() {
   self.frames.clear();
   self.refs.clear();
   for (const Frame& frame : frames()) {
-    const PackedFrame packed{frame.code, static_cast<std::uint32_t>(frame.at - frame.code->operations.data()),
-                             static_cast<std::uint16_t>(&frame == frame_ ? frame.code->size : (&frame)[1].slots - frame.slots),
-                             frame.flags};
+    const PackedFrame packed{
+        frame.code, static_cast<std::uint32_t>(frame.at - frame.code->operations.data()),
+        static_cast<std::uint16_t>(&frame == frame_ ? frame.code->size : (&frame)[1].slots - frame.slots), frame.flags};
     append_frame(self, packed, frame.monitor);
     const Liveness& live = runtime.liveness_of(*frame.code);
     for_each_live(live, live.refs, packed, [&](std::size_t slot) { self.refs.push_back(frame.slots[slot]); });
@@ -180,7 +183,8 @@ void Machine::unpack() {
   for (const std::uint32_t* word = self.frames.data(); word != self.frames.data() + self.frames.size();) {
     const PackedFrame packed = frame_at(word);
     word += packed_frame_words;
-    *++frame_ = {packed.code, &packed.code->operations[packed.position], slots, *ref++, static_cast<std::uint8_t>(packed.flags)};
+    *++frame_ = {packed.code, &packed.code->operations[packed.position], slots, *ref++,
+                 static_cast<std::uint8_t>(packed.flags)};
     const Liveness& live = runtime.liveness_of(*packed.code);
     for_each_live(live, live.refs, packed, [&](std::size_t slot) { slots[slot] = *ref++; });
     for_each_live(live, live.numbers, packed, [&](std::size_t slot) {
@@ -320,7 +324,8 @@ bool Machine::refuel() {
     const bool may_yield = has_company && !is_quiet() && thread().atomic == 0 && thread().hushed == 0;
     if (is_single_run && may_yield && spent_ > ration) return pause(Wait::spin);
     if (!is_single_run && spent_ >= next_probe_ && is_going_round()) {
-      if (!has_company) runtime.remark({Severity::warning, place(), "on some run, this loop never ends", "endless-loop"});
+      if (!has_company)
+        runtime.remark({Severity::warning, place(), "on some run, this loop never ends", "endless-loop"});
       return pause(Wait::spin);
     }
     // The others get their turn in the end, but ever more seldom.

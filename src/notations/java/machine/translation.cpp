@@ -94,7 +94,8 @@ class Translator {
       if (is_reached_) translate_one(instruction);
     }
     if (is_reached_) throw DamagedClass("a method runs past its end");
-    return std::ranges::none_of(labels_, [](const auto& entry) { return entry.second.was_passed_over && entry.second.stack; });
+    return std::ranges::none_of(labels_,
+                                [](const auto& entry) { return entry.second.was_passed_over && entry.second.stack; });
   }
 
   void arrive_at(Label& label) {

@@ -21,7 +21,8 @@ TermPointer joined_terms(std::string_view op, std::vector<TermPointer> operands)
 // Marks the fields that the term reads, and gives the condition that its classes are initialised.
 TermPointer watch(const Term& term, TermPointer ready = std::make_shared<const Term>(Term{.op = "number", .bits = 1})) {
   if (term.field != nullptr) term.field->is_watched.set(true);
-  if (term.op == "static") ready = joined_terms("&&", {ready, std::make_shared<const Term>(Term{.op = "ready", .type = term.field->owner})});
+  if (term.op == "static")
+    ready = joined_terms("&&", {ready, std::make_shared<const Term>(Term{.op = "ready", .type = term.field->owner})});
   for (const TermPointer& operand : term.operands) ready = watch(*operand, ready);
   return ready;
 }
@@ -98,7 +99,8 @@ TermPointer parse_condition(Runtime& runtime, const std::string& text, bool may_
   TermPointer term = parse_term(runtime, text);
   if (term->kind == 'T' && !may_be_temporal)
     engine::fail_in_expression(text, InputError({}, "this is about whole runs", "give it with --ltl"));
-  if (term->kind != 'T' && term->kind != 'Z') engine::fail_in_expression(text, InputError({}, "this is not a condition"));
+  if (term->kind != 'T' && term->kind != 'Z')
+    engine::fail_in_expression(text, InputError({}, "this is not a condition"));
   return term;
 }
 

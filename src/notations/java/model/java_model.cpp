@@ -17,7 +17,9 @@ using engine::Step;
 
 constexpr std::uint32_t daemon_label = 0x100;
 
-Label label_of(const Machine& vm, unsigned thread) { return Label{thread | (vm.threads[thread].is_daemon ? daemon_label : 0)}; }
+Label label_of(const Machine& vm, unsigned thread) {
+  return Label{thread | (vm.threads[thread].is_daemon ? daemon_label : 0)};
+}
 unsigned thread_in(Label label) { return static_cast<std::uint32_t>(label) % daemon_label; }
 
 // Turns them on like an odometer. False after the last.
@@ -34,7 +36,9 @@ class JavaModel::Walker final : public engine::Explorer {
       : model_(model), machine_(*model.runtime_, model.store_, !model.conditions_->empty()) {}
 
   void expand(StateView states, engine::Successors& out) override { expand_all(states, out, false); }
-  void expand_ample(StateView states, engine::Successors& out) override { expand_all(states, out, model_.allows_ample_); }
+  void expand_ample(StateView states, engine::Successors& out) override {
+    expand_all(states, out, model_.allows_ample_);
+  }
 
   void evaluate(engine::PredicateId predicate, StateView states, std::span<engine::Truth> out) override {
     for (std::size_t i = 0; i < states.size(); ++i) {
@@ -76,7 +80,9 @@ class JavaModel::Walker final : public engine::Explorer {
   // A step that begins a thread or makes a choice commutes with all others, and forgets nothing of a trail.
   void expand_one(engine::Successors& out, bool wants_ample) {
     const std::size_t count = threads().size();
-    const auto is_local = [](const Thread& thread) { return thread.life == Life::alive && thread.wait <= Wait::choice; };
+    const auto is_local = [](const Thread& thread) {
+      return thread.life == Life::alive && thread.wait <= Wait::choice;
+    };
     const std::size_t local = wants_ample ? std::ranges::find_if(threads(), is_local) - threads().begin() : count;
     if (local < count && std::ranges::count(threads(), Life::alive, &Thread::life) > 1) {
       const bool may_recur = threads()[local].wait == Wait::choice;
@@ -156,7 +162,8 @@ engine::FaultId JavaModel::fault_of(Outcome outcome, const Failure& failure) con
   if (outcome == Outcome::excluded) return engine::excluded_step;
   if (outcome == Outcome::outdated) return engine::outgrowth(0);
   const std::scoped_lock lock(mutex_);
-  const std::string key = outcome == Outcome::failed ? failure.cause : fmt::format("{} {}", failure.message, failure.place.line);
+  const std::string key =
+      outcome == Outcome::failed ? failure.cause : fmt::format("{} {}", failure.message, failure.place.line);
   const auto [entry, is_new] = fault_numbers_.try_emplace(key, faults_.size());
   if (is_new) faults_.push_back(failure);
   return outcome == Outcome::failed ? engine::FaultId{entry->second} : engine::unsupported_step(entry->second);
@@ -191,7 +198,8 @@ std::optional<Step> JavaModel::narrate(engine::Word source, unsigned thread) con
     } else {
       part.target = {episode.state | (is_last ? 0 : (number + 1) << 32U)};
     }
-    if (is_new) accounts_.push_back({std::move(episode.description), vm.decisions, part.fault ? vm.failure : Failure{}});
+    if (is_new)
+      accounts_.push_back({std::move(episode.description), vm.decisions, part.fault ? vm.failure : Failure{}});
     if (parts.size() > 1)
       sequels_[parts[parts.size() - 2].target[0]] = {part, is_last ? std::nullopt : std::optional(thread)};
   }
@@ -230,7 +238,8 @@ std::vector<engine::Stretch> JavaModel::stretches_from(StateView state, std::opt
   std::vector<engine::Stretch> stretches;
   if (holder) return stretches;
   for_each_step(state, [&](const Step& step) {
-    stretches.push_back({engine::parts_of(step).front(), step.parts.empty() ? std::nullopt : std::optional(thread_in(step.label))});
+    stretches.push_back(
+        {engine::parts_of(step).front(), step.parts.empty() ? std::nullopt : std::optional(thread_in(step.label))});
   });
   return stretches;
 }
@@ -283,7 +292,8 @@ std::uint32_t JavaModel::deadlock_signature(StateView state) const {
   Machine& vm = machine_in(state);
   std::uint32_t signature = 0;
   for (const Thread& thread : vm.threads) {
-    if (const Site site = vm.site_of(thread); site.code != nullptr) signature += identity_hash_from(site.code->id, site.line);
+    if (const Site site = vm.site_of(thread); site.code != nullptr)
+      signature += identity_hash_from(site.code->id, site.line);
   }
   return signature;
 }

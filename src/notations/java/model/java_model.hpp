@@ -33,7 +33,8 @@ class JavaModel final : public engine::Model {
   [[nodiscard]] std::span<const std::uint32_t> processes_of(engine::Label label) const override;
 
   [[nodiscard]] std::vector<engine::NamedValue> describe_state(engine::StateView state) const override;
-  [[nodiscard]] engine::StepDescription describe_step(const engine::Step& step, engine::StateView source) const override;
+  [[nodiscard]] engine::StepDescription describe_step(const engine::Step& step,
+                                                      engine::StateView source) const override;
   [[nodiscard]] engine::FaultDescription describe_fault(const engine::Step& step) const override;
   [[nodiscard]] std::string describe_deadlock(engine::StateView state) const override;
   [[nodiscard]] std::vector<engine::Remark> remarks_on_fault(const engine::Step& step,

@@ -84,7 +84,8 @@ class StandstillWriter {
         return fmt::format("waits to lock {}, which {} holds", name(subject), numbered(vm_.object(subject).owner));
       case Wait::join: return fmt::format("waits for {} to end", names_.of(subject));
       case Wait::initialisation:
-        return fmt::format("waits for the class {}, which {} is initialising", short_name(*vm_.class_of(subject).component),
+        return fmt::format("waits for the class {}, which {} is initialising",
+                           short_name(*vm_.class_of(subject).component),
                            numbered(vm_.object(subject).get<std::uint32_t>(0)));
       case Wait::lock: return on_synchroniser(subject);
       case Wait::park: return thread.blocker == 0 ? "is parked" : on_synchroniser(thread.blocker);
@@ -172,9 +173,7 @@ void Names::open(Ref object) {
   }
 }
 
-bool Names::shows(Ref object) const {
-  return std::ranges::count(std::span(queue_).first(opened_), object) > 0;
-}
+bool Names::shows(Ref object) const { return std::ranges::count(std::span(queue_).first(opened_), object) > 0; }
 
 std::string Names::of(Ref object) const {
   const Class& type = vm_.class_of(object);
@@ -197,10 +196,10 @@ Standstill describe_standstill(Machine& vm) {
     const bool is_idle = site.code != nullptr && site.code->method->owner->is_jdk();
     if (is_idle && thread.is_daemon) continue;
     const std::string& name = names.emplace_back(quoted_text(vm.name_of(thread)));
-    standstill.remarks.push_back(
-        {is_idle ? Place{} : vm.runtime.place_of(site.code, site.line),
-         is_idle && contains(name, "pool-") ? name + " waits for work: its executor has not been shut down"
-                                            : fmt::format("{} {}", name, writer.reason(thread))});
+    standstill.remarks.push_back({is_idle ? Place{} : vm.runtime.place_of(site.code, site.line),
+                                  is_idle && contains(name, "pool-")
+                                      ? name + " waits for work: its executor has not been shut down"
+                                      : fmt::format("{} {}", name, writer.reason(thread))});
   }
   standstill.message = fmt::format("{} wait{} for ever", listed(names), names.size() == 1 ? "s" : "");
   return standstill;

@@ -37,7 +37,9 @@ Narrator::Narrator(StoredMachine& machine, unsigned thread, bool splits)
       most_episodes_(splits ? most_episodes_in_step : 1),
       actor_(machine.vm.name_of(machine.vm.threads[thread])) {
   Machine& vm = machine.vm;
-  const auto is_namesake = [&](const Thread& other) { return other.life == Life::alive && vm.name_of(other) == actor_; };
+  const auto is_namesake = [&](const Thread& other) {
+    return other.life == Life::alive && vm.name_of(other) == actor_;
+  };
   if (std::ranges::any_of(std::span(vm.threads).first(thread), is_namesake)) actor_ += fmt::format("#{}", thread);
   if (vm.threads[thread].wait != Wait::start) begin_episode(vm.site_of(vm.threads[thread]));
   vm.observer = this;
@@ -52,9 +54,10 @@ void Narrator::begin_episode(const Site& site) {
   if (!is_in_jdk(site)) description.place = runtime.place_of(site.code, site.line);
   description.event = source_line(*runtime.program, description.place);
   if (!description.event.empty()) return;
-  description.event = site.code == nullptr ? "runs"
-                                           : fmt::format("in {}.{}", source_name(site.code->method->owner->descriptor()),
-                                                         site.code->method->name);
+  description.event =
+      site.code == nullptr
+          ? "runs"
+          : fmt::format("in {}.{}", source_name(site.code->method->owner->descriptor()), site.code->method->name);
 }
 
 bool Narrator::arrive() {
@@ -80,7 +83,7 @@ void Narrator::flush_output() {
   if (output_.empty()) return;
   engine::StepDescription& description = episodes_.back().description;
   if (output_.ends_with('\n')) output_.pop_back();
-  const std::string text = decode(std::exchange(output_, {}), "utf-8");
+  const std::string text = hanrei::decode(std::exchange(output_, {}), "utf-8");
   for (const std::string_view line : split(text, '\n')) {
     if (description.outputs.size() == most_output_lines) break;
     description.notes.push_back(description.outputs.emplace_back("prints " + printable(line)));
@@ -95,7 +98,8 @@ void Narrator::on_output(std::string_view text, bool /*is_error*/) {
 void Narrator::on_write(Ref object, const Field& field, std::uint32_t offset, Slot value) {
   Machine& vm = machine_.vm;
   const Method& writer = *vm.frames().back().code->method;
-  const bool is_own = !writer.owner->is_jdk() && writer.member != nullptr && !field.is(flag::is_synthetic | flag::is_enum);
+  const bool is_own =
+      !writer.owner->is_jdk() && writer.member != nullptr && !field.is(flag::is_synthetic | flag::is_enum);
   // What a constructor or an array's initialiser sets up is no change to anything that the reader knows.
   const bool is_setting_up = writer.name.starts_with('<') || field.owner->element != 0;
   if (!vm.object(object).is_shared() && (!is_own || is_setting_up)) return;
@@ -103,7 +107,8 @@ void Narrator::on_write(Ref object, const Field& field, std::uint32_t offset, Sl
   if ((writer.name == "<clinit>" && !is_own) || !arrive() || !is_own || field.is(flag::is_static)) return;
   if (episodes_.back().description.notes.size() > most_notes || Names(vm).shows(object)) return;
   const Class& owner = *field.owner;
-  const std::string name = owner.element != 0 ? fmt::format("[{}]", offset / owner.element_size) : std::string(field.name);
+  const std::string name =
+      owner.element != 0 ? fmt::format("[{}]", offset / owner.element_size) : std::string(field.name);
   add_note(fmt::format("{} = {}", name, value_text(vm, value, field.kind)));
 }
 
@@ -115,7 +120,8 @@ void Narrator::on_action(std::string_view verb, Ref subject) {
 void Narrator::on_choice(const std::string& name, const std::string& value) {
   arrive();
   std::vector<engine::NamedValue>& inputs = episodes_.back().description.inputs;
-  if (inputs.size() < most_notes) inputs.push_back({inputs.empty() ? name : fmt::format("{}#{}", name, inputs.size() + 1), value});
+  if (inputs.size() < most_notes)
+    inputs.push_back({inputs.empty() ? name : fmt::format("{}#{}", name, inputs.size() + 1), value});
 }
 
 std::vector<Episode> Narrator::finish(Outcome outcome) {

@@ -40,8 +40,9 @@ std::vector<Goal> goals_of(const engine::Request& request, const Settings& setti
   for (const std::string_view kind : {"invariant", "ltl"}) {
     const std::vector<std::string> texts = request.values_of(fmt::format("--{}", kind));
     for (std::size_t i = 0; i < texts.size(); ++i) {
-      Goal& goal = goals.emplace_back(Goal{.name = texts.size() == 1 ? std::string(kind) : fmt::format("{}{}", kind, i + 1),
-                                           .statement = single_line(texts[i])});
+      Goal& goal =
+          goals.emplace_back(Goal{.name = texts.size() == 1 ? std::string(kind) : fmt::format("{}{}", kind, i + 1),
+                                  .statement = single_line(texts[i])});
       if (kind == "invariant") {
         goal.form = Goal::Form::always;
         goal.predicate = conditions.add_invariant(texts[i]);
@@ -60,7 +61,9 @@ std::vector<Goal> goals_of(const engine::Request& request, const Settings& setti
 class JavaNotation final : public engine::Notation {
  public:
   [[nodiscard]] std::string_view name() const override { return "java"; }
-  [[nodiscard]] std::string_view inputs() const override { return "Java (.java, .class, .jar, .jpf, or a folder of them)"; }
+  [[nodiscard]] std::string_view inputs() const override {
+    return "Java (.java, .class, .jar, .jpf, or a folder of them)";
+  }
   [[nodiscard]] bool claims(const std::filesystem::path& path) const override { return is_java_input(path); }
   [[nodiscard]] std::vector<std::filesystem::path> files(const engine::Request& request) const override {
     return input_files(inputs_of(request));
@@ -68,13 +71,14 @@ class JavaNotation final : public engine::Notation {
   [[nodiscard]] bool takes_arguments() const override { return true; }
 
   [[nodiscard]] std::vector<engine::Setting> settings() const override {
-    return {{"--main", "CLASS", "Java: the class whose main method is run"},
-            {"--classpath", "PATH", "Java: the jars and class folders that the program uses"},
-            {"--entry", "CALL", "Java: call this method with every argument, as in 'Bank.fee(0..100 by 10)'"},
-            {"--invariant", "CONDITION", "Java: a condition on static fields that must always hold", {"check", "replay"}},
-            {"--ltl", "FORMULA", "Java: a temporal formula on static fields", {"check", "replay"}},
-            {"--allow-races", "", "Java: search both orders of a data race, but do not report it"},
-            {"--step", "", "Java: step through the program at a prompt", {"run"}}};
+    return {
+        {"--main", "CLASS", "Java: the class whose main method is run"},
+        {"--classpath", "PATH", "Java: the jars and class folders that the program uses"},
+        {"--entry", "CALL", "Java: call this method with every argument, as in 'Bank.fee(0..100 by 10)'"},
+        {"--invariant", "CONDITION", "Java: a condition on static fields that must always hold", {"check", "replay"}},
+        {"--ltl", "FORMULA", "Java: a temporal formula on static fields", {"check", "replay"}},
+        {"--allow-races", "", "Java: search both orders of a data race, but do not report it"},
+        {"--step", "", "Java: step through the program at a prompt", {"run"}}};
   }
 
   engine::Problem load(const engine::Request& request, const Budget& budget, Diagnostics& diagnostics) const override {
@@ -89,7 +93,8 @@ class JavaNotation final : public engine::Notation {
       try {
         runtime.find(type);
       } catch (const Unsupported& unsupported) {
-        diagnostics.push_back({Severity::warning, {}, fmt::format("{}: {}", dotted(type), unsupported.what), "missing"});
+        diagnostics.push_back(
+            {Severity::warning, {}, fmt::format("{}: {}", dotted(type), unsupported.what), "missing"});
       }
     }
   }
@@ -119,7 +124,8 @@ engine::Problem problem_of(const std::shared_ptr<const Program>& program, const 
       program, MachineOptions{.reduce = request.reduce, .check_races = settings.check_races}, budget);
   engine::Problem problem;
   problem.goals = goals_of(request, settings, models->conditions());
-  for (const std::string& text : request.conditions) problem.conditions.push_back(models->conditions().add_condition(text));
+  for (const std::string& text : request.conditions)
+    problem.conditions.push_back(models->conditions().add_condition(text));
   problem.original = std::make_shared<JavaSources>(program);
   problem.conclude = models->conclusion();
   problem.models = std::move(models);

@@ -52,7 +52,8 @@ class SingleRun final : public Observer {
       const Outcome outcome = vm.threads[thread].life == Life::alive ? vm.step(thread) : Outcome::disabled;
       if (outcome == Outcome::moved) {
         waiting = 0;
-        if (vm.threads[thread].wait == Wait::spin || vm.threads[thread].wait == Wait::turn) vm.clock += nanoseconds_of_turn;
+        if (vm.threads[thread].wait == Wait::spin || vm.threads[thread].wait == Wait::turn)
+          vm.clock += nanoseconds_of_turn;
       } else if (outcome != Outcome::disabled) {
         return outcome;
       } else if (++waiting == vm.threads.size()) {
@@ -87,9 +88,10 @@ engine::Result run_once(std::shared_ptr<const Program> program, const std::optio
   SingleRun run(runtime, terminal);
   const std::optional<Outcome> outcome = run.run();
   engine::Result result;
-  const std::string errors = decode(run.errors, "utf-8");
+  const std::string errors = hanrei::decode(run.errors, "utf-8");
   for (const std::string_view line : split(errors, '\n')) {
-    if (!line.empty()) result.diagnostics.push_back({Severity::warning, {}, "System.err: " + std::string(line), "stderr"});
+    if (!line.empty())
+      result.diagnostics.push_back({Severity::warning, {}, "System.err: " + std::string(line), "stderr"});
   }
   if (outcome == Outcome::moved) {
     if (expression) result.value = Conditions(runtime).value_of(*expression, run.vm);
@@ -106,8 +108,10 @@ engine::Result run_once(std::shared_ptr<const Program> program, const std::optio
     result.diagnostics.push_back({Severity::warning, failure.place, failure.message, "unfinished"});
   } else {
     check.verdict = engine::Verdict::violated;
-    check.violations.push_back(
-        {.kind = failure.kind, .message = failure.message, .place = failure.place, .remarks = std::move(failure.remarks)});
+    check.violations.push_back({.kind = failure.kind,
+                                .message = failure.message,
+                                .place = failure.place,
+                                .remarks = std::move(failure.remarks)});
   }
   return result;
 }

@@ -41,7 +41,9 @@ std::uint32_t StoredMachine::initial_state() {
   return save();
 }
 
-std::uint32_t StoredMachine::host_word(const Store& store, std::uint32_t state) { return store.at(state)[word_of_host]; }
+std::uint32_t StoredMachine::host_word(const Store& store, std::uint32_t state) {
+  return store.at(state)[word_of_host];
+}
 
 void StoredMachine::load(std::uint32_t state) {
   const Store::Words root = store_.at(state);
@@ -134,7 +136,8 @@ std::uint32_t StoredMachine::save_overlays() {
 void StoredMachine::save_new_objects() {
   while (saved_objects_.size() < order_.size()) {
     const Ref ref = order_[saved_objects_.size()];
-    const std::uint32_t loaded = ref - Heap::first_own < loaded_objects_.size() ? loaded_objects_[ref - Heap::first_own] : 0;
+    const std::uint32_t loaded =
+        ref - Heap::first_own < loaded_objects_.size() ? loaded_objects_[ref - Heap::first_own] : 0;
     saved_objects_.push_back(is_unchanged(vm.heap.at(ref)) ? loaded : add(scratch_, loaded));
   }
 }
@@ -165,7 +168,8 @@ std::uint32_t StoredMachine::save() {
   order_.clear();
   saved_objects_.clear();
   std::span<const Thread> threads = vm.threads;
-  while (!threads.empty() && (vm.has_exited || threads.back().life == Life::gone)) threads = threads.first(threads.size() - 1);
+  while (!threads.empty() && (vm.has_exited || threads.back().life == Life::gone))
+    threads = threads.first(threads.size() - 1);
   root_ = {vm.has_exited ? exited : static_cast<std::uint32_t>(threads.size()), save_overlays(), vm.host_word,
            static_cast<std::uint32_t>(vm.clock), static_cast<std::uint32_t>(static_cast<Slot>(vm.clock) >> 32U)};
   // What only stacks lead to changes most, and so comes last, where it renumbers least.
@@ -181,7 +185,8 @@ std::uint32_t StoredMachine::save() {
     root_.push_back(save_thread(threads[i], i < loaded_threads_.size() ? loaded_threads_[i] : 0));
   for (std::size_t i = 0; i * objects_in_list < saved_objects_.size(); ++i) {
     const Store::Words rest = std::span(saved_objects_).subspan(i * objects_in_list);
-    root_.push_back(add(rest.first(std::min(rest.size(), objects_in_list)), i < loaded_lists_.size() ? loaded_lists_[i] : 0));
+    root_.push_back(
+        add(rest.first(std::min(rest.size(), objects_in_list)), i < loaded_lists_.size() ? loaded_lists_[i] : 0));
   }
   return store_.add(root_, cursor_);
 }

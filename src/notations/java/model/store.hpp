@@ -32,7 +32,8 @@ class Store {
   }
   [[nodiscard]] bool is(std::uint32_t number, Words words) const {
     const Words held = at(number);
-    return held.size() == words.size() && (words.empty() || std::memcmp(held.data(), words.data(), words.size_bytes()) == 0);
+    return held.size() == words.size() &&
+           (words.empty() || std::memcmp(held.data(), words.data(), words.size_bytes()) == 0);
   }
 
  private:

@@ -54,7 +54,8 @@ class TermParser {
   }
   bool accept(std::string_view token) {
     if (is_ascii_letter(token[0]) ? word() != token : !rest_.starts_with(token)) return false;
-    if ((token == "-" && rest_.starts_with("->")) || (token == "<" && (rest_.starts_with("<->") || rest_.starts_with("<>"))))
+    if ((token == "-" && rest_.starts_with("->")) ||
+        (token == "<" && (rest_.starts_with("<->") || rest_.starts_with("<>"))))
       return false;
     take(token.size());
     return true;
@@ -65,7 +66,8 @@ class TermParser {
 
   TermPointer binary(std::size_t level) {
     static const std::vector<std::vector<std::string_view>> levels{
-        {"<->"}, {"->"}, {"||"}, {"&&"}, {"U", "W", "V"}, {"==", "!="}, {"<=", ">=", "<", ">"}, {"+", "-"}, {"*", "/", "%"}};
+        {"<->"},    {"->"},         {"||"}, {"&&"}, {"U", "W", "V"}, {"==", "!="}, {"<=", ">=", "<", ">"},
+        {"+", "-"}, {"*", "/", "%"}};
     if (level == levels.size()) return unary();
     TermPointer left = binary(level + 1);
     for (;;) {
@@ -113,7 +115,8 @@ class TermParser {
       } else if (term->kind == 'L' && accept("[")) {
         const TermPointer index = binary(0);
         expect("]");
-        if (term->type == nullptr || term->type->element == 0 || index->kind != 'J') fail("only an array has elements, by integers");
+        if (term->type == nullptr || term->type->element == 0 || index->kind != 'J')
+          fail("only an array has elements, by integers");
         term = reading("element", term->type->fields.front(), {term, index});
       } else {
         return term;
@@ -145,7 +148,8 @@ class TermParser {
                                                     : rest_.find_first_not_of("0123456789_.")),
                                            "_", "");
     accept("L");
-    if (const auto whole = parse_integer(digits)) return make({.op = "number", .kind = 'J', .bits = static_cast<Slot>(*whole)});
+    if (const auto whole = parse_integer(digits))
+      return make({.op = "number", .kind = 'J', .bits = static_cast<Slot>(*whole)});
     double value = 0;
     const char* end = digits.data() + digits.size();
     if (std::from_chars(digits.data(), end, value).ptr != end) fail(quoted_text(digits) + " is not a number");
@@ -172,7 +176,8 @@ class TermParser {
       const Field* field = owner != nullptr ? owner->find_field(name) : nullptr;
       if (field != nullptr && field->is(flag::is_static)) return reading("static", *field, {});
       if (!accept(".")) {
-        if (candidates.size() > 1) fail(fmt::format("several classes are called {}", quoted_text(path)), "add its package");
+        if (candidates.size() > 1)
+          fail(fmt::format("several classes are called {}", quoted_text(path)), "add its package");
         if (owner == nullptr) fail(fmt::format("{} is no static field or class of the program", quoted_text(first)));
         fail(fmt::format("{} has no static field {}", dotted(owner->name), quoted_text(name)),
              did_you_mean(name, names_of(owner->statics_type->layout)));
@@ -206,13 +211,16 @@ class TermParser {
 
   // A box or an atomic variable stands for its value.
   TermPointer reading(std::string_view op, const Field& field, std::vector<TermPointer> operands) {
-    const char kind = field.kind == 'L' || field.kind == 'Z' ? field.kind : field.kind == 'F' || field.kind == 'D' ? 'D' : 'J';
+    const char kind = field.kind == 'L' || field.kind == 'Z'   ? field.kind
+                      : field.kind == 'F' || field.kind == 'D' ? 'D'
+                                                               : 'J';
     const bool is_flag = field.owner->name == "java/util/concurrent/atomic/AtomicBoolean";
     const Class* type = kind == 'L' ? &runtime_.type_of(field.descriptor) : nullptr;
     const TermPointer term = make({op, is_flag ? 'Z' : kind, std::move(operands), type, &field});
     const Field* value = type != nullptr && type->is_jdk() ? type->find_field("value") : nullptr;
     const bool is_box = value != nullptr && (value->kind != 'L' || type->package() == "java/util/concurrent/atomic");
-    const bool is_tested_for_null = (rest_.starts_with("==") || rest_.starts_with("!=")) && trim(rest_.substr(2)).starts_with("null");
+    const bool is_tested_for_null =
+        (rest_.starts_with("==") || rest_.starts_with("!=")) && trim(rest_.substr(2)).starts_with("null");
     return is_box && !is_tested_for_null ? reading("field", *value, {term}) : term;
   }
 

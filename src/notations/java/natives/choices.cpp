@@ -57,7 +57,9 @@ bool is_enumerated(Call& call) {
 
 void next_in_range(Call& call) {
   const bool is_wide = call.method.result == 'J';
-  const auto argument = [&](std::size_t number) { return is_wide ? call.int64(1 + 2 * number) : call.int32(1 + number); };
+  const auto argument = [&](std::size_t number) {
+    return is_wide ? call.int64(1 + 2 * number) : call.int32(1 + number);
+  };
   const std::size_t count = (call.method.argument_slots - 1) / (is_wide ? 2 : 1);
   const std::int64_t least = count == 2 ? argument(0) : 0;
   const std::int64_t bound = count > 0 ? argument(count - 1) : call.method.result == 'Z' ? 2 : 0;
@@ -123,7 +125,8 @@ void ask_host(Call& call) {
   if (host == nullptr) return;
   const bool has_text = call.ref(3) != 0 && &vm.class_of(call.ref(3)) == vm.runtime.known.string;
   const std::string text = has_text ? call.text(3) : "";
-  const auto [kind, value] = host->call(call.int32(0), call.int64(1), has_text ? &text : nullptr, vm.current(), vm.host_word);
+  const auto [kind, value] =
+      host->call(call.int32(0), call.int64(1), has_text ? &text : nullptr, vm.current(), vm.host_word);
   call.give(value);
   switch (kind) {
     case HostReply::Kind::value: break;

@@ -81,8 +81,8 @@ void fill_in_backtrace(Call& call) {
   std::vector<std::uint32_t> words;
   for (const Frame& frame : vm.frames() | std::views::reverse) {
     const Method& method = *frame.code->method;
-    const bool is_making_it = words.empty() && type.extends(*method.owner) &&
-                              (method.name == "<init>" || method.name == "fillInStackTrace");
+    const bool is_making_it =
+        words.empty() && type.extends(*method.owner) && (method.name == "<init>" || method.name == "fillInStackTrace");
     if (method.member == nullptr || is_making_it) continue;
     words.insert(words.end(), {frame.code->id, frame.at->line});
     if (words.size() == 2 * longest_backtrace) break;

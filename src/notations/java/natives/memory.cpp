@@ -20,7 +20,9 @@ struct AccessMode {
   Update update = Update::get;
   bool is_plain = false;
 
-  [[nodiscard]] unsigned operands() const { return update == Update::get ? 0 : update >= Update::compare_and_set ? 2 : 1; }
+  [[nodiscard]] unsigned operands() const {
+    return update == Update::get ? 0 : update >= Update::compare_and_set ? 2 : 1;
+  }
 };
 
 struct Location {
@@ -30,7 +32,9 @@ struct Location {
   char kind;  // as it is accessed
 };
 
-unsigned width_of(char kind) { return kind == 'Z' || kind == 'B' ? 1 : kind == 'C' || kind == 'S' ? 2 : 4 * slots_of(kind); }
+unsigned width_of(char kind) {
+  return kind == 'Z' || kind == 'B' ? 1 : kind == 'C' || kind == 'S' ? 2 : 4 * slots_of(kind);
+}
 
 Slot narrowed(Slot value, char kind) {
   if (kind == 'B') return slot_of(static_cast<std::int8_t>(value));
@@ -154,7 +158,8 @@ void add_unsafe(Natives& natives) {
   natives.ignore(unsafe_class, {"loadFence", "storeFence", "fullFence"});
   natives.give(unsafe_class, {"arrayBaseOffset0"}, data_offset);
   natives.add(unsafe_class, "arrayIndexScale0", [](Call& call) { call.give(call.type(1).element_size); });
-  natives.add(unsafe_class, "objectFieldOffset1", [](Call& call) { call.give(data_offset + named_field(call, 1).offset); });
+  natives.add(unsafe_class, "objectFieldOffset1",
+              [](Call& call) { call.give(data_offset + named_field(call, 1).offset); });
   natives.add(unsafe_class, "ensureClassInitialized0", [](Call& call) { call.vm.initialise(call.type(1)); });
   natives.give(unsafe_class, {"shouldBeInitialized0"}, 1);
   natives.add(unsafe_class, "allocateInstance", [](Call& call) {
@@ -180,8 +185,8 @@ const Class& handle_class(Runtime& runtime) {
                           [&] {
                             constexpr std::array<std::string_view, 4> fields{"Ljava/lang/Class;", "I", "I", "I"};
                             const Class& super = runtime.load("java/lang/invoke/VarHandle");
-                            return runtime.declare(runtime.define(super.name + "$Direct", super, {}, fields, Origin::jdk),
-                                                   "", "()V", 0);
+                            return runtime.declare(
+                                runtime.define(super.name + "$Direct", super, {}, fields, Origin::jdk), "", "()V", 0);
                           })
               .owner;
 }
@@ -241,7 +246,8 @@ void access_variable(Call& call, AccessMode mode, std::string_view kinds) {
     at.offset = owner.element_size * index;
   }
   const auto ordered = [&](Slot value) {
-    return part(handle_is_big_endian) == 0 ? value : narrowed(__builtin_bswap64(value) >> (64 - 8 * width_of(view)), view);
+    return part(handle_is_big_endian) == 0 ? value
+                                           : narrowed(__builtin_bswap64(value) >> (64 - 8 * width_of(view)), view);
   };
   std::array<Slot, 2> operands{};
   const Slot* argument = call.arguments + 1 + coordinates.size();
@@ -279,7 +285,8 @@ void add_handles(Natives& natives) {
     make_handle(call, call.vm.runtime.known.bytes->fields.front(), kind,
                 call.vm.text_of(call.vm.get(call.ref(1), "name")) == "BIG_ENDIAN");
   });
-  natives.add(lookup, {"findVarHandle", "findStaticVarHandle"}, [](Call& call) { make_handle(call, named_field(call, 1)); });
+  natives.add(lookup, {"findVarHandle", "findStaticVarHandle"},
+              [](Call& call) { make_handle(call, named_field(call, 1)); });
   natives.add(lookup, "ensureInitialized", [](Call& call) {
     if (call.vm.initialise(call.type(1))) call.give(call.ref(1));
   });

@@ -32,7 +32,8 @@ void class_for_name(Call& call) {
 
 void primitive_class(Call& call) {
   for (const char letter : std::string_view("ZBCSIJFDV")) {
-    if (source_name({&letter, 1}) == call.text(0)) call.give(call.vm.runtime.mirror(call.vm.runtime.type_of({&letter, 1})));
+    if (source_name({&letter, 1}) == call.text(0))
+      call.give(call.vm.runtime.mirror(call.vm.runtime.type_of({&letter, 1})));
   }
 }
 

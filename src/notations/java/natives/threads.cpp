@@ -121,7 +121,8 @@ void notify_waiters(Call& call) {
   if (!enter_wait_set(vm, call.ref(0))) return;
   std::vector<Thread*> waiters;
   for (Thread& other : vm.threads) {
-    if (other.entries > 0 && other.subject == call.ref(0) && !other.is_notified && vm.get(other.object, "interrupted") == 0)
+    if (other.entries > 0 && other.subject == call.ref(0) && !other.is_notified &&
+        vm.get(other.object, "interrupted") == 0)
       waiters.push_back(&other);
   }
   if (waiters.empty()) vm.note("notifies no one");
@@ -261,7 +262,8 @@ void fail_uncaught(Call& call) {
     const Ref cause = vm.get(effect, "cause");
     if (cause == 0 || cause == effect) break;
     const std::vector<Site> origin = sites_of(vm, effect = cause, 1);
-    failure.remarks.push_back({origin.empty() ? Place{} : place_of(origin[0]), "caused by " + throwable_text(vm, cause)});
+    failure.remarks.push_back(
+        {origin.empty() ? Place{} : place_of(origin[0]), "caused by " + throwable_text(vm, cause)});
     if (failure.place.file.empty()) failure.place = failure.remarks.back().place;
   }
   failure.cause = fmt::format("{} {}:{}", type.name, failure.place.file, failure.place.line);
@@ -304,14 +306,16 @@ void add_thread_class(Natives& natives) {
     Machine& vm = call.vm;
     if (!look_at_thread(vm, call.ref(0))) return;
     if (vm.get(call.ref(0), "threadStatus") != 0) notice(vm, Habit::observes_queues);
-    call.result = vm.call("jdk/internal/misc/VM", "toThreadState", "(I)Ljava/lang/Thread$State;", {status_of(vm, call.ref(0))});
+    call.result =
+        vm.call("jdk/internal/misc/VM", "toThreadState", "(I)Ljava/lang/Thread$State;", {status_of(vm, call.ref(0))});
   });
   natives.add(thread_class, "holdsLock",
               [](Call& call) { call.give(call.vm.object(call.ref(0)).owner == call.vm.current() + 1); });
   natives.add(thread_class, "yield", [](Call& call) {
     if (is_single_run(call.vm)) call.sequel = Call::Sequel::returns_and_pauses;
   });
-  natives.ignore(thread_class, {"setPriority0", "setNativeName", "interrupt0", "clearInterruptEvent", "isCCLOverridden"});
+  natives.ignore(thread_class,
+                 {"setPriority0", "setNativeName", "interrupt0", "clearInterruptEvent", "isCCLOverridden"});
   natives.silence(thread_class, {"<init>"});
 }
 
