@@ -138,7 +138,7 @@ class Machine {
   Thread& thread() { return threads[current_]; }
   [[nodiscard]] unsigned current() const { return current_; }
   // The innermost is the last. A native has none.
-  [[nodiscard]] std::span<Frame> frames() const { return {frames_.data() + 1, frame_}; }
+  [[nodiscard]] std::span<Frame> frames() const { return {frames_.data() + 1, frame_ + 1}; }
   [[nodiscard]] bool is_booting() const { return is_booting_; }
   [[nodiscard]] bool is_quiet() const { return nested_ > 0 || (frame_->flags & Frame::quiet) != 0; }
   // Whether there are other threads to reckon with.
