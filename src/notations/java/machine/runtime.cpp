@@ -75,6 +75,7 @@ void Runtime::boot() {
   const Ref group = vm.construct("java/lang/ThreadGroup", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
                                  {system, vm.new_string("main")});
   std::array threads{make_boot_thread(vm, group, "main"), make_boot_thread(vm, system, "boot")};
+  initialise_now(vm, load("java/lang/reflect/Method"));
   vm.call("java/lang/System", "initPhase1", "()V");
   if (find("hanrei/Boot") != nullptr) vm.call("hanrei/Boot", "run", "()V");
   commit(threads, 0);
@@ -87,6 +88,7 @@ Object& Runtime::allocate_at_boot(const Class& type, std::size_t size, Ref& ref)
   size = (size + 7) & ~std::size_t{7};
   auto* object = new (boot_arena_.allocate(sizeof(Object) + size))
       Object{.type = &type, .size = static_cast<std::uint32_t>(size), .flags = Object::present | Object::shared};
+  std::memset(object->data(), 0, size);
   ref = boot_objects_.size();
   is_depended_on_.push_back(false);
   return *boot_objects_.emplace_back(object);
