@@ -20,8 +20,7 @@ namespace hanrei::cli {
 std::span<const engine::Notation* const> all_notations() {
   // The first that claims the files reads them.
   static const std::array notations{
-      &eventb::notation(),  &java::notation(), &tables::notation(),
-      &promela::notation(), &csp::notation(),  &vdm::notation(),
+      &eventb::notation(), &vdm::notation(), &java::notation(), &tables::notation(), &promela::notation(), &csp::notation(),
   };
   return notations;
 }

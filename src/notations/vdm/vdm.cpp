@@ -9,14 +9,24 @@
 namespace hanrei::vdm {
 namespace {
 
+// A folder of tables may have a specification somewhere below it.
+bool holds_sources(const std::filesystem::path& folder) {
+  std::error_code error;
+  bool has_tables = false;
+  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    if (is_source(entry->path())) return true;
+    has_tables |= is_one_of(lower_ascii(entry->path().extension().string()), {".csv", ".tsv", ".xlsx"});
+  }
+  return !has_tables && !source_paths({.paths = {folder}}).empty();
+}
+
 class Vdm final : public engine::Notation {
  public:
   [[nodiscard]] std::string_view name() const override { return "vdm"; }
   [[nodiscard]] std::string_view inputs() const override { return "VDM as .vdmpp, .vpp, .vdmsl or .vdm"; }
 
   [[nodiscard]] bool claims(const std::filesystem::path& path) const override {
-    if (std::error_code error; std::filesystem::is_directory(path, error))
-      return !source_paths({.paths = {path}}).empty();
+    if (std::error_code error; std::filesystem::is_directory(path, error)) return holds_sources(path);
     return is_source(path) || lower_ascii(path.extension().string()) == ".tex";
   }
 

@@ -13,6 +13,7 @@ std::string Generator::written(const Definition& member, const std::function<voi
   position_ = member.position;
   locals_.clear();
   names_in_scope_.clear();
+  names_in_lambdas_.clear();
   scopes_.assign(1, {});
   needless_return_ = nullptr;
   const std::string text = aside(write);
@@ -33,7 +34,7 @@ std::string Generator::class_text(const Class& subject) {
         refuse(member->equality->position, "an 'eq' clause", {});
       if (member->kind == DefinitionKind::type && member->type->definition == member)
         text += written(*member, [&] { record(*member); }) + "\n";
-      if (plan_[*member].has_history)
+      if (plan_[*member].has_history && &plan_.gate_of(*member) == member)
         text += fmt::format("{}final History {} = new History({});\n", member->is_static ? "static " : "",
                             history_name(*member), plan_[*member].keeps_total);
     }
@@ -54,7 +55,8 @@ std::string Generator::class_text(const Class& subject) {
               close();
             });
   }
-  return text + "\n" + invariants(subject) + guards(subject) + written(whole, [&] { start_up(subject); });
+  return text + "\n" + invariants(subject) + guards(subject) + copying(subject) +
+         written(whole, [&] { start_up(subject); });
 }
 
 // `new A()` is always allowed, and is how a subclass's object begins.
@@ -105,17 +107,15 @@ void Generator::record(const Definition& type) {
                      java_literal(type.name)));
     close();
   }
-  const auto accessor = [&](const std::string& heading, const std::string& value) {
-    out_ += "\n";
-    line("@Override");
-    open("public " + heading + "()");
-    line("return " + value + ";");
-    close();
-  };
-  accessor("String tag", java_literal(type.name));
-  accessor("Object[] fields", "new Object[] {" + listed_code(fields) + "}");
+  out_ += getter("String tag()", java_literal(type.name));
+  out_ += getter("Object[] fields()", "new Object[] {" + listed_code(fields) + "}");
   if (compared.size() < fields.size())
-    accessor("Object[] comparedFields", "new Object[] {" + listed_code(compared) + "}");
+    out_ += getter("Object[] comparedFields()", "new Object[] {" + listed_code(compared) + "}");
+  if (plan_.takes_snapshots() && may_hold_objects(shape)) {
+    const std::string snapshot = fresh("snapshot");
+    for (Code& field : fields) field.text = fmt::format("{}.of({})", snapshot, field.text);
+    out_ += getter("Compound copy(Snapshot " + snapshot + ")", fmt::format("new {}({})", name, listed_code(fields)));
+  }
   close();
   --local_class_depth_;
 }
@@ -198,8 +198,20 @@ std::string Generator::invariants(const Class& subject) {
                      above != nullptr && plan_[*above].has_invariant ? "super.invariant();\n" : "", checks);
 }
 
-std::string Generator::guard_name(const Definition& operation) const {
-  // Overloads and overriding operations have counters and guards of their own.
+std::string Generator::copying(const Class& subject) const {
+  std::string copies;
+  for (const Definition* member : plan_[subject].data) {
+    if (plan_.takes_snapshots() && !member->is_static && may_hold_objects(*member->type))
+      copies += fmt::format("this.{0} = snapshot.of(this.{0});\n", plan_[*member].name);
+  }
+  return copies.empty() ? ""
+                        : "@Override\nprotected void copyParts(Snapshot snapshot) {\nsuper.copyParts(snapshot);\n" +
+                              copies + "}\n\n";
+}
+
+std::string Generator::guard_name(const Definition& guarded) const {
+  const Definition& operation = plan_.gate_of(guarded);
+  // Overloads have counters and guards of their own.
   std::size_t earlier = 0;
   for (const Class* ancestor : operation.owner->lineage) {
     earlier += std::ranges::count_if(ancestor->definitions, [&](const Definition* other) {
@@ -230,7 +242,9 @@ Code Generator::guard(const Definition& rule, const Definition& operation) {
   std::vector<Code> idle;
   bool is_own_passed = rule.groups.size() == 1;
   for (const auto& group : rule.groups) {
-    if (std::ranges::find(group, &operation) != group.end() && !std::exchange(is_own_passed, true)) continue;
+    if (std::ranges::any_of(group, [&](const Definition* one) { return &plan_.gate_of(*one) == &operation; }) &&
+        !std::exchange(is_own_passed, true))
+      continue;
     for (const Definition* other : group)
       idle.push_back({history_name(*other) + ".active() == 0", {Form::boolean}, Binding::equality});
   }
@@ -241,13 +255,15 @@ std::string Generator::guards(const Class& subject) {
   std::string text;
   for (const Class* ancestor : subject.lineage) {
     for (const Definition* operation : ancestor->definitions) {
-      if (!plan_[*operation].has_history) continue;
+      if (!plan_[*operation].has_history || &plan_.gate_of(*operation) != operation) continue;
       std::vector<Code> all;
       std::string comments;
       Position position = operation->position;
       if (ancestor != &subject) all.push_back({"super." + guard_name(*operation) + "()", {Form::boolean}});
       for (const Definition* rule : subject.definitions) {
-        if (std::ranges::find(rule->operations, operation) == rule->operations.end()) continue;
+        if (std::ranges::none_of(rule->operations,
+                                 [&](const Definition* one) { return &plan_.gate_of(*one) == operation; }))
+          continue;
         written(*rule, [&] { all.push_back(guard(*rule, *operation)); });
         comments += line_comment(rule->comment);
         position = rule->position;

@@ -10,6 +10,7 @@ namespace hanrei::vdm::javagen {
 // A statement, or an expression whose value is to be returned.
 bool Generator::body(const Node& node) {
   position_ = node.position;
+  if (lambda_depth_ == 0) names_in_lambdas_.clear();
   out_ += line_comment(node.comment);
   switch (node.kind) {
     case Kind::let: return let(node, 0, [&] { return body(*node.parts[0]); });
@@ -74,7 +75,7 @@ void Generator::local_function(const Definition& function) {
 
 bool Generator::let_be(const Node& node) {
   Search search = begin_search();
-  const int blocks = for_each(node.binds, node.parts[0]);
+  const int blocks = for_each(node.binds, node.parts[0], true);
   found(search, body(*node.parts[1]));
   close(blocks);
   position_ = node.position;
@@ -160,12 +161,10 @@ bool Generator::searched_cases(const Node& node, const Code& subject) {
 bool Generator::handlers(const Node& node) {
   const bool repeats = node.kind == Kind::tixe;
   const std::string raised = fresh("raised");
+  const std::string caught = fresh("caught");
   open("try");
   const bool completes = body(*node.parts[0]);
-  const std::string caught = fresh("caught");
   reopen("catch (Exit " + caught + ")");
-  names_in_scope_.insert(caught);
-  scopes_.back().push_back(caught);
   Search search = begin_search();
   // What a handler of `tixe` throws is offered to the handlers again.
   if (repeats) {
@@ -177,9 +176,9 @@ bool Generator::handlers(const Node& node) {
   for (const Arm& arm : node.arms) {
     Match match;
     if (arm.bind.source != nullptr)
-      match.steps[0].tests.push_back(source(arm.bind).then("elems().contains(" + thrown.text + ")", {Form::boolean}));
-    if (arm.bind.kind == BindKind::set)
-      match.steps[0].tests.back() = source(arm.bind).then("contains(" + thrown.text + ")", {Form::boolean});
+      match.steps[0].tests.push_back(source(arm.bind).then(
+          fmt::format("{}contains({})", arm.bind.kind == BindKind::set ? "" : "elems().", thrown.text),
+          {Form::boolean}));
     plan_match(*arm.bind.patterns[0], thrown, arm.bind.type, match);
     const int blocks = enter(match);
     if (repeats) open("try");

@@ -181,21 +181,24 @@ std::vector<std::pair<std::string, std::string>> Generator::support_classes() {
   for (const std::string& quote : quotes)
     constants += fmt::format("{}({}),\n", java_name(quote), java_literal("<" + quote + ">"));
   std::vector<std::pair<std::string, std::string>> classes;
-  if (!quotes.empty() || std::ranges::count(spec_.classes, "VDMUtil", &Class::name) > 0) {
+  if (!quotes.empty() || std::ranges::any_of(spec_.classes, [](const Class& one) {
+        return is_one_of(one.name, {"IO", "CSV", "VDMUtil"});
+      })) {
     classes.emplace_back(
-        "Quote",
-        fmt::format(
-            "/** Every quote of the specification, in the order of their names. */\npublic enum Quote {{\n{};\n\n"
-            "private final String shown_;\n\nQuote(String shown) {{\nshown_ = shown;\n}}\n\n"
-            "@Override\npublic String toString() {{\nreturn shown_;\n}}\n}}\n",
-            constants));
+        "Quote", javadoc("Every quote of the specification, in the order of their names.") + "public enum Quote {\n" +
+                     constants + ";\n\nprivate final String shown_;\n\nQuote(String shown) {\nshown_ = shown;\n}\n" +
+                     getter("String toString()", "shown_") + "}\n");
   }
   for (const std::size_t size : tuple_sizes_) {
-    classes.emplace_back(fmt::format("Tuple{}", size),
-                         fmt::format("public record Tuple{}<{}>({}) implements Compound {{\n@Override\npublic String "
-                                     "tag() {{\nreturn \"\";\n}}\n\n"
-                                     "@Override\npublic Object[] fields() {{\nreturn new Object[] {{{}}};\n}}\n}}\n",
-                                     size, numbered(size, "T", ""), numbered(size, "T", "_"), numbered(size, "", "_")));
+    const std::string name = fmt::format("Tuple{}", size);
+    const std::string fields = numbered(size, "", "_");
+    std::string text = fmt::format("public record {}<{}>({}) implements Compound {{\n", name, numbered(size, "T", ""),
+                                   numbered(size, "T", "_"));
+    text += getter("String tag()", "\"\"") + getter("Object[] fields()", "new Object[] {" + fields + "}");
+    if (plan_.takes_snapshots())
+      text += getter("Compound copy(Snapshot snapshot)",
+                     fmt::format("new {}<>(snapshot.of({}))", name, replace_all(fields, ", ", "), snapshot.of(")));
+    classes.emplace_back(name, text + "}\n");
   }
   for (const std::size_t size : function_sizes_) {
     classes.emplace_back(fmt::format("Function{}", size),

@@ -210,6 +210,10 @@ Code Generator::quantified(const Node& node, const JavaType& type) {
   const JavaType& element = items.type.parts[0];
   const std::string holds = over(node.binds[0], element, {Form::boolean}, [&] { return condition(test); }).loose();
   if (!counts) return items.then((node.kind == Kind::forall ? "all(" : "any(") + holds + ")", type);
+  if (node.kind == Kind::exists1 && items.type.form == Form::sequence)
+    return {
+        fmt::format("{0}.toSeq({1}, {2} -> {2}).size() == 1", items.at(Binding::primary), holds, fresh("each", true)),
+        type, Binding::equality};
   const Code chosen =
       (items.type.form == Form::set ? items : items.then("elems()", {})).then("filter(" + holds + ")", {});
   return node.kind == Kind::iota ? chosen.then("only()", element)
@@ -222,7 +226,8 @@ Code Generator::gathered(const Node& node, const JavaType& type) {
     const std::string list = fresh("found");
     line("final List<Object> " + list + " = new ArrayList<>();");
     int blocks = 0;
-    if (node.kind == Kind::iota || (node.binds.size() == 1 && node.binds[0].patterns.size() == 1)) {
+    if (node.kind == Kind::iota ||
+        (node.binds.size() == 1 && node.binds[0].patterns.size() == 1 && node.binds[0].kind != BindKind::sequence)) {
       Match match;
       const Code items = source(node.binds[0]);
       const Code each = add_loop(match, items, items.type.parts[0]);
@@ -333,7 +338,7 @@ Code Generator::class_test(const Node& node) {
     return {fmt::format("Vdm.sameClass({}, {})", first.loose(), as(*node.parts[1], {}).loose()), boolean};
   if (node.kind == Kind::same_base_class) {
     return computed(boolean, [&] {
-      const Code one = declare("first", first.type.form == Form::any ? as(*node.parts[0], {}) : first);
+      const Code one = declare("first", as(*node.parts[0], {}));
       const Code other = declare("second", as(*node.parts[1], {}));
       std::vector<Code> roots;
       for (const Class& root : spec_.classes) {

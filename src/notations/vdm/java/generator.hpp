@@ -89,7 +89,7 @@ class Generator {
   void reopen(const std::string& heading);
   void close(int blocks = 1);
   std::string aside(const std::function<void()>& write);
-  std::string fresh(const std::string& wanted);
+  std::string fresh(const std::string& wanted, bool is_of_lambda = false);
   Code declare(const std::string& name, const Code& value);
   Code simple(const std::string& name, const Code& value);
   void bind(const Definition& variable, const Code& value);
@@ -174,7 +174,7 @@ class Generator {
   int enter(const Match& match);
   bool matched(const Pattern& pattern, const Code& value, const Rest& rest);
   Code source(const Bind& bind);
-  int for_each(std::span<const Bind> binds, const Node* filter);
+  int for_each(std::span<const Bind> binds, const Node* filter, bool order_matters = false);
 
   // control.cpp
   bool body(const Node& node);
@@ -222,9 +222,10 @@ class Generator {
   std::string written(const Definition& member, const std::function<void()>& write);
   void default_constructor(const Class& subject);
   [[nodiscard]] std::string field_name(const Type& record, std::size_t index) const;
+  [[nodiscard]] std::string copying(const Class& subject) const;
   std::string invariants(const Class& subject);
   std::string guards(const Class& subject);
-  [[nodiscard]] std::string guard_name(const Definition& operation) const;
+  [[nodiscard]] std::string guard_name(const Definition& guarded) const;
   Code guard(const Definition& rule, const Definition& operation);
   [[nodiscard]] std::string history_name(const Definition& operation) const;
   void start_up(const Class& subject);
@@ -258,6 +259,8 @@ class Generator {
   std::string after_member_;  // methods that the one being written needs
   std::vector<std::vector<std::string>> scopes_;
   std::unordered_set<std::string> names_in_scope_;
+  // Those that lambdas of this statement have used. Java lets none of them be the name of what the statement declares.
+  std::unordered_set<std::string> names_in_lambdas_;
   std::unordered_map<const Definition*, Local> locals_;
   std::unordered_map<const Definition*, Code> old_values_;
   // A lambda cannot use a variable that changes, so the statement that it stands in copies those first.

@@ -30,7 +30,8 @@ JavaFile source_file(const std::string& name, const std::string& code) {
   for (const std::string_view path :
        {"java.util.ArrayList", "java.util.List", "java.util.function.BiFunction", "java.util.function.Function",
         "java.util.function.Supplier", "vdm.Choice", "vdm.Compound", "vdm.Contract", "vdm.Exit", "vdm.History",
-        "vdm.Library", "vdm.Seq", "vdm.Vdm", "vdm.VdmMap", "vdm.VdmObject", "vdm.VdmSet", "vdm.VdmToken"}) {
+        "vdm.Library", "vdm.Seq", "vdm.Snapshot", "vdm.Vdm", "vdm.VdmMap", "vdm.VdmObject", "vdm.VdmSet",
+        "vdm.VdmToken"}) {
     if (mentions(code, path.substr(path.rfind('.') + 1))) imports += fmt::format("import {};\n", path);
   }
   return lay_out(name + ".java", imports + "\n" + code);

@@ -8,11 +8,12 @@ namespace {
 
 using OpenNames = std::vector<const Definition*>;
 
+constexpr std::size_t most_names = 12;
+
 // Goes behind a name, unless it is being defined in terms of itself.
 template <typename Result>
 Result behind_name(const Type& type, OpenNames& open, Result if_recursive, Result (*visit)(const Type&, OpenNames&)) {
-  constexpr std::size_t most_names = 12;
-  if (open.size() > most_names || std::ranges::find(open, type.definition) != open.end()) return if_recursive;
+  if (open.size() == most_names || std::ranges::find(open, type.definition) != open.end()) return if_recursive;
   open.push_back(type.definition);
   Result result = visit(*type.definition->type, open);
   open.pop_back();
@@ -76,7 +77,14 @@ bool is_restricted(const Type& type, OpenNames& open) {
   if (type.kind != TypeKind::named)
     return std::ranges::any_of(type.parts, [&](const Type* part) { return is_restricted(*part, open); });
   return type.definition->type->kind != TypeKind::record &&
-         (type.definition->invariant != nullptr || behind_name(type, open, false, is_restricted));
+         (type.definition->invariant != nullptr || open.size() == most_names ||
+          behind_name(type, open, false, is_restricted));
+}
+
+bool holds_objects(const Type& type, OpenNames& open) {
+  if (type.kind == TypeKind::named) return open.size() == most_names || behind_name(type, open, false, holds_objects);
+  return type.kind == TypeKind::object || type.kind == TypeKind::any ||
+         std::ranges::any_of(type.parts, [&](const Type* part) { return holds_objects(*part, open); });
 }
 
 JavaType join_present(const JavaType& first, const JavaType& second) {
@@ -171,6 +179,11 @@ bool needs_rebuilding(const JavaType& from, const JavaType& to) {
       return true;
   }
   return false;
+}
+
+bool may_hold_objects(const Type& type) {
+  OpenNames open;
+  return holds_objects(type, open);
 }
 
 bool is_implied_by_java(const Type& type) {

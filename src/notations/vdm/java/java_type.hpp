@@ -51,6 +51,7 @@ bool has_same_erasure(const JavaType& first, const JavaType& second);
 // Whether a value must be rebuilt, and not only cast, to be held as another type.
 bool needs_rebuilding(const JavaType& from, const JavaType& to);
 
+bool may_hold_objects(const Type& type);
 // Whether every value of its Java type, but null, is of this type.
 bool is_implied_by_java(const Type& type);
 // Whether a value may be of its shape and yet break an invariant. Records see to their own.

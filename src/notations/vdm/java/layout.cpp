@@ -24,8 +24,9 @@ bool is_taken(std::string_view name) {
       "clone equals finalize getClass hashCode notify notifyAll toString wait "
       "ArrayList BiFunction Boolean Character Double Function List Long Math Number Object Override String Supplier "
       "Thread "
-      "Choice Compound Contract Exit History Library Main Quote Seq Vdm VdmMap VdmObject VdmSet VdmToken Verify vdm "
-      "checkInvariant comparedFields constructed invariant startThread",
+      "Choice Compound Contract Exit History Library Main Quote Seq Snapshot Vdm VdmMap VdmObject VdmSet VdmToken "
+      "Verify vdm "
+      "checkInvariant comparedFields constructed copyParts invariant startThread",
       ' ');
   static const std::unordered_set<std::string_view> taken(words.begin(), words.end());
   std::string_view arity = name;
@@ -120,6 +121,10 @@ std::string line_comment(std::string_view comment) {
   if (comment.empty()) return text;
   for (const std::string_view line : split(comment, '\n')) text += "// " + harmless(line) + "\n";
   return text;
+}
+
+std::string getter(std::string_view heading, std::string_view value) {
+  return fmt::format("\n@Override\npublic {} {{\nreturn {};\n}}\n", heading, value);
 }
 
 std::string origin_mark(Position position) {

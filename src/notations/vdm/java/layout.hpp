@@ -13,6 +13,9 @@ std::string java_literal(std::string_view text, char mark = '"');
 std::string javadoc(std::string_view comment);
 std::string line_comment(std::string_view comment);
 
+// A public method that overrides another and only returns a value.
+std::string getter(std::string_view heading, std::string_view value);
+
 // What a line starts with to say where it comes from.
 std::string origin_mark(Position position);
 // Indents by braces, breaks long lines, and takes the marks out.

@@ -112,13 +112,27 @@ void Generator::method(const Definition& callable) {
   std::vector<Code> parameters = open_method(modifiers(callable) + (plan.is_abstract ? "abstract " : "") + result,
                                              callable, plan.name, plan.parameters);
   if (plan.is_abstract) return;
-  if (!plan.inner_name.empty()) {
+  if (plan.has_history) {
+    line(fmt::format("{}.enter({}::{});", history_name(callable), plan.is_static ? plan_[*class_].name : "this",
+                     guard_name(callable)));
+    open("try");
+  }
+  if (plan.inner_name.empty()) {
+    implementation(callable, parameters);
+  } else {
     line(fmt::format("{}{}({});", plan.type.form == Form::nothing ? "" : "return ", plan.inner_name,
                      listed_code(parameters)));
-    close();
-    out_ += "\n";
-    parameters = open_method("final " + result, callable, plan.inner_name, plan.parameters);
   }
+  if (plan.has_history) {
+    position_ = callable.position;
+    reopen("finally");
+    line(history_name(callable) + ".leave();");
+    close();
+  }
+  close();
+  if (plan.inner_name.empty()) return;
+  out_ += "\n";
+  parameters = open_method("final " + result, callable, plan.inner_name, plan.parameters);
   implementation(callable, parameters);
   close();
 }
@@ -163,19 +177,7 @@ bool Generator::implementation(const Definition& callable, const std::vector<Cod
   const MemberPlan& plan = plan_[callable];
   frame_ = {plan.type};
   needless_return_ = plan.type.form == Form::nothing ? last_return(callable.body) : nullptr;
-  if (plan.has_history) {
-    line(fmt::format("{}.enter({}::{});", history_name(callable), plan.is_static ? plan_[*class_].name : "this",
-                     guard_name(callable)));
-    open("try");
-  }
-  const bool completes = curried(callable, 0, parameters) && falls_off();
-  if (plan.has_history) {
-    position_ = callable.position;
-    reopen("finally");
-    line(history_name(callable) + ".leave();");
-    close();
-  }
-  return completes;
+  return curried(callable, 0, parameters) && falls_off();
 }
 
 // At the end of a body that has not returned.
@@ -229,8 +231,11 @@ bool Generator::contract_and_body(const Definition& callable, const std::vector<
     return unspecified(callable, parameters);
   if (callable.post == nullptr) return body(*content);
   position_ = start_of(*callable.post);
-  for (const Definition* read : callable.old_reads)
-    old_values_[read] = declare("old" + capitalized(read->name), variable(*read, std::nullopt));
+  for (const Definition* read : callable.old_reads) {
+    Code old = variable(*read, std::nullopt);
+    if (needs_snapshot(callable, *read)) old.text = "new Snapshot().of(" + old.text + ")";
+    old_values_[read] = declare("old" + capitalized(read->name), old);
+  }
   const bool has_result = frame_.result.form != Form::nothing;
   Code result = callable.is_constructor ? self() : Code{};
   if (has_result) {
@@ -277,7 +282,7 @@ Code Generator::result_of_body(const Definition& callable, const std::vector<Cod
 
 bool Generator::unspecified(const Definition& callable, const std::vector<Code>& parameters) {
   position_ = callable.position;
-  if (class_ != nullptr && class_->is_library && test_support(callable, parameters)) return false;
+  if (class_ != nullptr && test_support(callable, parameters)) return false;
   if (const auto call = plan_[callable].is_native ? native_call(callable, listed_code(parameters)) : std::nullopt) {
     line(frame_.result.form == Form::nothing ? call->text + ";"
                                              : "return " + convert(*call, frame_.result).loose() + ";");

@@ -138,9 +138,8 @@ Code Generator::equality(const Node& node) {
   const bool are_primitive = form <= Form::character && (form == other || (is_numeric(form) && is_numeric(other))) &&
                              (left.type.is_primitive() || right.type.is_primitive()) && !may_be_nil(*node.parts[0]) &&
                              !may_be_nil(*node.parts[1]);
-  const bool are_unique =
-      form == other &&
-      (form == Form::quote || (form == Form::object && left.type.object_class == right.type.object_class));
+  const bool are_unique = form == other && (form == Form::quote || (form == Form::object && !plan_.takes_snapshots() &&
+                                                                    left.type.object_class == right.type.object_class));
   const bool tests_nil = other == Form::null && !left.type.is_primitive() && form != Form::nothing;
   if (are_primitive || are_unique || tests_nil)
     return infix(left, is_equal ? "==" : "!=", right, Binding::equality, Form::boolean);

@@ -10,6 +10,10 @@ namespace {
 
 Code comparison(const std::string& text) { return {text, {Form::boolean}, Binding::equality}; }
 
+bool has_repeats(const Pattern* pattern) {
+  return pattern->repeats || std::ranges::any_of(pattern->parts, has_repeats);
+}
+
 // How many elements a pattern for a collection takes, if that is fixed.
 std::optional<std::size_t> fixed_size(const Pattern& pattern) {
   if (pattern.kind == PatternKind::sequence || pattern.kind == PatternKind::set) return pattern.parts.size();
@@ -216,28 +220,32 @@ Code Generator::source(const Bind& bind) {
 }
 
 // Opens loops over the binds, and says how many blocks that took.
-int Generator::for_each(std::span<const Bind> binds, const Node* filter) {
+int Generator::for_each(std::span<const Bind> binds, const Node* filter, bool order_matters) {
   std::vector<Code> sources;
   for (const Bind& bind : binds) {
     const bool is_used_once = binds.size() == 1 && bind.patterns.size() == 1;
     sources.push_back(is_used_once ? source(bind) : simple("source", source(bind)));
   }
-  int blocks = 0;
+  std::vector<std::pair<const Pattern*, const Code*>> loops;
   for (std::size_t i = 0; i < binds.size(); ++i) {
-    const JavaType& element = sources[i].type.parts[0];
-    for (const Pattern* pattern : binds[i].patterns) {
+    for (const Pattern* pattern : binds[i].patterns) loops.emplace_back(pattern, &sources[i]);
+  }
+  // As in the interpreter, the first name changes fastest.
+  if (order_matters && std::ranges::none_of(loops, [](const auto& loop) { return has_repeats(loop.first); }))
+    std::ranges::reverse(loops);
+  int blocks = 0;
+  for (const auto& [pattern, items] : loops) {
+    JavaType element = items->type.parts[0];
+    if (pattern->kind == PatternKind::name && !pattern->repeats) {
+      element.boxed = element.nullable;
+      scopes_.emplace_back();
+      const Code each{fresh(pattern->name), element};
+      line(fmt::format("for (final {} {} : {}) {{", spelled(element), each.text, items->text));
+      locals_[pattern->variable] = {each};
+      ++blocks;
+    } else {
       Match match;
-      if (pattern->kind == PatternKind::name && !pattern->repeats) {
-        JavaType type = element;
-        type.boxed = type.nullable;
-        scopes_.emplace_back();
-        const Code each{fresh(pattern->name), type};
-        line(fmt::format("for (final {} {} : {}) {{", spelled(type), each.text, sources[i].text));
-        locals_[pattern->variable] = {each};
-        ++blocks;
-        continue;
-      }
-      plan_match(*pattern, add_loop(match, sources[i], element), nullptr, match);
+      plan_match(*pattern, add_loop(match, *items, element), nullptr, match);
       blocks += enter(match);
     }
   }

@@ -20,7 +20,20 @@ std::vector<const Node*> nodes_of(const Definition& member) {
   return {source.body, source.pre, source.post};
 }
 
+bool opens_old_value(const Node& node, const Definition& variable, bool is_opened) {
+  if (node.kind == Kind::old_name) return is_opened && node.definition == &variable;
+  is_opened |= node.kind == Kind::field || node.kind >= Kind::let || !node.binds.empty() ||
+               (node.kind == Kind::apply && is_callable(node.parts[0]->definition));
+  return std::ranges::any_of(children(node),
+                             [&](const Node* child) { return opens_old_value(*child, variable, is_opened); });
+}
+
 }  // namespace
+
+bool needs_snapshot(const Definition& operation, const Definition& variable) {
+  return operation.post != nullptr && may_hold_objects(*variable.type) &&
+         opens_old_value(*operation.post, variable, false);
+}
 
 bool any_node(const Node* node, const std::function<bool(const Node&)>& holds) {
   return node != nullptr && (holds(*node) || std::ranges::any_of(children(*node), [&](const Node* child) {
@@ -59,9 +72,10 @@ Plan::Plan(const Spec& spec, const Definition* entry, Diagnostics& refusals)
   }
   find_instance_methods();
   for (const Class& subject : spec.classes) choose_superclass(subject);
+  for (const Definition* member : all_) mark_watched(*member);
+  share_gates();
   for (const auto& [caller, callee] : qualified_calls_) note_call(*caller, *callee);
   for (const Class& subject : spec.classes) find_abstract(subject);
-  for (const Definition* member : all_) mark_watched(*member);
   order_data();
   name_classes();
   std::vector<const Class*> parents_first;
@@ -76,7 +90,25 @@ bool Plan::extends(const Class* descendant, const Class* ancestor) const {
   return descendant != nullptr;
 }
 
+const Definition& Plan::gate_of(const Definition& operation) const {
+  for (const Definition* overridden : operation.overridden) {
+    if (!operation.is_static && overridden->kind == DefinitionKind::operation && !overridden->is_static)
+      return *overridden;
+  }
+  return operation;
+}
+
+void Plan::share_gates() {
+  for (const Definition* member : all_) {
+    MemberPlan& gate = members_[gate_of(*member).id];
+    gate.has_history |= members_[member->id].has_history;
+    gate.keeps_total |= members_[member->id].keeps_total;
+  }
+  for (const Definition* member : all_) members_[member->id].has_history = members_[gate_of(*member).id].has_history;
+}
+
 void Plan::survey(const Definition& member) {
+  for (const Definition* read : member.old_reads) takes_snapshots_ |= needs_snapshot(member, *read);
   note_type(member, member.type);
   if (member.invariant != nullptr) members_[member.id].uses.push_back(member.invariant);
   for (const Node* root : nodes_of(member)) {
@@ -131,7 +163,7 @@ void Plan::note_use(const Definition& member, const Node& node) {
   }
 }
 
-// A`op() is not dispatched. Java can say that only of the method that a class inherits.
+// A`op() is not dispatched, and passes no guard again. Java can say that only of the method that a class inherits.
 void Plan::note_call(const Definition& member, const Node& callee) {
   const Definition& target = *callee.definition;
   MemberPlan& plan = members_[target.id];
@@ -141,8 +173,8 @@ void Plan::note_call(const Definition& member, const Node& callee) {
   }
   if (plan.is_static || plan.overriders.empty()) return;
   const Class* above = member.owner == nullptr ? nullptr : classes_[member.owner->id].superclass;
-  if (callee.kind == Kind::field || !extends(above, target.owner) || &dispatch(*above, target) != &target ||
-      is_left_to_subclasses(target))
+  if (callee.kind == Kind::field || plan.has_history || !extends(above, target.owner) ||
+      &dispatch(*above, target) != &target || is_left_to_subclasses(target))
     plan.inner_name = "own";
 }
 

@@ -11,6 +11,8 @@ namespace hanrei::vdm::javagen {
 // Whether it is so of the node or of one below it.
 bool any_node(const Node* node, const std::function<bool(const Node&)>& holds);
 bool calls_operation(const Node* node);
+// Whether a postcondition may look into the objects of this variable's old value.
+bool needs_snapshot(const Definition& operation, const Definition& variable);
 
 // What must be settled about a member before any code that uses it is written.
 struct MemberPlan {
@@ -55,6 +57,10 @@ class Plan {
   [[nodiscard]] bool extends(const Class* descendant, const Class* ancestor) const;
   [[nodiscard]] bool is_class_name(const std::string& name) const { return class_names_.contains(name); }
 
+  [[nodiscard]] bool takes_snapshots() const { return takes_snapshots_; }
+  // An operation shares the counters and guards of the one that it overrides.
+  [[nodiscard]] const Definition& gate_of(const Definition& operation) const;
+
  private:
   using Reached = std::unordered_set<const Definition*>;
 
@@ -69,6 +75,7 @@ class Plan {
   void choose_superclass(const Class& subject);
   void find_abstract(const Class& subject);
   void mark_watched(const Definition& rule);
+  void share_gates();
   void order_data();
   void place_data(const Definition& member, Reached& placed);
 
@@ -81,6 +88,7 @@ class Plan {
   [[nodiscard]] std::vector<const Definition*> family_of(const Definition& callable) const;
 
   const Spec& spec_;
+
   Diagnostics& refusals_;
   std::vector<MemberPlan> members_;
   std::vector<ClassPlan> classes_;
@@ -90,6 +98,7 @@ class Plan {
   std::unordered_set<const Class*> created_;
 
   std::unordered_set<const Class*> used_as_type_;
+  bool takes_snapshots_ = false;
 };
 
 }  // namespace hanrei::vdm::javagen

@@ -27,9 +27,24 @@ std::vector<const Definition*> tests_of(const Class& subject) {
 
 // Writes the body of an operation that VDMUnit leaves unspecified, if it is one.
 bool Generator::test_support(const Definition& callable, const std::vector<Code>& parameters) {
-  if (!is_one_of(callable.name, {"runTest", "testNames", "anotherOf"}) ||
-      callable.body->kind != Kind::not_yet_specified)
-    return false;
+  const std::string member = qualified_name(callable);
+  if (!class_->is_library || callable.body == nullptr || callable.body->kind != Kind::not_yet_specified) return false;
+  if (member == "TestRunner`println") {
+    line("Library.println(" + listed_code(parameters) + ");");
+    line("return;");
+    return true;
+  }
+  if (member == "TestRunner`samples") {
+    std::vector<Code> samples;
+    for (const Class& subject : spec_.classes) {
+      if (subject.name != "TestCase" && !plan_[subject].is_abstract &&
+          std::ranges::count(subject.lineage, "TestCase", &Class::name) > 0)
+        samples.push_back({"new " + plan_[subject].name + "()"});
+    }
+    line("return Seq.of(" + listed_code(samples) + ");");
+    return true;
+  }
+  if (!is_one_of(member, {"TestCase`runTest", "TestSuite`testNames", "TestSuite`anotherOf"})) return false;
   const Code test = parameters.empty() ? self() : parameters[0];
   for (const Class& subject : spec_.classes) {
     if (subject.is_library || plan_[subject].is_abstract || !descends_from(subject, *test.type.object_class)) continue;

@@ -68,12 +68,15 @@ std::string Generator::aside(const std::function<void()>& write) {
   return std::exchange(out_, std::move(outer));
 }
 
-std::string Generator::fresh(const std::string& wanted) {
+std::string Generator::fresh(const std::string& wanted, bool is_of_lambda) {
   const std::string stem = java_name(wanted);
   std::string name = stem;
-  for (int number = 2; plan_.is_class_name(name) || !names_in_scope_.insert(name).second; ++number)
+  for (int number = 2; plan_.is_class_name(name) || (!is_of_lambda && names_in_lambdas_.contains(name)) ||
+                       !names_in_scope_.insert(name).second;
+       ++number)
     name = stem + std::to_string(number);
   scopes_.back().push_back(name);
+  if (lambda_depth_ > 0) names_in_lambdas_.insert(name);
   return name;
 }
 
@@ -124,7 +127,7 @@ Code Generator::block_lambda(const JavaType& type, const std::vector<std::string
   std::vector<Code> parameters;
   ++lambda_depth_;
   std::string statements = aside([&] {
-    for (std::size_t i = 0; i < names.size(); ++i) parameters.push_back({fresh(names[i]), type.parts[i]});
+    for (std::size_t i = 0; i < names.size(); ++i) parameters.push_back({fresh(names[i], true), type.parts[i]});
     frame_ = {type.parts.back()};
     body(parameters);
   });

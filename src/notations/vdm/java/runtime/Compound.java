@@ -7,6 +7,11 @@ public interface Compound {
 
   Object[] fields();
 
+  /** With copies of the objects that it holds. */
+  default Compound copy(Snapshot snapshot) {
+    return this;
+  }
+
   /** The fields that count for equality. */
   default Object[] comparedFields() {
     return fields();

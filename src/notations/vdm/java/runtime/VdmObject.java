@@ -1,7 +1,7 @@
 package vdm;
 
 /** The base of every class: identity, the invariant and the thread. */
-public abstract class VdmObject {
+public abstract class VdmObject implements Cloneable {
   private static long created;
 
   /** Sets of objects are in the order of their creation. */
@@ -20,6 +20,17 @@ public abstract class VdmObject {
   /** Runs the class's {@code thread}. */
   protected void thread() {
     throw Contract.failure("the object has no thread");
+  }
+
+  /** Puts copies in place of the objects that its variables hold. */
+  protected void copyParts(Snapshot snapshot) {}
+
+  final VdmObject shallowCopy() {
+    try {
+      return (VdmObject) clone();
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
   }
 
   /** From here on the invariants must hold. */
