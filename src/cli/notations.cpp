@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 
+#include "bridges/vdm_java/via_java.hpp"
 #include "notations/csp/csp.hpp"
 #include "notations/eventb/notation.hpp"
 #include "notations/java/model/notation.hpp"
 #include "notations/promela/promela.hpp"
 #include "notations/tables/tables.hpp"
-#include "notations/vdm/vdm.hpp"
 #include "support/suggestion.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
@@ -20,7 +20,7 @@ namespace hanrei::cli {
 std::span<const engine::Notation* const> all_notations() {
   // The first that claims the files reads them.
   static const std::array notations{
-      &eventb::notation(), &vdm::notation(), &java::notation(), &tables::notation(), &promela::notation(), &csp::notation(),
+      &eventb::notation(), &vdm_java::notation(), &java::notation(), &tables::notation(), &promela::notation(), &csp::notation(),
   };
   return notations;
 }

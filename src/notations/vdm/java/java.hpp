@@ -7,6 +7,7 @@ namespace hanrei::vdm {
 struct JavaFile {
   std::string name;
   std::string text;
+  const Class* origin = nullptr;
   std::vector<Position> origins;  // of each line; its own line is 0 where it comes from nowhere
 };
 
