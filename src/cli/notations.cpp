@@ -20,7 +20,8 @@ namespace hanrei::cli {
 std::span<const engine::Notation* const> all_notations() {
   // The first that claims the files reads them.
   static const std::array notations{
-      &eventb::notation(), &vdm_java::notation(), &java::notation(), &tables::notation(), &promela::notation(), &csp::notation(),
+      &eventb::notation(), &vdm_java::notation(), &java::notation(),
+      &tables::notation(), &promela::notation(),  &csp::notation(),
   };
   return notations;
 }

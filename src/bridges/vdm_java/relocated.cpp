@@ -30,13 +30,15 @@ std::string with_lines(std::string_view original, const std::vector<vdm::Positio
 
 class RelocatedProgram final : public java::Program {
  public:
-  RelocatedProgram(std::shared_ptr<const Program> compiled, const std::vector<vdm::JavaFile>& files, const vdm::Spec& spec)
+  RelocatedProgram(std::shared_ptr<const Program> compiled, const std::vector<vdm::JavaFile>& files,
+                   const vdm::Spec& spec)
       : Program(*compiled), compiled_(std::move(compiled)) {
     sources.clear();
     user_classes.clear();
     for (const std::string& name : compiled_->user_classes) {
       const java::SourceFile* source = compiled_->find_source(name, "");
-      const auto generated = source == nullptr ? files.end() : std::ranges::find(files, source->path, &vdm::JavaFile::name);
+      const auto generated =
+          source == nullptr ? files.end() : std::ranges::find(files, source->path, &vdm::JavaFile::name);
       const auto bytes = compiled_->find_class(name);
       if (generated == files.end() || !bytes) continue;
       if (name == main_class) {
@@ -63,7 +65,8 @@ class RelocatedProgram final : public java::Program {
     return compiled_->find_resource(name);
   }
 
-  [[nodiscard]] const java::SourceFile* find_source(std::string_view class_name, std::string_view /*source_file*/) const override {
+  [[nodiscard]] const java::SourceFile* find_source(std::string_view class_name,
+                                                    std::string_view /*source_file*/) const override {
     const auto own = classes_.find(class_name);
     return own == classes_.end() ? nullptr : &sources[own->second.source];
   }
@@ -75,7 +78,8 @@ class RelocatedProgram final : public java::Program {
   };
 
   void add(const std::string& name, std::string bytes, const java::SourceFile& source) {
-    const auto index = static_cast<std::size_t>(std::ranges::find(sources, source.path, &java::SourceFile::path) - sources.begin());
+    const auto index =
+        static_cast<std::size_t>(std::ranges::find(sources, source.path, &java::SourceFile::path) - sources.begin());
     if (index == sources.size()) sources.push_back(source);
     classes_[name] = {std::move(bytes), index};
     user_classes.push_back(name);
@@ -87,7 +91,8 @@ class RelocatedProgram final : public java::Program {
 
 }  // namespace
 
-std::shared_ptr<const java::Program> relocated(std::shared_ptr<const java::Program> compiled, const std::vector<vdm::JavaFile>& files, const vdm::Spec& spec) {
+std::shared_ptr<const java::Program> relocated(std::shared_ptr<const java::Program> compiled,
+                                               const std::vector<vdm::JavaFile>& files, const vdm::Spec& spec) {
   return std::make_shared<RelocatedProgram>(std::move(compiled), files, spec);
 }
 

@@ -59,9 +59,9 @@ std::vector<JavaFile> Generator::files() {
                                 });
   }
   for (const Class& subject : spec_.classes) {
-files.push_back(source_file(plan_[subject].name, texts[subject.id] + "}\n"));
-files.back().origin = &subject;
-}
+    files.push_back(source_file(plan_[subject].name, texts[subject.id] + "}\n"));
+    files.back().origin = &subject;
+  }
   for (const auto& [name, code] : support_classes()) files.push_back(source_file(name, code));
   return files;
 }
