@@ -146,8 +146,15 @@ void Machine::push(const Method& method, Slot* slots, std::uint8_t flags) {
     if (frame_ >= frame_limit_ + spare_frames || slots + code.size > slot_limit_ + spare_stack_slots)
       throw Unsupported{"the stack overflows in a method that the machine itself has called"};
   }
-  if (code.inherits == 0) flags &= ~Frame::quiet;
+  if (code.inherits == 0 && (flags & Frame::quiet) != 0) {
+    flags &= ~Frame::quiet;
+    speak_up();
+  }
   *++frame_ = {&code, code.operations.data(), slots, 0, flags};
+}
+
+void Machine::speak_up() {
+  for (Frame* frame = frame_; (frame->flags & Frame::quiet) != 0; --frame) frame->flags &= ~Frame::quiet;
 }
 
 std::uint8_t Machine::pop() {
@@ -166,8 +173,8 @@ bool Machine::run_native(const Method& method, Slot* arguments, std::uint8_t& fl
   Call call{*this, method, arguments};
   method.native(call);
   if (stop_ || frame_ != caller) return false;
-  if (call.sequel == Call::Sequel::runs_quietly) flags |= Frame::quiet;
-  if (call.sequel == Call::Sequel::runs_quietly || call.sequel == Call::Sequel::runs_bytecode) return true;
+  flags = (frame_->flags & Frame::quiet) | call.frame_flags;
+  if (call.sequel == Call::Sequel::runs_bytecode) return true;
   if (method.result != 'V') frame_->slots[frame_->at->a] = call.result;
   ++frame_->at;
   if (call.sequel == Call::Sequel::returns_and_pauses && nested_ == 0) pause(Wait::turn);

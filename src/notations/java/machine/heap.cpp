@@ -109,29 +109,31 @@ void Heap::undo() {
   collect_at_ = least_between_collections;
 }
 
-void Heap::start_from(std::span<const Object* const> objects) {
+void Heap::start_from(std::span<const Object* const> objects, std::size_t kept) {
   undo();
-  for (const Ref ref : overlaid_) table_[ref] = originals_[ref];
+  for (const auto& [ref, before] : overlaid_) table_[ref] = before;
   overlaid_.clear();
   if (const std::uint32_t version = runtime_.boot_version(); is_booting_ || version != boot_version_) {
     boot_version_ = version;
     for (const Ref ref : fetched_) table_[ref] = originals_[ref] = nullptr;
     fetched_.clear();
   }
-  std::ranges::copy(objects, &table_[first_own]);
-  end_ = inherited_end_ = first_own + objects.size();
+  std::ranges::copy(objects, &table_[first_own + kept]);
+  end_ = inherited_end_ = first_own + kept + objects.size();
 }
 
 std::vector<Ref> Heap::changed_boot_objects() const {
-  std::vector<Ref> refs = overlaid_;
-  for (const Change& change : changes_) {
-    if (change.ref < first_own) refs.push_back(change.ref);
+  std::vector<Ref> refs;
+  for (const auto* list : {&overlaid_, &changes_}) {
+    for (const Change& change : *list) {
+      if (change.ref < first_own) refs.push_back(change.ref);
+    }
   }
   return refs;
 }
 
 void Heap::overlay(Ref ref, const Object& version) {
-  overlaid_.push_back(ref);
+  overlaid_.push_back({ref, table_[ref]});
   table_[ref] = &version;
 }
 

@@ -37,8 +37,8 @@ class Heap {
 
   // Takes back every change since start_from().
   void undo();
-  // Its own objects are these, from `first_own` on, and the boot heap's are as they were at boot.
-  void start_from(std::span<const Object* const> objects);
+  // Its own objects are those that it had, up to `kept`, and then these. No overlay is left.
+  void start_from(std::span<const Object* const> objects, std::size_t kept = 0);
   void overlay(Ref ref, const Object& version);
   // The boot heap's own version.
   const Object& original(Ref ref);
@@ -68,7 +68,7 @@ class Heap {
   std::vector<Ref> free_;
   std::vector<Change> changes_;
   std::vector<Ref> fetched_;
-  std::vector<Ref> overlaid_;
+  std::vector<Change> overlaid_;
   std::vector<Ref> pending_;
 };
 

@@ -310,12 +310,13 @@ elsewhere:
   invoke:
     r += at->c;
     const Code* code = callee->plain_code.get();
-    if (code == nullptr || frame >= frame_limit_ || r + code->size > slot_limit_) {
+    const std::uint8_t quiet = frame->flags & Frame::quiet;
+    if (code == nullptr || quiet > code->inherits || frame >= frame_limit_ || r + code->size > slot_limit_) {
       invoke_slowly(*callee, r);
       goto elsewhere;
     }
     at = code->operations.data();
-    frame[1] = {code, at, r, 0, static_cast<std::uint8_t>(frame->flags & code->inherits)};
+    frame[1] = {code, at, r, 0, quiet};
     frame_ = ++frame;
     if (--fuel_ <= 0 && !refuel()) return;
   }

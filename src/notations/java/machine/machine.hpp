@@ -16,6 +16,9 @@ struct Frame {
   static constexpr std::uint8_t repeats = 2;   // afterwards the caller tries its instruction again
   static constexpr std::uint8_t boundary = 4;  // C++ called it
   static constexpr std::uint8_t owns_timer = 8;
+  // It is quiet from each turn that it gets until it calls the program's own code. See natives/library_actions.cpp.
+  static constexpr std::uint8_t acts = 16;
+  static constexpr std::uint8_t stands_apart = 32;  // from the action of its caller
 
   const Code* code;
   const Operation* at;
@@ -141,6 +144,8 @@ class Machine {
   [[nodiscard]] std::span<Frame> frames() const { return {frames_.data() + 1, frame_ + 1}; }
   [[nodiscard]] bool is_booting() const { return is_booting_; }
   [[nodiscard]] bool is_quiet() const { return nested_ > 0 || (frame_->flags & Frame::quiet) != 0; }
+  // Ends the quiet of the innermost frames.
+  void speak_up();
   // Whether there are other threads to reckon with.
   [[nodiscard]] bool is_concurrent() const { return is_concurrent_; }
   // The innermost line of the user's code, or failing that of any.
@@ -233,6 +238,7 @@ class Machine {
 
   void begin_step(unsigned number);
   void unpack();
+  void resume_action();
   bool refuel();
   bool is_going_round();
   void record(Ref ref, const Field& field, Access access);

@@ -22,13 +22,14 @@ Slot slot_of(T value) {
 
 // A native that does nothing returns zero or null. If something of the Machine gives false, it must return at once.
 struct Call {
-  enum class Sequel : std::uint8_t { returns, returns_and_pauses, runs_bytecode, runs_quietly, has_called };
+  enum class Sequel : std::uint8_t { returns, returns_and_pauses, runs_bytecode, has_called };
 
   Machine& vm;
   const Method& method;
   Slot* arguments;
   Slot result = 0;
   Sequel sequel = Sequel::returns;
+  std::uint8_t frame_flags = 0;  // for the bytecode, if that runs
 
   // By slots: the receiver is the first, and a long or a double takes two.
   [[nodiscard]] Ref ref(std::size_t slot) const { return static_cast<Ref>(arguments[slot]); }
@@ -50,7 +51,10 @@ struct Call {
   // The method's own bytecode runs after all.
   void decline() { sequel = Sequel::runs_bytecode; }
   // The same, in a frame that is Frame::quiet.
-  void run_quietly() { sequel = Sequel::runs_quietly; }
+  void run_quietly() {
+    frame_flags = Frame::quiet;
+    decline();
+  }
   // Another method runs in its place, as part of the program: it may wait, choose and race. It must give the same kind
   // of result. An Assembler can write one that does more around the call.
   void continue_as(const Method& other, std::span<const Slot> other_arguments);

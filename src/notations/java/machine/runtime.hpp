@@ -21,6 +21,7 @@ enum class Habit : std::uint8_t {
   observes_threads,  // asks whether one is alive
   observes_locks,    // asks whether one is held
   observes_queues,   // depends on who waits for a lock, or in which order
+  observes_sizes,    // of a concurrent map
   reads_clock        // the last
 };
 

@@ -195,6 +195,15 @@ void Machine::unpack() {
   }
 }
 
+void Machine::resume_action() {
+  Frame* outermost = frame_ + 1;
+  for (Frame* frame = frame_; frame->code->inherits != 0; --frame) {
+    if ((frame->flags & Frame::acts) != 0) outermost = frame;
+    if ((frame->flags & Frame::stands_apart) != 0) break;
+  }
+  for (; outermost <= frame_; ++outermost) outermost->flags |= Frame::quiet;
+}
+
 Site Machine::site_of(const Thread& thread) {
   Site best;
   for (std::size_t word = 0; word < thread.frames.size();) {
@@ -252,7 +261,10 @@ Outcome Machine::step(unsigned number) {
     turn_fuel_ = fuel_;
   }
   earlier_trail_.clear();
-  if (self.wait >= Wait::turn) std::swap(self.trail, earlier_trail_);
+  if (self.wait >= Wait::turn) {
+    std::swap(self.trail, earlier_trail_);
+    resume_action();
+  }
   fresh_accesses_ = self.trail.size();
   compact_at_ = 2 * self.trail.size() + 4096;
   try {

@@ -110,7 +110,7 @@ class JavaModel::Walker final : public engine::Explorer {
       effort_ += vm.effort();
       if (outcome == Outcome::moved) {
         out.make_room(1, size_);
-        out.words()[size_] = machine_.save();
+        out.words()[size_] = machine_.save_result();
         out.labels()[size_++] = label;
       } else if (const std::pair failure(label, model_.fault_of(outcome, vm.failure));
                  std::ranges::count(failures_, failure) == 0) {

@@ -135,7 +135,7 @@ std::vector<Episode> Narrator::finish(Outcome outcome) {
     }
     flush_output();
     if (thread.life != Life::alive) episodes_.back().description.notes.emplace_back("ends");
-    episodes_.back().state = machine_.save();
+    episodes_.back().state = machine_.save_result();
     return std::move(episodes_);
   }
   const Place& place = vm.failure.place;

@@ -6,9 +6,18 @@ namespace hanrei::java {
 namespace {
 
 constexpr std::size_t objects_in_list = 16;
+constexpr std::size_t least_worth_pinning = 1000;
 
 // The words of a root. The threads follow, and then the lists of objects.
-enum RootWord : std::uint8_t { thread_count, overlay_list, word_of_host, clock_low, clock_high, root_header };
+enum RootWord : std::uint8_t {
+  thread_count,
+  overlay_list,
+  pinned_list,
+  word_of_host,
+  clock_low,
+  clock_high,
+  root_header
+};
 constexpr std::uint32_t exited = UINT32_MAX;  // in place of the count
 
 static_assert(std::has_unique_object_representations_v<ThreadStatus> &&
@@ -35,6 +44,7 @@ StoredMachine::StoredMachine(Runtime& runtime, Store& store, bool has_watched_fi
 }
 
 std::uint32_t StoredMachine::initial_state() {
+  load_pinned(0);
   vm.start_program();
   loaded_ = loaded_overlays_ = 0;
   overlays_.clear();
@@ -52,6 +62,7 @@ void StoredMachine::load(std::uint32_t state) {
     vm.heap.undo();
     return;
   }
+  if (root[pinned_list] != pinned_) load_pinned(root[pinned_list]);
   const Store::Words lists = root.subspan(root_header + vm.threads.size());
   loaded_lists_.resize(lists.size());
   const std::size_t count = lists.empty() ? 0 : (lists.size() - 1) * objects_in_list + store_.at(lists.back()).size();
@@ -65,13 +76,22 @@ void StoredMachine::load(std::uint32_t state) {
       objects_[position++] = &object_in(store_.at(object));
     }
   }
-  vm.heap.start_from(objects_);
+  vm.heap.start_from(objects_, first_loose_ - Heap::first_own);
   const Store::Words pairs = store_.at(loaded_overlays_ = root[overlay_list]);
   overlays_.clear();
   for (std::size_t i = 0; i < pairs.size(); i += 2) {
     overlays_.push_back({pairs[i], pairs[i + 1]});
     vm.heap.overlay(pairs[i], object_in(store_.at(pairs[i + 1])));
   }
+}
+
+void StoredMachine::load_pinned(std::uint32_t list) {
+  pinned_ = list;
+  const Store::Words numbers = list == 0 ? Store::Words() : store_.at(list);
+  std::vector<const Object*> objects(numbers.size());
+  std::ranges::transform(numbers, objects.begin(), [&](std::uint32_t number) { return &object_in(store_.at(number)); });
+  vm.heap.start_from(objects);
+  first_loose_ = Heap::first_own + objects.size();
 }
 
 void StoredMachine::load_threads(Store::Words root) {
@@ -91,6 +111,7 @@ void StoredMachine::load_threads(Store::Words root) {
       part->assign(held.begin(), held.end());
     }
     thread.trail.resize(words.size_bytes() / sizeof(Access));
+    is_at_start_ = vm.threads.size() == 1 && thread.wait == Wait::start;
     if (!words.empty()) std::memcpy(static_cast<void*>(thread.trail.data()), words.data(), words.size_bytes());
   }
 }
@@ -117,14 +138,15 @@ bool StoredMachine::is_unchanged(const Object& object) {
 std::uint32_t StoredMachine::save_overlays() {
   new_overlays_ = overlays_;
   for (const Heap::Change& change : vm.heap.changes()) {
-    if (change.ref >= Heap::first_own) continue;
+    if (change.ref >= first_loose_) continue;
     const auto place = std::ranges::lower_bound(new_overlays_, change.ref, {}, &Overlay::ref);
     if (place == new_overlays_.end() || place->ref != change.ref) new_overlays_.insert(place, {change.ref, 0});
   }
   list_.clear();
   for (auto [ref, version] : new_overlays_) {
     if (!is_unchanged(vm.heap.at(ref))) {
-      const Object& original = vm.heap.original(ref);
+      const Object& original = ref < Heap::first_own ? vm.heap.original(ref)
+                                                     : object_in(store_.at(store_.at(pinned_)[ref - Heap::first_own]));
       if (std::memcmp(scratch_.data(), &original, original.total_size()) == 0) continue;
       version = add(scratch_, version);
     }
@@ -136,8 +158,7 @@ std::uint32_t StoredMachine::save_overlays() {
 void StoredMachine::save_new_objects() {
   while (saved_objects_.size() < order_.size()) {
     const Ref ref = order_[saved_objects_.size()];
-    const std::uint32_t loaded =
-        ref - Heap::first_own < loaded_objects_.size() ? loaded_objects_[ref - Heap::first_own] : 0;
+    const std::uint32_t loaded = ref - first_loose_ < loaded_objects_.size() ? loaded_objects_[ref - first_loose_] : 0;
     saved_objects_.push_back(is_unchanged(vm.heap.at(ref)) ? loaded : add(scratch_, loaded));
   }
 }
@@ -154,7 +175,7 @@ std::uint32_t StoredMachine::save_thread(const Thread& thread, std::uint32_t lik
   // A trail keeps no object alive.
   trail_.clear();
   for (Access access : thread.trail) {
-    if (access.object >= Heap::first_own && numbers_[access.object - Heap::first_own] == 0) continue;
+    if (access.object >= first_loose_ && numbers_[access.object - first_loose_] == 0) continue;
     access.object = renumber(access.object);
     trail_.push_back(access);
   }
@@ -164,14 +185,18 @@ std::uint32_t StoredMachine::save_thread(const Thread& thread, std::uint32_t lik
 }
 
 std::uint32_t StoredMachine::save() {
-  numbers_.assign(vm.heap.end() - Heap::first_own, 0);
+  numbers_.assign(vm.heap.end() - first_loose_, 0);
   order_.clear();
   saved_objects_.clear();
   std::span<const Thread> threads = vm.threads;
   while (!threads.empty() && (vm.has_exited || threads.back().life == Life::gone))
     threads = threads.first(threads.size() - 1);
-  root_ = {vm.has_exited ? exited : static_cast<std::uint32_t>(threads.size()), save_overlays(), vm.host_word,
-           static_cast<std::uint32_t>(vm.clock), static_cast<std::uint32_t>(static_cast<Slot>(vm.clock) >> 32U)};
+  root_ = {vm.has_exited ? exited : static_cast<std::uint32_t>(threads.size()),
+           save_overlays(),
+           pinned_,
+           vm.host_word,
+           static_cast<std::uint32_t>(vm.clock),
+           static_cast<std::uint32_t>(static_cast<Slot>(vm.clock) >> 32U)};
   // What only stacks lead to changes most, and so comes last, where it renumbers least.
   for (const Thread& thread : threads) renumber(thread.object);
   save_new_objects();
@@ -188,6 +213,16 @@ std::uint32_t StoredMachine::save() {
     root_.push_back(
         add(rest.first(std::min(rest.size(), objects_in_list)), i < loaded_lists_.size() ? loaded_lists_[i] : 0));
   }
+  return store_.add(root_, cursor_);
+}
+
+// States with different pinned heaps never meet again, so it is done only before runs have branched much.
+std::uint32_t StoredMachine::save_result() {
+  const std::uint32_t state = save();
+  const bool is_early = is_at_start_ || (loaded_threads_.size() == 1 && vm.threads.size() > 1);
+  if (pinned_ != 0 || !is_early || vm.has_exited || saved_objects_.size() < least_worth_pinning) return state;
+  root_[pinned_list] = store_.add(saved_objects_, cursor_);
+  root_.resize(root_header + root_[thread_count]);
   return store_.add(root_, cursor_);
 }
 

@@ -10,6 +10,9 @@ namespace hanrei::java {
 // A state is a tree of stored strings: each object and each thread is one, and lists of their numbers lead to them.
 // Objects are numbered in the order in which a walk from the roots meets them, so that garbage and the order of
 // allocation leave no trace (Iosif, 2001). Only what differs from the loaded state is hashed.
+//
+// A large heap that the program has set up on its own is pinned: its objects keep their numbers from then on, and like
+// those of the boot heap they are in a state, and on the walk, only where they have changed.
 class StoredMachine {
  public:
   StoredMachine(Runtime& runtime, Store& store, bool has_watched_fields);
@@ -22,6 +25,8 @@ class StoredMachine {
   void load(std::uint32_t state);
   // The machine is left as it is. A running thread must have been packed.
   std::uint32_t save();
+  // The same at the end of a step.
+  std::uint32_t save_result();
 
   static std::uint32_t host_word(const Store& store, std::uint32_t state);
 
@@ -34,11 +39,12 @@ class StoredMachine {
   };
 
   void load_threads(Store::Words root);
+  void load_pinned(std::uint32_t list);
   Ref renumber(Ref ref) {
-    if (ref < Heap::first_own) return ref;
-    Ref& number = numbers_[ref - Heap::first_own];
+    if (ref < first_loose_) return ref;
+    Ref& number = numbers_[ref - first_loose_];
     if (number == 0) {
-      number = Heap::first_own + order_.size();
+      number = first_loose_ + order_.size();
       order_.push_back(ref);
     }
     return number;
@@ -54,6 +60,9 @@ class StoredMachine {
   Store::Cursor cursor_;
 
   std::uint32_t loaded_ = 0;
+  std::uint32_t pinned_ = 0;  // a list of objects
+  Ref first_loose_ = Heap::first_own;
+  bool is_at_start_ = false;
   std::uint32_t loaded_overlays_ = 0;
   std::vector<Overlay> overlays_;
   std::vector<std::uint32_t> loaded_threads_;

@@ -12,6 +12,7 @@ void add_system(Natives& natives);
 void add_mirrors(Natives& natives);
 void add_threads(Natives& natives);
 void add_locks(Natives& natives);
+void add_library_actions(Natives& natives);
 void add_memory(Natives& natives);
 void add_choices(Natives& natives);
 void add_reflection(Natives& natives);

@@ -248,6 +248,11 @@ void fail_uncaught(Call& call) {
     failure = {engine::Kind::assertion, fmt::format("an assertion fails in '{}'{}", vm.name_of(vm.thread()),
                                                     detail == 0 ? "" : ": " + vm.text_of(detail))};
   }
+  if (const Ref backtrace = vm.get(thrown, "backtrace"); backtrace != 0 && vm.object(backtrace).length > 0) {
+    const Code* thrower = vm.runtime.code_with_id(vm.element(backtrace, 0));
+    if (thrower != nullptr && thrower->method->owner->origin != Origin::user)
+      failure.remarks.push_back({{}, "thrown in " + thrower->method->title()});
+  }
   std::vector<Site> sites = sites_of(vm, thrown, most_shown);
   sites.erase(std::unique(sites.begin(), sites.end()), sites.end());
   for (const Site& site : sites) {
