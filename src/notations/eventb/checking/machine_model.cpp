@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "notations/eventb/checking/step_cache.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::eventb::concrete {
@@ -11,14 +12,18 @@ using engine::PredicateId;
 using engine::StateView;
 using engine::Truth;
 
-// The reference speed does without the memo.
+// The reference speed does without the memo and the caches.
 class MachineModel::Stepper final : public engine::Explorer {
  public:
   Stepper(const MachineModel& model, engine::Speed speed)
       : model_(model),
         words_(model.state_words()),
         frame_(model.instance_.universe->budget(), speed == engine::Speed::fastest ? 1U << 14U : 0),
-        marks_(model.transitions_.size() + 2) {}
+        marks_(model.transitions_.size() + 2) {
+  if (speed == engine::Speed::reference) return;
+  caches_.reserve(model.transitions_.size());
+  for (const Transition& transition : model.transitions_) caches_.emplace_back(transition);
+}
 
   // `step` is given the event and must write the target; `fail` is given the event and the fault.
   template <typename Step, typename Fail>
@@ -28,12 +33,15 @@ class MachineModel::Stepper final : public engine::Explorer {
     std::uint32_t windowed = 0;
     for (std::uint32_t event = 1; event < model_.transitions_.size(); ++event) {
       frame_.start();
-      model_.transitions_[event].fire(frame_, [&] {
+      const auto found = [&] {
         can_move = true;
         marks_[event] = 1;
-        step(event);
-        return true;
-      });
+        step(event); return true; };
+      if (const Transition& transition = model_.transitions_[event]; transition.has_parameters() && !caches_.empty()) {
+        caches_[event].fire(frame_, found);
+      } else {
+        transition.fire(frame_, found);
+      }
       if (frame_.is_troubled() || frame_.gap == Gap::doubted) [[unlikely]] {
         can_move = true;
         fail(event, model_.fault_of(frame_));
@@ -123,6 +131,7 @@ class MachineModel::Stepper final : public engine::Explorer {
   std::size_t words_;
   Frame frame_;
   std::vector<std::uint8_t> marks_;
+ std::vector<StepCache> caches_;
 };
 
 MachineModel::MachineModel(std::shared_ptr<const Machine> machine, const Bounds& bounds, const Budget& budget)

@@ -92,7 +92,13 @@ Transition::Transition(Compiler& compiler, const Instance& instance, const Event
   for (const Labelled& guard : event.guards) {
     if (!guard.is_theorem) guards.push_back(guard.formula);
   }
+  const auto note_reads = [&] {
+    for (const Slot slot : compiler.reads()) {
+      if (slot < first_parameter_ && std::ranges::count(reads_, slot) == 0) reads_.push_back(slot);
+    }
+  };
   guards_ = compiler.compile_search(event.parameters, guards, manner);
+  note_reads();
 
   const Effect effect(instance.machine, event);
   std::vector<Symbol> unknowns;
@@ -104,9 +110,10 @@ Transition::Transition(Compiler& compiler, const Instance& instance, const Event
     }
   }
   for (const Symbol& parameter : effect.witnessed) compiler.declare(unknowns.emplace_back(parameter));
-  for (const Formula& value : effect.values) values_.push_back(compiler.compile(value));
+  for (const Formula& value : effect.values) { values_.push_back(compiler.compile(value)); note_reads(); }
   if (!unknowns.empty()) choices_ = compiler.compile_search(unknowns, effect.conditions, manner);
-  compiler.forget_from(first_parameter_);
+  note_reads();
+ compiler.forget_from(first_parameter_);
 }
 
 bool Transition::act(Frame& frame, Found found) const {

@@ -54,7 +54,7 @@ Compiler::Local::Local(Compiler& compiler, const Type& type)
 Slot Compiler::declare(const Symbol& symbol) {
   if (depth() == most_slots)
     throw InputError({}, "more than " + std::to_string(most_slots) + " identifiers are in scope at once");
-  names_.push_back({symbol.name, std::nullopt});
+  names_.push_back({symbol.name, symbol.type, std::nullopt});
   return depth() - 1;
 }
 
@@ -82,6 +82,7 @@ Code Compiler::compile(const Formula& formula) {
 Search Compiler::compile_search(std::span<const Symbol> unknowns, std::span<const Formula> conditions, Manner manner) {
   std::vector<Formula> plain;
   plain.reserve(conditions.size());
+ reads_.clear();
   for (const Formula& condition : conditions) plain.push_back(expanded(condition));
   return Planner(*this, unknowns, manner).plan(plain);
 }
@@ -110,7 +111,7 @@ Code Compiler::value(const Formula& formula) {
   if (result.body && reads_.empty()) result = folded(result);
   if (result.is_constant()) reads_.clear();
   if (result.body && reads_.size() <= Frame::Memo::most_inputs && is_costly(*formula, universe_))
-    result = memoised(result, keep_all(reads_));
+    result = reads_.size() == 1 ? tabulated(result, reads_.front()) : memoised(result, keep_all(reads_));
   reads_.insert(reads_.end(), outer.begin(), outer.end());
   return result;
 }
@@ -130,14 +131,28 @@ Code Compiler::folded(Code code) {
   return folding_->is_troubled() ? code : constant(result);
 }
 
+// Such as `next(route)` for a constant `next`.
+Code Compiler::tabulated(Code code, Slot input) {
+  constexpr Word most_entries = 32;
+  constexpr Word steps_for_entry = 500;
+  const Word size = sort_of(names_[input].type).size;
+  if (!folding_) folding_ = std::make_unique<Frame>(universe_.budget());
+  std::vector<Word> table;
+  for (Word x = 0; x < size && size <= most_entries && std::ssize(table) == x; ++x) {
+    folding_->start(steps_for_entry);
+    folding_->slots[input] = x;
+    if (const Word result = code(*folding_); !folding_->is_troubled()) table.push_back(result);
+  }
+  if (size == 0 || std::ssize(table) < size) return memoised(code, keep_all(std::vector{input}));
+  return this->code([results = keep_all(table), input](Frame& frame) { return results[frame.slots[input]]; });
+}
+
 // States share most of their values, and a value is one word, so most operations on sets have been done before.
 Code Compiler::memoised(Code code, std::span<const Slot> inputs) {
   return this->code([body = code.body, inputs, key = universe_.next_memo_key()](Frame& frame) {
-    constexpr std::uint64_t mixer = 0x9E3779B97F4A7C15U;
+    
     if (frame.memo.empty()) return body(frame);
-    std::uint64_t hash = static_cast<std::uint64_t>(key) * mixer;
-    for (const Slot slot : inputs) hash = (std::rotl(hash, 23) ^ static_cast<std::uint64_t>(frame.slots[slot])) * mixer;
-    Frame::Memo& memo = frame.memo[(hash >> 40U) & (frame.memo.size() - 1)];
+    Frame::Memo& memo = frame.memo[frame.hash(key, inputs) & (frame.memo.size() - 1)];
     bool is_known = memo.key == key;
     for (std::size_t i = 0; i < inputs.size(); ++i) is_known &= memo.inputs[i] == frame.slots[inputs[i]];
     if (is_known) return memo.result;

@@ -34,7 +34,7 @@ class Compiler {
   void forget_from(Slot depth) { names_.resize(depth); }
 
   Code compile(const Formula& formula);
-  // The slots that the last compile() reads.
+  // The slots that the last code or search reads.
   [[nodiscard]] const std::vector<Slot>& reads() const { return reads_; }
   // Finds values of declared names that meet all the conditions, which are read from left to right.
   Search compile_search(std::span<const Symbol> unknowns, std::span<const Formula> conditions, Manner manner);
@@ -48,6 +48,7 @@ class Compiler {
 
   struct Name {
     std::string text;
+ Type type;
     std::optional<Word> value;
   };
 
@@ -92,6 +93,7 @@ class Compiler {
   std::span<const Code> values(std::span<const Formula> formulas);
   Code named(const std::string& name);
   Code folded(Code code);
+ Code tabulated(Code code, Slot input);
   Code memoised(Code code, std::span<const Slot> inputs);
 
   // predicates.cpp

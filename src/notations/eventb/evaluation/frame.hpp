@@ -58,6 +58,12 @@ struct Frame {
     fail(Trouble::too_large, where);
     return false;
   }
+  [[nodiscard]] std::uint64_t hash(Word key, std::span<const Slot> inputs) const {
+    constexpr std::uint64_t mixer = 0x9E3779B97F4A7C15U;
+    std::uint64_t bits = static_cast<std::uint64_t>(key) * mixer;
+    for (const Slot slot : inputs) bits = (std::rotl(bits, 23) ^ static_cast<std::uint64_t>(slots[slot])) * mixer;
+    return bits >> 40U;
+  }
   // Below `count`, which is positive.
   std::uint64_t random(std::uint64_t count) {
     seed = seed * 6364136223846793005U + 1442695040888963407U;
