@@ -24,7 +24,7 @@ Instance::Instance(const Machine& of, const Bounds& bounds, const Budget& budget
     if (std::ranges::count(tried, carriers.elements) > 0) continue;
     tried.push_back(carriers.elements);
     if (solve(bounds, budget)) return;
-  }
+ patience_ = 1; }
   throw InputError(machine.place, "no values were found for the constants that meet the axioms" + obstacle_,
                    "give constants and the sizes of sets with -D NAME=VALUE, or widen --ints");
 }
@@ -74,7 +74,7 @@ void Instance::find_setups(Compiler& solver, std::span<const Symbol> unknowns, c
   };
   Manner manner{.is_lenient = true, .is_credulous = true};
   if (bounds.samples == 0) {
-    frame.start(Word{1} << 24U);
+    frame.start(patience_ << 21U);
     has_all_setups = solver.compile_search(unknowns, axioms_, manner)(frame, keep) && frame.gap != Gap::doubted;
     is_windowed = frame.gap != Gap::none;
     if (has_all_setups) return;
@@ -86,7 +86,7 @@ void Instance::find_setups(Compiler& solver, std::span<const Symbol> unknowns, c
   const std::size_t wanted = std::max<std::size_t>(bounds.samples, 1);
   has_all_setups = unknowns.empty();
   std::size_t successes = 0;
-  for (unsigned round = 1; round <= 256 && setups.size() < wanted && successes < 4 * wanted; ++round) {
+  for (unsigned round = 1; round <= 32 * patience_ && setups.size() < wanted && successes < 4 * wanted; ++round) {
     frame.start(Word{20'000} << std::countr_zero(round));
     const bool is_exhausted = search(frame, [&] {
       ++successes;

@@ -20,10 +20,10 @@ class MachineModel::Stepper final : public engine::Explorer {
         words_(model.state_words()),
         frame_(model.instance_.universe->budget(), speed == engine::Speed::fastest ? 1U << 14U : 0),
         marks_(model.transitions_.size() + 2) {
-  if (speed == engine::Speed::reference) return;
-  caches_.reserve(model.transitions_.size());
-  for (const Transition& transition : model.transitions_) caches_.emplace_back(transition);
-}
+    if (speed == engine::Speed::reference) return;
+    caches_.reserve(model.transitions_.size());
+    for (const Transition& transition : model.transitions_) caches_.emplace_back(transition);
+  }
 
   // `step` is given the event and must write the target; `fail` is given the event and the fault.
   template <typename Step, typename Fail>
@@ -36,7 +36,9 @@ class MachineModel::Stepper final : public engine::Explorer {
       const auto found = [&] {
         can_move = true;
         marks_[event] = 1;
-        step(event); return true; };
+        step(event);
+        return true;
+      };
       if (const Transition& transition = model_.transitions_[event]; transition.has_parameters() && !caches_.empty()) {
         caches_[event].fire(frame_, found);
       } else {
@@ -131,7 +133,7 @@ class MachineModel::Stepper final : public engine::Explorer {
   std::size_t words_;
   Frame frame_;
   std::vector<std::uint8_t> marks_;
- std::vector<StepCache> caches_;
+  std::vector<StepCache> caches_;
 };
 
 MachineModel::MachineModel(std::shared_ptr<const Machine> machine, const Bounds& bounds, const Budget& budget)

@@ -110,10 +110,13 @@ Transition::Transition(Compiler& compiler, const Instance& instance, const Event
     }
   }
   for (const Symbol& parameter : effect.witnessed) compiler.declare(unknowns.emplace_back(parameter));
-  for (const Formula& value : effect.values) { values_.push_back(compiler.compile(value)); note_reads(); }
+  for (const Formula& value : effect.values) {
+    values_.push_back(compiler.compile(value));
+    note_reads();
+  }
   if (!unknowns.empty()) choices_ = compiler.compile_search(unknowns, effect.conditions, manner);
   note_reads();
- compiler.forget_from(first_parameter_);
+  compiler.forget_from(first_parameter_);
 }
 
 bool Transition::act(Frame& frame, Found found) const {

@@ -30,7 +30,9 @@ class Transition {
     for (std::size_t i = 0; i < targets_.size(); ++i) state[targets_[i]] = new_value(frame, i);
   }
 
-  [[nodiscard]] std::span<Word> new_values(Frame& frame) const { return std::span(frame.slots).subspan(first_target_, targets_.size()); }
+  [[nodiscard]] std::span<Word> new_values(Frame& frame) const {
+    return std::span(frame.slots).subspan(first_target_, targets_.size());
+  }
 
   [[nodiscard]] bool has_parameters() const { return first_target_ > first_parameter_; }
   [[nodiscard]] std::span<const Slot> reads() const { return reads_; }
@@ -44,7 +46,7 @@ class Transition {
   std::vector<Code> values_;  // of the first targets
   Search choices_;            // of the others
   std::vector<std::size_t> targets_;
- std::vector<Slot> reads_;
+  std::vector<Slot> reads_;
   Slot first_parameter_;
   Slot first_target_;
   bool is_lenient_;

@@ -8,6 +8,13 @@ namespace {
 
 bool is_name(const Formula& formula) { return formula->op == Op::identifier || formula->op == Op::carrier; }
 
+// 0 if it is not a product of carrier sets.
+std::size_t count_of(const Formula& set, const Elements& elements) {
+  if (set->op == Op::carrier) return elements.at(set->name).size();
+  if (set->op == Op::product) return std::min(most_elements, count_of((*set)[0], elements) * count_of((*set)[1], elements));
+  return set->op == Op::booleans ? 2 : 0;
+}
+
 }  // namespace
 
 CarrierFacts::CarrierFacts(std::vector<std::string> sets, std::span<const Formula> hypotheses)
@@ -98,7 +105,26 @@ std::vector<std::string> CarrierFacts::distinct_among(const std::vector<std::str
   return distinct;
 }
 
-Carriers CarrierFacts::choose(const std::map<std::string, std::size_t>& sizes, std::size_t usual) const {
+Carriers CarrierFacts::choose(std::map<std::string, std::size_t> sizes, std::size_t usual) const {
+  constexpr std::size_t largest_derived = 64;
+  Carriers carriers = with_sizes(sizes, usual);
+  // `f ∈ A × B ⤖ C` gives C its size.
+  for (const Formula& fact : facts_) {
+    if (fact->op != Op::member || (*fact)[1]->op != Op::bijections) continue;
+    for (const std::size_t side : {1, 0}) {
+      const Formula& set = (*(*fact)[1])[side];
+      if (set->op != Op::carrier || sizes.contains(set->name) || std::ranges::count(carriers.open, set->name) == 0) continue;
+      const std::size_t size = count_of((*(*fact)[1])[1 - side], carriers.elements);
+      if (size == 0 || size > largest_derived) continue;
+      sizes[set->name] = size;
+      carriers = with_sizes(sizes, usual);
+      break;
+    }
+  }
+  return carriers;
+}
+
+Carriers CarrierFacts::with_sizes(const std::map<std::string, std::size_t>& sizes, std::size_t usual) const {
   Carriers carriers;
   for (const std::string& set : sets_) {
     const Roll roll = roll_of(whole_set(Type::carrier(set)));

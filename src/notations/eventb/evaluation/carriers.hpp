@@ -22,7 +22,7 @@ class CarrierFacts {
   CarrierFacts(std::vector<std::string> sets, std::span<const Formula> hypotheses);
 
   // A set that the facts and `sizes` leave open has `usual` elements, or as many as its names need.
-  [[nodiscard]] Carriers choose(const std::map<std::string, std::size_t>& sizes, std::size_t usual) const;
+  [[nodiscard]] Carriers choose(std::map<std::string, std::size_t> sizes, std::size_t usual) const;
 
  private:
   // Identifiers in a set, and whether there is nothing else in it.
@@ -31,7 +31,8 @@ class CarrierFacts {
     bool is_complete = false;
   };
 
-  [[nodiscard]] Roll roll_of(const Formula& set, int depth = 0) const;
+  [[nodiscard]] Carriers with_sizes(const std::map<std::string, std::size_t>& sizes, std::size_t usual) const;
+[[nodiscard]] Roll roll_of(const Formula& set, int depth = 0) const;
   [[nodiscard]] Roll roll_of_union(std::span<const Formula> parts, int depth) const;
   void note_partition(const Formula& partition);
   [[nodiscard]] std::optional<std::size_t> stated_size(const std::string& set) const;

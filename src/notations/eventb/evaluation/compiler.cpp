@@ -82,7 +82,7 @@ Code Compiler::compile(const Formula& formula) {
 Search Compiler::compile_search(std::span<const Symbol> unknowns, std::span<const Formula> conditions, Manner manner) {
   std::vector<Formula> plain;
   plain.reserve(conditions.size());
- reads_.clear();
+  reads_.clear();
   for (const Formula& condition : conditions) plain.push_back(expanded(condition));
   return Planner(*this, unknowns, manner).plan(plain);
 }
@@ -150,7 +150,6 @@ Code Compiler::tabulated(Code code, Slot input) {
 // States share most of their values, and a value is one word, so most operations on sets have been done before.
 Code Compiler::memoised(Code code, std::span<const Slot> inputs) {
   return this->code([body = code.body, inputs, key = universe_.next_memo_key()](Frame& frame) {
-    
     if (frame.memo.empty()) return body(frame);
     Frame::Memo& memo = frame.memo[frame.hash(key, inputs) & (frame.memo.size() - 1)];
     bool is_known = memo.key == key;

@@ -48,7 +48,7 @@ class Compiler {
 
   struct Name {
     std::string text;
- Type type;
+    Type type;
     std::optional<Word> value;
   };
 
@@ -93,7 +93,7 @@ class Compiler {
   std::span<const Code> values(std::span<const Formula> formulas);
   Code named(const std::string& name);
   Code folded(Code code);
- Code tabulated(Code code, Slot input);
+  Code tabulated(Code code, Slot input);
   Code memoised(Code code, std::span<const Slot> inputs);
 
   // predicates.cpp
