@@ -24,7 +24,8 @@ Instance::Instance(const Machine& of, const Bounds& bounds, const Budget& budget
     if (std::ranges::count(tried, carriers.elements) > 0) continue;
     tried.push_back(carriers.elements);
     if (solve(bounds, budget)) return;
- patience_ = 1; }
+    patience_ = 1;
+  }
   throw InputError(machine.place, "no values were found for the constants that meet the axioms" + obstacle_,
                    "give constants and the sizes of sets with -D NAME=VALUE, or widen --ints");
 }

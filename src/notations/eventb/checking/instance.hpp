@@ -43,7 +43,7 @@ class Instance {
 
   std::vector<Formula> axioms_;
   std::string obstacle_;
- Word patience_ = 8; // less for the sizes that are tried after the first
+  Word patience_ = 8;  // less for the sizes that are tried after the first
 };
 
 }  // namespace hanrei::eventb::concrete

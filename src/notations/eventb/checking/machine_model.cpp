@@ -18,7 +18,7 @@ class MachineModel::Stepper final : public engine::Explorer {
   Stepper(const MachineModel& model, engine::Speed speed)
       : model_(model),
         words_(model.state_words()),
-        frame_(model.instance_.universe->budget(), speed == engine::Speed::fastest ? 1U << 14U : 0),
+        frame_(model.instance_.universe->budget(), speed == engine::Speed::fastest ? 1U << 13U : 0),
         marks_(model.transitions_.size() + 2) {
     if (speed == engine::Speed::reference) return;
     caches_.reserve(model.transitions_.size());

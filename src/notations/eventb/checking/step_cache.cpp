@@ -3,12 +3,18 @@
 namespace hanrei::eventb::concrete {
 
 void StepCache::fire(Frame& frame, Found found) {
-  constexpr std::size_t capacity = 2048;
+  constexpr std::size_t capacity = 1024;
+ constexpr Word steps_worth_saving = 32;
   constexpr std::size_t most_words = 512;
-  if (entries_.empty()) entries_.resize(capacity);
+  if (entries_.empty()) {
+    const Word fuel = frame.fuel;
+    transition_.fire(frame, found);
+    if (fuel - frame.fuel > steps_worth_saving) entries_.resize(capacity);
+    return;
+  }
   const std::span<const Slot> reads = transition_.reads();
   const std::span<Word> news = transition_.new_values(frame);
-  Entry& entry = entries_[frame.hash(0, reads) % capacity];
+  Entry& entry = entries_[frame.hash(0, reads) & (capacity - 1)];
   bool is_known = entry.is_filled;
   for (std::size_t i = 0; is_known && i < reads.size(); ++i) is_known = entry.words[i] == frame.slots[reads[i]];
   if (is_known) {

@@ -5,7 +5,7 @@
 namespace hanrei::eventb::concrete {
 
 // One thread's record of what an event does, by the values of the fields that it reads (Blom, van de Pol and Weber,
-// "LTSmin: distributed and symbolic reachability", 2010). It pays where an event must search for its parameters.
+// "LTSmin: distributed and symbolic reachability", 2010). It is kept once the event has had to search for long.
 class StepCache {
  public:
   explicit StepCache(const Transition& transition) : transition_(transition) {}

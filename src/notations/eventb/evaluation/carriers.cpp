@@ -11,7 +11,8 @@ bool is_name(const Formula& formula) { return formula->op == Op::identifier || f
 // 0 if it is not a product of carrier sets.
 std::size_t count_of(const Formula& set, const Elements& elements) {
   if (set->op == Op::carrier) return elements.at(set->name).size();
-  if (set->op == Op::product) return std::min(most_elements, count_of((*set)[0], elements) * count_of((*set)[1], elements));
+  if (set->op == Op::product)
+    return std::min(most_elements, count_of((*set)[0], elements) * count_of((*set)[1], elements));
   return set->op == Op::booleans ? 2 : 0;
 }
 
@@ -113,7 +114,8 @@ Carriers CarrierFacts::choose(std::map<std::string, std::size_t> sizes, std::siz
     if (fact->op != Op::member || (*fact)[1]->op != Op::bijections) continue;
     for (const std::size_t side : {1, 0}) {
       const Formula& set = (*(*fact)[1])[side];
-      if (set->op != Op::carrier || sizes.contains(set->name) || std::ranges::count(carriers.open, set->name) == 0) continue;
+      if (set->op != Op::carrier || sizes.contains(set->name) || std::ranges::count(carriers.open, set->name) == 0)
+        continue;
       const std::size_t size = count_of((*(*fact)[1])[1 - side], carriers.elements);
       if (size == 0 || size > largest_derived) continue;
       sizes[set->name] = size;

@@ -32,7 +32,7 @@ class CarrierFacts {
   };
 
   [[nodiscard]] Carriers with_sizes(const std::map<std::string, std::size_t>& sizes, std::size_t usual) const;
-[[nodiscard]] Roll roll_of(const Formula& set, int depth = 0) const;
+  [[nodiscard]] Roll roll_of(const Formula& set, int depth = 0) const;
   [[nodiscard]] Roll roll_of_union(std::span<const Formula> parts, int depth) const;
   void note_partition(const Formula& partition);
   [[nodiscard]] std::optional<std::size_t> stated_size(const std::string& set) const;

@@ -111,7 +111,7 @@ Code Compiler::value(const Formula& formula) {
   if (result.body && reads_.empty()) result = folded(result);
   if (result.is_constant()) reads_.clear();
   if (result.body && reads_.size() <= Frame::Memo::most_inputs && is_costly(*formula, universe_))
-    result = reads_.size() == 1 ? tabulated(result, reads_.front()) : memoised(result, keep_all(reads_));
+    result = remembered(formula, result);
   reads_.insert(reads_.end(), outer.begin(), outer.end());
   return result;
 }
@@ -131,8 +131,22 @@ Code Compiler::folded(Code code) {
   return folding_->is_troubled() ? code : constant(result);
 }
 
+Code Compiler::remembered(const Formula& formula, Code code) {
+  if (const auto table = reads_.size() == 1 ? tabulated(code, reads_.front()) : std::nullopt) return *table;
+  // Equal expressions share their results, also between invariants and events.
+  std::string signature = std::to_string(static_cast<int>(formula->op)) + " " + std::to_string(size_of(formula));
+  for (const Slot slot : reads_) signature.append(" ").append(names_[slot].text);
+  std::vector<std::pair<Formula, Word>>& alike = memo_keys_[signature];
+  auto known = std::ranges::find_if(alike, [&](const auto& entry) { return same(entry.first, formula); });
+  if (known == alike.end()) {
+    if (alike.size() == 64) alike.clear();
+    known = alike.emplace(alike.end(), formula, universe_.next_memo_key());
+  }
+  return memoised(code, keep_all(reads_), known->second);
+}
+
 // Such as `next(route)` for a constant `next`.
-Code Compiler::tabulated(Code code, Slot input) {
+std::optional<Code> Compiler::tabulated(Code code, Slot input) {
   constexpr Word most_entries = 32;
   constexpr Word steps_for_entry = 500;
   const Word size = sort_of(names_[input].type).size;
@@ -143,13 +157,13 @@ Code Compiler::tabulated(Code code, Slot input) {
     folding_->slots[input] = x;
     if (const Word result = code(*folding_); !folding_->is_troubled()) table.push_back(result);
   }
-  if (size == 0 || std::ssize(table) < size) return memoised(code, keep_all(std::vector{input}));
+  if (size == 0 || std::ssize(table) < size) return std::nullopt;
   return this->code([results = keep_all(table), input](Frame& frame) { return results[frame.slots[input]]; });
 }
 
 // States share most of their values, and a value is one word, so most operations on sets have been done before.
-Code Compiler::memoised(Code code, std::span<const Slot> inputs) {
-  return this->code([body = code.body, inputs, key = universe_.next_memo_key()](Frame& frame) {
+Code Compiler::memoised(Code code, std::span<const Slot> inputs, Word key) {
+  return this->code([body = code.body, inputs, key](Frame& frame) {
     if (frame.memo.empty()) return body(frame);
     Frame::Memo& memo = frame.memo[frame.hash(key, inputs) & (frame.memo.size() - 1)];
     bool is_known = memo.key == key;

@@ -93,8 +93,9 @@ class Compiler {
   std::span<const Code> values(std::span<const Formula> formulas);
   Code named(const std::string& name);
   Code folded(Code code);
-  Code tabulated(Code code, Slot input);
-  Code memoised(Code code, std::span<const Slot> inputs);
+  Code remembered(const Formula& formula, Code code);
+  std::optional<Code> tabulated(Code code, Slot input);
+  Code memoised(Code code, std::span<const Slot> inputs, Word key);
 
   // predicates.cpp
   Code predicate(const Formula& formula);
@@ -149,6 +150,7 @@ class Compiler {
   std::vector<Name> names_;
   Substitution definitions_;
   std::vector<Slot> reads_;
+  std::map<std::string, std::vector<std::pair<Formula, Word>>> memo_keys_;
   std::unique_ptr<Frame> folding_;
 };
 
