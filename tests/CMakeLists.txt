@@ -30,6 +30,7 @@ hanrei_tests(tables LIBRARIES harness)
 hanrei_tests(conflicts LIBRARIES harness)
 hanrei_tests(promela LIBRARIES harness)
 hanrei_tests(csp LIBRARIES harness)
+hanrei_tests(eventb LIBRARIES harness)
 hanrei_tests(methods LIBRARIES harness)
 hanrei_tests(cli LIBRARIES harness)
 # These run other programs, or cap memory, which a sanitizer's own mappings would upset.

@@ -1,7 +1,73 @@
+#include <fmt/format.h>
+
 #include "cli/commands.hpp"
+#include "cli/line_reader.hpp"
+#include "notations/eventb/proof/proving.hpp"
+#include "notations/eventb/strengthening/strengthening.hpp"
+#include "support/text.hpp"
+#include "support/unicode.hpp"
 
 namespace hanrei::cli {
+namespace {
 
-void run_strengthen(Job& /*job*/) { throw InputError({}, "this build cannot propose invariants"); }
+std::optional<std::int64_t> positive_setting(const engine::Request& request, const std::string& name) {
+  const auto text = request.setting(name);
+  if (!text) return std::nullopt;
+  const auto number = parse_integer(normalize(*text));
+  if (!number || *number < 1)
+    throw InputError({}, name + " cannot be " + quoted_text(*text), "give a whole number from 1 up");
+  return number;
+}
+
+eventb::StrengtheningOptions strengthening_asked(const eventb::Machine& machine, const engine::Request& request,
+                                                 const Budget& budget) {
+  eventb::StrengtheningOptions options{eventb::concrete::bounds_of(machine, request)};
+  if (const auto most = positive_setting(request, "--most")) options.most = *most;
+  if (const auto effort = positive_setting(request, "--effort")) options.effort = Seconds(*effort);
+  // What has been proved by then is still shown.
+  if (const auto limit = budget.limits().time) options.effort = std::min(options.effort, 0.7 * *limit);
+  for (const std::string& list : request.values_of("--slice")) {
+    for (const std::string_view name : split(list, ',')) options.slice.emplace_back(trim(name));
+  }
+  return options;
+}
+
+// The end of the input is a no.
+bool is_agreed(LineReader& reader) {
+  while (const auto line = reader.read("  keep it? [y/n] ")) {
+    const std::string answer = lower_ascii(normalize(trim(*line)));
+    if (is_one_of(answer, {"y", "yes", "n", "no"})) return answer.starts_with('y');
+  }
+  return false;
+}
+
+}  // namespace
+
+void run_strengthen(Job& job) {
+  const engine::Request& request = job.options.request;
+  eventb::Project project = job.read_eventb("strengthen");
+  const std::string name = chosen_machine(project, request.setting("--machine").value_or(""));
+  const auto machine = flatten(project, name, job.result.diagnostics);
+  eventb::StrengtheningOptions options = strengthening_asked(*machine, request, job.budget);
+  std::optional<LineReader> reader;
+  if (request.setting("--interactive")) {
+    if (job.options.json) throw InputError({}, "--interactive cannot answer in JSON", "leave out one of them");
+    reader.emplace(job.console, [](const std::string&) { return std::vector<std::string>(); });
+    options.accepts = [&](const eventb::Proposal& proposal, std::span<const eventb::Mutant> mutants) {
+      job.console.out << fmt::format("{}\n  {}\n", printable(to_text(proposal.formula)),
+                                     printable(merits_of(proposal, mutants)));
+      return is_agreed(*reader);
+    };
+  }
+  eventb::Prover prover(job.budget, job.options.search.threads);
+  const eventb::Strengthening found = strengthen(*machine, options, prover, job.budget);
+  job.adopt(result_of(*machine, found));
+  add_hindrances(prover, job.result);
+  if (job.options.output.empty()) return;
+  if (!eventb::is_text_path(job.options.output))
+    project = eventb::read_project(request.paths, request.encoding, eventb::Reach::whole_project);
+  add_invariants(*project.find(name), found);
+  write_project(project, job.options.output, job.inputs);
+}
 
 }  // namespace hanrei::cli

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "notations/eventb/checking/temporal.hpp"
+#include "notations/eventb/project/listing.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -25,11 +26,7 @@ class AnimatedOriginal final : public engine::Original {
   AnimatedOriginal(std::shared_ptr<const MachineModel> model, Project project)
       : model_(std::move(model)), project_(std::move(project)) {}
 
-  [[nodiscard]] engine::Listing listing() const override {
-    engine::Listing all;
-    for (const auto& [name, text] : project_.texts) all.files.push_back({name, text});
-    return all;
-  }
+  [[nodiscard]] engine::Listing listing() const override { return listing_of(project_); }
 
   // A machine has no control states, so its events are the loops of one.
   [[nodiscard]] std::vector<engine::Diagram> diagrams() const override {

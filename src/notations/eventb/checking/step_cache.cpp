@@ -4,7 +4,7 @@ namespace hanrei::eventb::concrete {
 
 void StepCache::fire(Frame& frame, Found found) {
   constexpr std::size_t capacity = 1024;
- constexpr Word steps_worth_saving = 32;
+  constexpr Word steps_worth_saving = 32;
   constexpr std::size_t most_words = 512;
   if (entries_.empty()) {
     const Word fuel = frame.fuel;

@@ -43,18 +43,17 @@ Evidence::Evidence(const Machine& machine, const concrete::Bounds& bounds, const
   concrete::Bounds large = bounds;
   large.samples = 6;
   const World& first = *worlds.emplace_back(std::make_unique<World>(machine, large, budget));
-  // Smaller sets are searched deeper, and with wider numbers fewer coincidences pass for laws.
-  concrete::Bounds small = large;
-  small.set_size = bounds.set_size > 2 ? bounds.set_size - 1 : bounds.set_size + 1;
-  small.window.most += 2;
-  if (!first.instance.carriers.open.empty() || !first.instance.has_all_setups || first.exploration.is_windowed()) {
-    try {
-      auto second = std::make_unique<World>(machine, small, budget);
-      const bool is_new = second->instance.carriers.elements != first.instance.carriers.elements ||
-                          !first.instance.setups.front().empty() || first.exploration.is_windowed();
-      if (is_new) worlds.push_back(std::move(second));
-    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): one instance will do
-    }
+  // Smaller sets are searched deeper. With unequal sets and wider numbers, fewer coincidences pass for laws.
+  const std::vector<std::string> open = first.instance.carriers.open;
+  concrete::Bounds other = large;
+  other.set_size = bounds.set_size > 2 ? bounds.set_size - 1 : bounds.set_size + 1;
+  other.window.most += 2;
+  if (!open.empty() || !first.instance.setups.front().empty() || first.exploration.is_windowed()) add_world(machine, other, budget);
+  for (std::size_t i = 0; open.size() > 1 && i < std::min<std::size_t>(open.size(), 3); ++i) {
+    if (worlds.back()->exploration.size() > 5000) break;
+    concrete::Bounds unequal = other;
+    unequal.sizes.emplace(open[i], first.instance.carriers.elements.at(open[i]).size());
+    add_world(machine, unequal, budget);
   }
   for (std::size_t world = 0; world < worlds.size(); ++world) {
     for (std::size_t i = 0; i < worlds[world]->exploration.size(); ++i) {
@@ -63,6 +62,13 @@ Evidence::Evidence(const Machine& machine, const concrete::Bounds& bounds, const
     }
   }
   if (reached.empty()) throw InputError(machine.place, "no initial state was found", "'hanrei check' tells why");
+}
+
+void Evidence::add_world(const Machine& machine, const concrete::Bounds& bounds, const Budget& budget) {
+  try {
+    worlds.push_back(std::make_unique<World>(machine, bounds, budget));
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the first will do
+  }
 }
 
 Codes Evidence::compile(const Formula& formula) {

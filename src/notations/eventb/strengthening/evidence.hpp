@@ -29,7 +29,7 @@ struct Sample {
 // A formula's code in each world.
 using Codes = std::vector<Code>;
 
-// States that tell good candidates from bad, in instances of two sizes. A candidate must be true in those that were
+// States that tell good candidates from bad, in instances of several sizes. A candidate must be true in those that were
 // reached. It is of use if it is false in some of the strays: those that the invariants allow, but no run was seen to
 // reach.
 class Evidence {
@@ -74,7 +74,8 @@ class Evidence {
   std::vector<Stray> strays;
 
  private:
-  bool meets_invariants(Sample sample);
+  void add_world(const Machine& machine, const concrete::Bounds& bounds, const Budget& budget);
+bool meets_invariants(Sample sample);
   void disturb(std::size_t world, std::vector<Word>& state);
 
   std::vector<Codes> invariants_;

@@ -16,7 +16,7 @@ std::string places_mutated(std::span<const std::size_t> numbers, std::span<const
   std::vector<std::string> names;
   names.reserve(counts.size());
   for (const auto& [name, count] : counts) names.push_back(count == 1 ? name : fmt::format("{} ({})", name, count));
-  return listed(names, 4);
+  return listed(names, 3);
 }
 
 engine::Exhibit::Row row_about(const Mutant& mutant, engine::Tone tone) {
@@ -80,6 +80,7 @@ engine::Result result_of(const Machine& machine, const Strengthening& found) {
        {"candidates", found.candidates},
        {"sampled_states", found.states}}};
   if (found.proposals.empty()) result.summary->success = "nothing to add";
+
   return result;
 }
 

@@ -6,7 +6,7 @@ namespace hanrei::eventb::strengthening {
 namespace {
 
 // Nearly all that comes to the solver is true and easy, and what is not is better dropped than waited for.
-const Effort brief{.time = Seconds{1.5}, .refutes = false};
+const Effort brief{.time = Seconds{0.5}, .refutes = false};
 
 // In nodes, without the premises that only give a type.
 std::size_t length_of(const Formula& formula) {

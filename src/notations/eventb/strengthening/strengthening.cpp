@@ -43,7 +43,8 @@ class Strengthener {
     }
     found_.ran_out_of_time = is_late();
     drop_implied();
-    report();
+ if (!options_.accepts) merge();
+ report();
     return std::move(found_);
   }
 
@@ -203,6 +204,27 @@ class Strengthener {
       induction_.judge(*member);
       if (member->excludes.without(excluded).empty() && induction_.follows(member->formula, others))
         std::erase(accepted, member);
+    }
+  }
+
+  // One candidate may say in fewer words what several proposals do, as `P ⇔ Q` does for two implications.
+  void merge() {
+    Group& accepted = induction_.accepted;
+    const Bits excluded = induction_.excluded_by(accepted);
+    int tries = 0;
+    for (Candidate& candidate : induction_.candidates) {
+      if (candidate.is_dead || candidate.given != nullptr) continue;
+      induction_.judge(candidate);
+      if (!candidate.excludes.without(excluded).empty()) continue;
+      std::size_t replaced = 0;
+      for (const Candidate* member : accepted) {
+        if (!member->excludes.empty() && member->excludes.without(candidate.excludes).empty()) replaced += member->size;
+      }
+      if (replaced <= candidate.size + 2) continue;
+      if (++tries > 12) return;
+      if (!induction_.follows(well_definedness(candidate.formula), {}) || !induction_.follows(candidate.formula, accepted)) continue;
+      accepted.push_back(&candidate);
+      drop_implied();
     }
   }
 
