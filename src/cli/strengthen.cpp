@@ -19,26 +19,22 @@ std::optional<std::int64_t> positive_setting(const engine::Request& request, con
   return number;
 }
 
-eventb::StrengtheningOptions strengthening_asked(const eventb::Machine& machine, const engine::Request& request,
-                                                 const Budget& budget) {
-  eventb::StrengtheningOptions options{eventb::concrete::bounds_of(machine, request)};
+eventb::StrengtheningOptions strengthening_asked(const eventb::Machine& machine, const engine::Request& request) { eventb::StrengtheningOptions options{eventb::concrete::bounds_of(machine, request)};
   if (const auto most = positive_setting(request, "--most")) options.most = *most;
   if (const auto effort = positive_setting(request, "--effort")) options.effort = Seconds(*effort);
-  // What has been proved by then is still shown.
-  if (const auto limit = budget.limits().time) options.effort = std::min(options.effort, 0.7 * *limit);
+  
   for (const std::string& list : request.values_of("--slice")) {
     for (const std::string_view name : split(list, ',')) options.slice.emplace_back(trim(name));
   }
   return options;
 }
 
-// The end of the input is a no.
-bool is_agreed(LineReader& reader) {
-  while (const auto line = reader.read("  keep it? [y/n] ")) {
+eventb::Decision decision_from(LineReader& reader) {
+  while (const auto line = reader.read("  keep it? [y]es, [n]o, [q]uit:  ")) {
     const std::string answer = lower_ascii(normalize(trim(*line)));
-    if (is_one_of(answer, {"y", "yes", "n", "no"})) return answer.starts_with('y');
-  }
-  return false;
+    if (is_one_of(answer, {"y", "yes"})) return eventb::Decision::keep;
+if (is_one_of(answer, {"n", "no"})) return eventb::Decision::reject;
+if (is_one_of(answer, {"q", "quit"})) break; } return eventb::Decision::stop;
 }
 
 }  // namespace
@@ -48,7 +44,7 @@ void run_strengthen(Job& job) {
   eventb::Project project = job.read_eventb("strengthen");
   const std::string name = chosen_machine(project, request.setting("--machine").value_or(""));
   const auto machine = flatten(project, name, job.result.diagnostics);
-  eventb::StrengtheningOptions options = strengthening_asked(*machine, request, job.budget);
+  eventb::StrengtheningOptions options = strengthening_asked(*machine, request);
   std::optional<LineReader> reader;
   if (request.setting("--interactive")) {
     if (job.options.json) throw InputError({}, "--interactive cannot answer in JSON", "leave out one of them");
@@ -56,7 +52,7 @@ void run_strengthen(Job& job) {
     options.accepts = [&](const eventb::Proposal& proposal, std::span<const eventb::Mutant> mutants) {
       job.console.out << fmt::format("{}\n  {}\n", printable(to_text(proposal.formula)),
                                      printable(merits_of(proposal, mutants)));
-      return is_agreed(*reader);
+      return decision_from(*reader);
     };
   }
   eventb::Prover prover(job.budget, job.options.search.threads);

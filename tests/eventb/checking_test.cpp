@@ -53,7 +53,7 @@ TEST(EventbCheck, TellsFaultsFromWhatItCannotKnow) {
        "holds 1"},
       {counter("x < 900", "event up then @a x :| (x < 800 => x' = x + 100) & (x >= 800 => x' = 0) end"), "holds 9"},
       {counter("x < 9", "event set any n where @g n : NAT then @a x := n end"), "holds 4"},
-      {counter("!n . n : NAT => n < 100 + x", reset), "inconclusive"},
+      {counter("!n . n : NAT => n * n < 100 + x", reset), "inconclusive"},
       {counter("x < 9", reset + "event up where @g #n . n * n = 400 + x then @a x := 9 end"), "inconclusive"},
       {counter("x < 9", "event up any n where @g n * n = 400 then @a x := 0 end"), "inconclusive"},
   };

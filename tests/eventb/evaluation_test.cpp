@@ -57,8 +57,8 @@ TEST(EventbValues, FollowTheHandbook) {
 
 TEST(EventbValues, AreNeverGuessed) {
   for (const char* open :
-       {"!i . i : NAT => i < 1000", "#i . i * i = 1000000", "card({i | i > 0}) = 3",
-        "NAT = {i | i * i < 10000 & i >= 0}", "finite({i | i > 0})", "max(NAT) = 3", "1 / 0 = 0", "-1 mod 2 = 1",
+       {"!i . i : NAT => i * i < 1000", "#i . i * i = 1000000", "card({i | i > 0}) = 3",
+        "NAT = {i | i * i < 10000 & i >= 0}", "finite({i | i > 0})", "max(NAT) = 3", "1 / 0 = 0", "(-1) mod 2 = 1",
         "{1 |-> 2}(3) = 0", "{1 |-> 2, 1 |-> 3}(1) = 2", "min(1 .. 0) = 0", "2 ^ (2 ^ 40) > 0",
         "card(POW(1 .. 40)) = 0", "!i, j . i : 0 .. 2 & j : NAT & j = 2 / i => j >= 0"})
     EXPECT_EQ(truth_of(typed(open)), std::nullopt) << open;
@@ -79,14 +79,14 @@ class FormulaMaker {
         {'S',
          {4,
           {"s", "S", "{$E}", "{$E, $E}", "$S \\/ $S", "$S /\\ $S", "$S \\ $S", "dom($R)", "ran($R)", "$R[$S]",
-           "$F~[$I]", "{x . x : $S & $P | x}"}}},
-        {'I', {2, {"$N .. $N", "{$N, $N}", "$I \\/ $I", "$I \\ $I", "NAT /\\ $I", "ran($F)", "{n . n : $I | $N}"}}},
+           "$F~[$I]", "{x . x : S & x : $S & $P | x}"}}},
+        {'I', {2, {"$N .. $N", "{$N, $N}", "$I \\/ $I", "$I \\ $I", "NAT /\\ $I", "ran($F)", "{n . n : -3 .. 5 & n : $I | $N}"}}},
         {'R',
          {3,
           {"r", "{$E |-> $E}", "{a |-> b, b |-> c, c |-> c}", "$S ** $S", "$R \\/ $R", "$R \\ $R", "$R /\\ $R",
            "$R <+ $R", "$R ; $R", "$R~", "$S <| $R", "$S <<| $R", "$R |> $S", "$R |>> $S", "$S <| id",
-           "%x . x : $S | $E"}}},
-        {'F', {2, {"S ** {$N}", "{$E |-> $N, $E |-> $N}", "$F <+ $F", "$R ; $F", "$F |> $I", "%x . x : $S | $N"}}},
+           "%x . x : S & x : $S | $E"}}},
+        {'F', {2, {"S ** {$N}", "{$E |-> $N, $E |-> $N}", "$F <+ $F", "$R ; $F", "$F |> $I", "%x . x : S & x : $S | $N"}}},
         {'P', {9, {"$E = $E",          "$E : $S",          "$N <= $N",
                    "$N = $N",          "$N : $I",          "$S <: $S",
                    "$S = $S",          "$E |-> $E : $R",   "$R <: $R",
@@ -94,8 +94,8 @@ class FormulaMaker {
                    "$R : $S <<-> $S",  "$F : $S --> $I",   "$S <<: $S",
                    "$I <: $I",         "$R = $R",          "partition($S, $S, $S)",
                    "$P & $P",          "$P or $P",         "$P => $P",
-                   "$P <=> $P",        "not $P",           "!x . x : $S => $P",
-                   "#n . n : $I & $P", "#s . s <: $S & $P"}}}};
+                   "$P <=> $P",        "not $P",           "!x . x : S & x : $S => $P",
+                   "#n . n : -2 .. 4 & n : $I & $P", "#s . s <: S & s <: $S & $P"}}}};
     const auto& [leaves, all] = forms.at(kind);
     const std::string& form = all[random_() % (depth > 0 ? all.size() : leaves)];
     std::string text = "(";
@@ -232,7 +232,7 @@ TEST(EventbCounterStates, AreFoundInSmallSetsAndNeverRestOnABound) {
   EXPECT_EQ(refutation("n > 10 ^ 20", "n > 10 ^ 20 + 1"), "n = 100000000000000000001; ");
   EXPECT_THAT(refutation("r : S --> S", "r~ : S +-> S"), ::testing::HasSubstr("r = {"));
   EXPECT_EQ(refutation("n * n = 1000000", "n < 0", {{}, {{"n", number(1000)}}}), "n = 1000; ");
-  EXPECT_EQ(refutation("!i . i : NAT => i < 100 + n * n", "n = 0"), "");
+  EXPECT_EQ(refutation("!i . i : NAT => i * i < 100 + n * n", "n = 0"), "");
   EXPECT_EQ(refutation("x : s", "s /= {}"), "");
 }
 

@@ -34,11 +34,7 @@ bool Instance::solve(const Bounds& bounds, const Budget& budget) {
   compiler.reset();
   universe = std::make_unique<Universe>(carriers.elements, bounds.window, budget, bounds.uses_bits);
   compiler = std::make_unique<Compiler>(*universe);
-  for (const auto& [set, names] : carriers.elements) {
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      if (carriers.pinned.contains(names[i])) compiler->fix(names[i], static_cast<Word>(i));
-    }
-  }
+  for (const auto& [name, element] : carriers.pinned) compiler->fix(name, element);
   define_described_sets(*compiler, machine.constants, axioms_);
   const auto solver = Compiler::within(*compiler);
   std::vector<Symbol> unknowns;

@@ -26,7 +26,7 @@ CarrierFacts::CarrierFacts(std::vector<std::string> sets, std::span<const Formul
     const Formula fact = written->op == Op::negation ? negated((*written)[0]) : written;
     if (fact->op == Op::partition) note_partition(fact);
     if (fact->op == Op::not_equal && std::ranges::all_of(fact->operands, is_name))
-      differing_.emplace(std::minmax((*fact)[0]->name, (*fact)[1]->name));
+      { parts_[(*fact)[0]->name].emplace(written.get(), 0); parts_[(*fact)[1]->name].emplace(written.get(), 1); }
     if (fact->op != Op::partition && fact->op != Op::not_equal) continue;
     for (const Symbol& symbol : free_identifiers(fact)) {
       if (symbol.type.is(Type::Kind::carrier) && seen.insert(symbol.name).second)
@@ -36,23 +36,19 @@ CarrierFacts::CarrierFacts(std::vector<std::string> sets, std::span<const Formul
 }
 
 void CarrierFacts::note_partition(const Formula& partition) {
-  std::vector<std::string> earlier;
-  for (const Formula& part : std::span(partition->operands).subspan(1)) {
-    const std::vector<std::string> names = roll_of(part).names;
-    for (const std::string& name : names) {
-      for (const std::string& other : earlier) differing_.emplace(std::minmax(name, other));
-    }
-    earlier.insert(earlier.end(), names.begin(), names.end());
+  for (std::size_t part = 1; part < partition->operands.size(); ++part) {
+    for (const std::string& name : roll_of((*partition)[part]).names) parts_[name].emplace(partition.get(), part);
   }
 }
 
 CarrierFacts::Roll CarrierFacts::roll_of_union(std::span<const Formula> parts, int depth) const {
   Roll roll{{}, true};
+  std::set<std::string> seen;
   for (const Formula& part : parts) {
     const Roll more = roll_of(part, depth + 1);
     roll.is_complete &= more.is_complete;
     for (const std::string& name : more.names) {
-      if (std::ranges::count(roll.names, name) == 0) roll.names.push_back(name);
+      if (seen.insert(name).second) roll.names.push_back(name);
     }
   }
   return roll;
@@ -98,10 +94,18 @@ std::optional<std::size_t> CarrierFacts::stated_size(const std::string& set) con
 
 std::vector<std::string> CarrierFacts::distinct_among(const std::vector<std::string>& names) const {
   std::vector<std::string> distinct;
+  std::vector<const Parts*> placed;
   for (const std::string& name : names) {
-    if (std::ranges::all_of(distinct,
-                            [&](const std::string& other) { return differing_.contains(std::minmax(name, other)); }))
-      distinct.push_back(name);
+    const auto ours = parts_.find(name);
+    const auto differs = [&](const Parts* theirs) {
+      return theirs != nullptr && ours != parts_.end() && std::ranges::any_of(ours->second, [&](const auto& entry) {
+        const auto other = theirs->find(entry.first);
+        return other != theirs->end() && other->second != entry.second;
+      });
+    };
+    if (!std::ranges::all_of(placed, differs)) continue;
+    distinct.push_back(name);
+    placed.push_back(ours == parts_.end() ? nullptr : &ours->second);
   }
   return distinct;
 }

@@ -25,7 +25,10 @@ class CarrierFacts {
   [[nodiscard]] Carriers choose(std::map<std::string, std::size_t> sizes, std::size_t usual) const;
 
  private:
-  // Identifiers in a set, and whether there is nothing else in it.
+  // The part that an identifier is in, of each partition or `≠`. Those in different parts differ.
+ using Parts = std::map<const Node*, std::size_t>;
+
+// Identifiers in a set, and whether there is nothing else in it.
   struct Roll {
     std::vector<std::string> names;
     bool is_complete = false;
@@ -41,7 +44,7 @@ class CarrierFacts {
   std::vector<std::string> sets_;
   std::vector<Formula> facts_;
   std::map<std::string, std::vector<std::string>> identifiers_;  // of each carrier set's type
-  std::set<std::pair<std::string, std::string>> differing_;
+  std::map<std::string, Parts> parts_;
 };
 
 // Makes definitions of the equations that give one of `names` a set which is better not listed.

@@ -48,7 +48,8 @@ Evidence::Evidence(const Machine& machine, const concrete::Bounds& bounds, const
   concrete::Bounds other = large;
   other.set_size = bounds.set_size > 2 ? bounds.set_size - 1 : bounds.set_size + 1;
   other.window.most += 2;
-  if (!open.empty() || !first.instance.setups.front().empty() || first.exploration.is_windowed()) add_world(machine, other, budget);
+  if (!open.empty() || !first.instance.setups.front().empty() || first.exploration.is_windowed())
+    add_world(machine, other, budget);
   for (std::size_t i = 0; open.size() > 1 && i < std::min<std::size_t>(open.size(), 3); ++i) {
     if (worlds.back()->exploration.size() > 5000) break;
     concrete::Bounds unequal = other;

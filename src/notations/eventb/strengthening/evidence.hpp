@@ -75,7 +75,7 @@ class Evidence {
 
  private:
   void add_world(const Machine& machine, const concrete::Bounds& bounds, const Budget& budget);
-bool meets_invariants(Sample sample);
+  bool meets_invariants(Sample sample);
   void disturb(std::size_t world, std::vector<Word>& state);
 
   std::vector<Codes> invariants_;

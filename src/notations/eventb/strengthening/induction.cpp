@@ -8,13 +8,13 @@ namespace {
 // Nearly all that comes to the solver is true and easy, and what is not is better dropped than waited for.
 const Effort brief{.time = Seconds{0.5}, .refutes = false};
 
-// In nodes, without the premises that only give a type.
+// In nodes, without the premises that only give a type. People speak of `card` only where they must.
 std::size_t length_of(const Formula& formula) {
   std::size_t size = size_of(formula);
   for_each_node(formula, [&](const Formula& node) {
     if (node != formula && node->op == Op::member && (*node)[0]->op == Op::identifier && is_whole_set((*node)[1]))
       size -= 3;
-  });
+ if (node->op == Op::cardinality) size += 2; });
   return size;
 }
 

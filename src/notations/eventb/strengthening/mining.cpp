@@ -24,7 +24,9 @@ struct Literal {
   bool is_partial = false;
 };
 
-bool is_denied(const Formula& atom) { return atom->op == Op::not_equal || atom->op == Op::not_member || atom->op == Op::not_subset; }
+bool is_denied(const Formula& atom) {
+  return atom->op == Op::not_equal || atom->op == Op::not_member || atom->op == Op::not_subset;
+}
 
 void add_integers(const concrete::Sort& sort, Word value, std::vector<Word>& found) {
   if (sort.kind == Type::Kind::integer) found.push_back(value);
@@ -212,16 +214,18 @@ class Miner {
         if (!holds({&literals_[a], &literals_[b]})) continue;
         is_pair_[i * count + j] = true;
         const bool is_useful = offer({&literals_[a], &literals_[b]}, "clause");
-        if (is_useful && j % 2 == 1 && i != j - 1 && is_pair_[(i ^ 1U) * count + j - 1])
-          add_equivalence(i, j - 1);
+        if (is_useful && j % 2 == 1 && i != j - 1 && is_pair_[(i ^ 1U) * count + j - 1]) add_equivalence(i, j - 1);
       }
     }
   }
 
   void add_equivalence(std::size_t i, std::size_t j) {
-    const auto denials = [&](std::size_t flip) { return (is_denied(literals_[i ^ flip].formula) ? 1 : 0) + (is_denied(literals_[j ^ flip].formula) ? 1 : 0); };
+    const auto denials = [&](std::size_t flip) {
+      return (is_denied(literals_[i ^ flip].formula) ? 1 : 0) + (is_denied(literals_[j ^ flip].formula) ? 1 : 0);
+    };
     const std::size_t flip = denials(1) < denials(0) ? 1 : 0;
-    found_.push_back({closed({}, make(Op::equivalence, {literals_[i ^ flip].formula, literals_[j ^ flip].formula})), "equivalence"});
+    found_.push_back(
+        {closed({}, make(Op::equivalence, {literals_[i ^ flip].formula, literals_[j ^ flip].formula})), "equivalence"});
   }
 
   void add_triples() {
@@ -251,8 +255,7 @@ class Miner {
   [[nodiscard]] Formula phrase(Clause clause) const {
     const auto is_denial = [](const Literal* literal) {
       const Node& node = *literal->formula;
-      return is_denied(literal->formula) ||
-             (node.op == Op::equal && node[1]->op == Op::false_value);
+      return is_denied(literal->formula) || (node.op == Op::equal && node[1]->op == Op::false_value);
     };
     const auto first_partial = std::ranges::find_if(clause, &Literal::is_partial);
     if (first_partial == clause.end())

@@ -19,13 +19,16 @@ class Strengthener {
   Strengthener(const Machine& machine, const StrengtheningOptions& options, Prover& prover, const Budget& budget)
       : options_(options),
         budget_(budget),
-        deadline_(budget.elapsed() + options.effort),
+        
         whole_(machine),
         studied_(options.slice.empty() ? machine : sliced(machine, options.slice)),
         evidence_(studied_, options.bounds, budget),
         induction_(studied_, evidence_, prover, [this] { return is_late(); }) {}
 
   Strengthening run() && {
+    // What has been proved when a time limit is near is still shown.
+    effort_ = std::min(options_.effort, 0.8 * budget_.limits().time.value_or(Seconds::max()) - budget_.elapsed());
+    deadline_ = budget_.elapsed() + effort_;
     found_.states = evidence_.reached.size();
     drop_false_invariants();
     evidence_.assume(studied_.invariants);
@@ -41,21 +44,20 @@ class Strengthener {
     for (Candidate* given : givens_) support(*given);
     while (induction_.accepted.size() < options_.most && !is_late() && add_best()) {
     }
-    found_.ran_out_of_time = is_late();
+    found_.ran_out_of_time = is_late() && !is_stopped_;
     drop_implied();
- if (!options_.accepts) merge();
- report();
+    if (!options_.accepts) merge();
+    report();
     return std::move(found_);
   }
 
  private:
   [[nodiscard]] bool is_late() const {
     budget_.check();
-    return budget_.elapsed() > deadline_;
-  }
+    return is_stopped_ || budget_.elapsed() > deadline_; }
   // Of the whole effort.
   [[nodiscard]] bool has_used(double share) const {
-    return budget_.elapsed() > deadline_ - (1 - share) * options_.effort;
+    return budget_.elapsed() > deadline_ - (1 - share) * effort_;
   }
 
   // Nothing may be proved from them.
@@ -122,9 +124,10 @@ class Strengthener {
       if (const Candidate* goal = group.front(); member != goal)
         proposal.supports = {goal->given != nullptr ? goal->given->label : to_text(goal->formula)};
       const Seconds asked = budget_.elapsed();
-      const bool is_wanted = options_.accepts(proposal, found_.mutants);
+      const Decision decision =  options_.accepts(proposal, found_.mutants);
       deadline_ += budget_.elapsed() - asked;
-      if (is_wanted) continue;
+      if (decision == Decision::keep) continue;
+ is_stopped_ = decision == Decision::stop;
       for (Candidate& other : induction_.candidates) {
         if (other.is_dead) continue;
         induction_.judge(other);
@@ -222,7 +225,9 @@ class Strengthener {
       }
       if (replaced <= candidate.size + 2) continue;
       if (++tries > 12) return;
-      if (!induction_.follows(well_definedness(candidate.formula), {}) || !induction_.follows(candidate.formula, accepted)) continue;
+      if (!induction_.follows(well_definedness(candidate.formula), {}) ||
+          !induction_.follows(candidate.formula, accepted))
+        continue;
       accepted.push_back(&candidate);
       drop_implied();
     }
@@ -267,7 +272,9 @@ class Strengthener {
 
   const StrengtheningOptions& options_;
   const Budget& budget_;
-  Seconds deadline_;
+  bool is_stopped_ = false;
+Seconds effort_{};
+ Seconds deadline_{};
   const Machine& whole_;
   Machine studied_;
   Evidence evidence_;

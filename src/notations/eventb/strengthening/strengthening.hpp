@@ -16,12 +16,14 @@ struct Proposal {
   std::string label;                      // that the machine does not use
 };
 
+enum class Decision : std::uint8_t { keep, reject, stop };
+
 struct StrengtheningOptions {
   concrete::Bounds bounds;  // of the instances that candidates are tried on
   std::size_t most = 20;    // proposals, unless missing lemmas need more
   Seconds effort{40};       // after which no further candidate is tried
-  // If set, each proposal is kept only if this agrees. Its labels are not settled yet.
-  std::function<bool(const Proposal&, std::span<const Mutant>)> accepts;
+  // If set, it decides on each proposal, which has no label yet.
+  std::function<Decision(const Proposal&, std::span<const Mutant>)> accepts;
   std::vector<std::string> slice;  // the variables to keep; none for all
 };
 
