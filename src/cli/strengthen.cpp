@@ -19,10 +19,11 @@ std::optional<std::int64_t> positive_setting(const engine::Request& request, con
   return number;
 }
 
-eventb::StrengtheningOptions strengthening_asked(const eventb::Machine& machine, const engine::Request& request) { eventb::StrengtheningOptions options{eventb::concrete::bounds_of(machine, request)};
+eventb::StrengtheningOptions strengthening_asked(const eventb::Machine& machine, const engine::Request& request) {
+  eventb::StrengtheningOptions options{eventb::concrete::bounds_of(machine, request)};
   if (const auto most = positive_setting(request, "--most")) options.most = *most;
   if (const auto effort = positive_setting(request, "--effort")) options.effort = Seconds(*effort);
-  
+
   for (const std::string& list : request.values_of("--slice")) {
     for (const std::string_view name : split(list, ',')) options.slice.emplace_back(trim(name));
   }
@@ -33,8 +34,10 @@ eventb::Decision decision_from(LineReader& reader) {
   while (const auto line = reader.read("  keep it? [y]es, [n]o, [q]uit:  ")) {
     const std::string answer = lower_ascii(normalize(trim(*line)));
     if (is_one_of(answer, {"y", "yes"})) return eventb::Decision::keep;
-if (is_one_of(answer, {"n", "no"})) return eventb::Decision::reject;
-if (is_one_of(answer, {"q", "quit"})) break; } return eventb::Decision::stop;
+    if (is_one_of(answer, {"n", "no"})) return eventb::Decision::reject;
+    if (is_one_of(answer, {"q", "quit"})) break;
+  }
+  return eventb::Decision::stop;
 }
 
 }  // namespace

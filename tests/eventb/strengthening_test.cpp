@@ -23,7 +23,8 @@ std::string lock_with(std::string_view invariant) {
     events event INITIALISATION then @a inside := {{}}  @b locked := FALSE end
       event enter any p where @g p : P  @h locked = FALSE then @a inside := inside \/ {{p}}  @b locked := TRUE end
       event leave any p where @g p : inside then @a inside := inside \ {{p}}  @b locked := FALSE end
-    end)", invariant);
+    end)",
+                     invariant);
 }
 
 TEST(EventbStrengthen, WorksFromTypesAloneAndWritesACopyThatIsProvedAndScoresHigher) {
@@ -44,7 +45,8 @@ TEST(EventbStrengthen, FindsLinearRelationsAndNothingThatHoldsForOneSizeOnly) {
     events event INITIALISATION then @a used := 0  @b free := 2 * size end
       event put where @g free > 1 then @a used := used + 1  @b free := free - 2 end
       event get where @g used > 0  @h used /= 7 then @a used := used - 1  @b free := free + 2 end
-    end)")), ElementsAre("2 ∗ used + free = 2 ∗ size"));
+    end)")),
+              ElementsAre("2 ∗ used + free = 2 ∗ size"));
 }
 
 TEST(EventbStrengthen, ProposesTheMissingLemma) {

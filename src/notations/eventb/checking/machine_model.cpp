@@ -112,9 +112,9 @@ class MachineModel::Stepper final : public engine::Explorer {
     if (form == Proposition::Form::follows) return model_.last_event_.read(state) == static_cast<Word>(event);
     model_.unpack(state, frame_);
     const auto all = std::span(model_.transitions_);
-    const bool is_enabled =
-        std::ranges::any_of(form == Proposition::Form::enabled ? all.subspan(event, 1) : all.subspan(all.empty() ? 0 : 1),
-                            [&](const Transition& transition) { return transition.is_enabled(frame_); });
+    const bool is_enabled = std::ranges::any_of(
+        form == Proposition::Form::enabled ? all.subspan(event, 1) : all.subspan(all.empty() ? 0 : 1),
+        [&](const Transition& transition) { return transition.is_enabled(frame_); });
     if (!is_enabled && frame_.gap != Gap::none) frame_.fail(Trouble::truncated, nullptr);
     return is_enabled == (form == Proposition::Form::enabled);
   }

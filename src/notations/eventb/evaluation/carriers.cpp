@@ -25,8 +25,10 @@ CarrierFacts::CarrierFacts(std::vector<std::string> sets, std::span<const Formul
   for (const Formula& written : facts_) {
     const Formula fact = written->op == Op::negation ? negated((*written)[0]) : written;
     if (fact->op == Op::partition) note_partition(fact);
-    if (fact->op == Op::not_equal && std::ranges::all_of(fact->operands, is_name))
-      { parts_[(*fact)[0]->name].emplace(written.get(), 0); parts_[(*fact)[1]->name].emplace(written.get(), 1); }
+    if (fact->op == Op::not_equal && std::ranges::all_of(fact->operands, is_name)) {
+      parts_[(*fact)[0]->name].emplace(written.get(), 0);
+      parts_[(*fact)[1]->name].emplace(written.get(), 1);
+    }
     if (fact->op != Op::partition && fact->op != Op::not_equal) continue;
     for (const Symbol& symbol : free_identifiers(fact)) {
       if (symbol.type.is(Type::Kind::carrier) && seen.insert(symbol.name).second)
@@ -99,9 +101,9 @@ std::vector<std::string> CarrierFacts::distinct_among(const std::vector<std::str
     const auto ours = parts_.find(name);
     const auto differs = [&](const Parts* theirs) {
       return theirs != nullptr && ours != parts_.end() && std::ranges::any_of(ours->second, [&](const auto& entry) {
-        const auto other = theirs->find(entry.first);
-        return other != theirs->end() && other->second != entry.second;
-      });
+               const auto other = theirs->find(entry.first);
+               return other != theirs->end() && other->second != entry.second;
+             });
     };
     if (!std::ranges::all_of(placed, differs)) continue;
     distinct.push_back(name);

@@ -26,9 +26,9 @@ class CarrierFacts {
 
  private:
   // The part that an identifier is in, of each partition or `≠`. Those in different parts differ.
- using Parts = std::map<const Node*, std::size_t>;
+  using Parts = std::map<const Node*, std::size_t>;
 
-// Identifiers in a set, and whether there is nothing else in it.
+  // Identifiers in a set, and whether there is nothing else in it.
   struct Roll {
     std::vector<std::string> names;
     bool is_complete = false;

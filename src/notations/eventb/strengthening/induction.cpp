@@ -14,7 +14,8 @@ std::size_t length_of(const Formula& formula) {
   for_each_node(formula, [&](const Formula& node) {
     if (node != formula && node->op == Op::member && (*node)[0]->op == Op::identifier && is_whole_set((*node)[1]))
       size -= 3;
- if (node->op == Op::cardinality) size += 2; });
+    if (node->op == Op::cardinality) size += 2;
+  });
   return size;
 }
 

@@ -19,7 +19,7 @@ class Strengthener {
   Strengthener(const Machine& machine, const StrengtheningOptions& options, Prover& prover, const Budget& budget)
       : options_(options),
         budget_(budget),
-        
+
         whole_(machine),
         studied_(options.slice.empty() ? machine : sliced(machine, options.slice)),
         evidence_(studied_, options.bounds, budget),
@@ -54,11 +54,10 @@ class Strengthener {
  private:
   [[nodiscard]] bool is_late() const {
     budget_.check();
-    return is_stopped_ || budget_.elapsed() > deadline_; }
-  // Of the whole effort.
-  [[nodiscard]] bool has_used(double share) const {
-    return budget_.elapsed() > deadline_ - (1 - share) * effort_;
+    return is_stopped_ || budget_.elapsed() > deadline_;
   }
+  // Of the whole effort.
+  [[nodiscard]] bool has_used(double share) const { return budget_.elapsed() > deadline_ - (1 - share) * effort_; }
 
   // Nothing may be proved from them.
   void drop_false_invariants() {
@@ -124,10 +123,10 @@ class Strengthener {
       if (const Candidate* goal = group.front(); member != goal)
         proposal.supports = {goal->given != nullptr ? goal->given->label : to_text(goal->formula)};
       const Seconds asked = budget_.elapsed();
-      const Decision decision =  options_.accepts(proposal, found_.mutants);
+      const Decision decision = options_.accepts(proposal, found_.mutants);
       deadline_ += budget_.elapsed() - asked;
       if (decision == Decision::keep) continue;
- is_stopped_ = decision == Decision::stop;
+      is_stopped_ = decision == Decision::stop;
       for (Candidate& other : induction_.candidates) {
         if (other.is_dead) continue;
         induction_.judge(other);
@@ -273,8 +272,8 @@ class Strengthener {
   const StrengtheningOptions& options_;
   const Budget& budget_;
   bool is_stopped_ = false;
-Seconds effort_{};
- Seconds deadline_{};
+  Seconds effort_{};
+  Seconds deadline_{};
   const Machine& whole_;
   Machine studied_;
   Evidence evidence_;
