@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "support/unicode.hpp"
 
 namespace hanrei::eventb {
@@ -76,6 +78,17 @@ void ElementChecker::predicates(std::span<const Element> elements, Scope& scope,
   for (const Element& element : elements) {
     attempt(element, [&] {
       const Formula formula = infer_types(parse_predicate(element.text, scope), scope);
+      // Tools that flatten a refinement repeat the abstract invariants, also those that it may no longer state.
+      const auto is_it = [&](const Labelled& other) {
+        return other.component != component_ && same(other.formula, formula);
+      };
+      const auto is_gone = [&](const auto& entry) { return mentions(formula, entry.first); };
+      if (std::ranges::any_of(forbidden, is_gone) && std::ranges::any_of(out, is_it)) {
+        warn(element.place,
+             quoted_text(element.name) + " repeats an abstract invariant of a variable that is gone, so it is left out",
+             "repeated");
+        return;
+      }
       refuse(formula, forbidden);
       out.push_back({element.name, formula, element.is_theorem, element.place, component_});
     });

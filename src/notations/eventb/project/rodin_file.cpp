@@ -70,7 +70,8 @@ class RodinReader {
   [[nodiscard]] std::vector<Element> elements(const pugi::xml_node& parent, const ElementKind& kind) const {
     std::vector<Element> all;
     for (const pugi::xml_node& node : nodes_of(parent, kind)) {
-      all.push_back({.name = std::string(trim(attribute_of(node, kind.name))),
+      const std::string name = attribute_of(node, kind.name);
+      all.push_back({.name = kind.name == "identifier" ? std::string(trim(name)) : name,
                      .text = attribute_of(node, kind.text),
                      .is_theorem = attribute_of(node, "theorem") == "true",
                      .comment = attribute_of(node, "comment"),

@@ -16,8 +16,10 @@ struct EncodingTooLarge {};
 // The members throw EncodingTooLarge.
 class Encoding {
  public:
-  // `facts` are true, whether or not they are assumed later.
-  explicit Encoding(std::span<const Formula> facts) : theory_(facts) {}
+  // `facts` are true, whether or not they are assumed later. Without extensionality, sets that are terms may differ
+  // though they have the same members; that proves less, and sooner.
+  explicit Encoding(std::span<const Formula> facts, bool is_extensional = true)
+      : theory_(facts), is_extensional_(is_extensional) {}
 
   [[nodiscard]] SetTheory& theory() { return theory_; }
   // The type has no other values than these, which may coincide.
@@ -85,6 +87,7 @@ class Encoding {
   std::string count_of(const std::vector<Formula>& candidates, const Formula& set);
 
   SetTheory theory_;
+  bool is_extensional_;
   std::string declarations_;
   std::string assertions_;
   std::set<std::string> declared_;

@@ -35,7 +35,7 @@ class Guesser {
 
   std::optional<Guess> ask(Solver& solver, Seconds time) {
     read();
-    const Solver::Reply reply = solver.check("", encoding_.script(), time);
+    const Solver::Reply reply = solver.check(Tactic::incremental, encoding_.script(), time);
     if (reply != Solver::Reply::satisfiable && reply != Solver::Reply::unknown) return std::nullopt;
     std::vector<std::string> terms;
     terms.reserve(answers_.size());

@@ -8,8 +8,8 @@ namespace {
 
 // Rodin makes no obligation of what the types already say.
 bool is_typing(const Formula& goal) {
-  return goal->op == Op::truth ||
-         ((goal->op == Op::member || goal->op == Op::subset) && is_whole_set(goal->operands[1]));
+  if (goal->op != Op::member && goal->op != Op::subset) return goal->op == Op::truth;
+  return is_whole_set(goal->operands[1]) && goal->operands[1]->op != Op::relations;
 }
 
 void assume_each(std::vector<Formula>& hypotheses, std::span<const Labelled> predicates) {
@@ -131,7 +131,10 @@ class ObligationGenerator {
 
  private:
   void add(std::string name, const Place& place, const Formula& goal) {
-    if (is_typing(goal)) return;
+    if (!is_typing(goal)) add_always(std::move(name), place, goal);
+  }
+
+  void add_always(std::string name, const Place& place, const Formula& goal) {
     if (const int uses = ++uses_[name]; uses > 1) name += "#" + std::to_string(uses);
     obligations_.push_back({std::move(name), place, {hypotheses_, goal}});
   }
@@ -174,7 +177,7 @@ class ObligationGenerator {
     for (const Labelled& invariant : machine_.invariants) {
       if (invariant.component == machine_.name && !invariant.is_theorem && !is_typing(invariant.formula) &&
           step.changes(invariant.formula))
-        add(prefix + invariant.label + "/INV", invariant.place, step.after(invariant.formula));
+        add_always(prefix + invariant.label + "/INV", invariant.place, step.after(invariant.formula));
     }
     if (machine_.abstract) of_refinement(event, step);
     of_convergence(event, step);

@@ -4,234 +4,209 @@
 
 #include <algorithm>
 #include <array>
-#include <mutex>
-#include <unordered_set>
 
 #include "engine/worker_pool.hpp"
 #include "notations/eventb/evaluation/counter_state.hpp"
 #include "notations/eventb/proof/encoding.hpp"
 #include "notations/eventb/proof/guessing.hpp"
+#include "notations/eventb/proof/selection.hpp"
+#include "notations/eventb/proof/solver_pool.hpp"
 #include "support/unicode.hpp"
 
 namespace hanrei::eventb {
 namespace {
 
-bool speaks_of_size(const Formula& formula) {
-  const Op op = formula->op;
-  return op == Op::cardinality || op == Op::finite || op == Op::minimum || op == Op::maximum ||
-         std::ranges::any_of(formula->operands, speaks_of_size);
-}
-
-// The hypotheses that share an identifier with the goal, and those about nothing but what these mention.
-std::vector<Formula> near_hypotheses(const Sequent& sequent) {
-  std::set<std::string> in_goal;
-  for (const Symbol& symbol : free_identifiers(sequent.goal)) in_goal.insert(symbol.name);
-  const bool needs_sizes = speaks_of_size(sequent.goal);
-  std::set<std::string> reached = in_goal;
-  std::vector<std::vector<Symbol>> mentioned(sequent.hypotheses.size());
-  std::ranges::transform(sequent.hypotheses, mentioned.begin(), free_identifiers);
-  for (const std::vector<Symbol>& symbols : mentioned) {
-    if (std::ranges::none_of(symbols, [&](const Symbol& symbol) { return in_goal.contains(symbol.name); })) continue;
-    for (const Symbol& symbol : symbols) reached.insert(symbol.name);
-  }
-  std::vector<Formula> near;
-  const auto is_reached = [&](const Symbol& symbol) { return reached.contains(symbol.name); };
-  for (std::size_t i = 0; i < mentioned.size(); ++i) {
-    const Formula& hypothesis = sequent.hypotheses[i];
-    const bool is_near = hypothesis->op == Op::partition ? std::ranges::any_of(mentioned[i], is_reached)
-                                                         : std::ranges::all_of(mentioned[i], is_reached);
-    if (is_near && (needs_sizes || !speaks_of_size(hypothesis))) near.push_back(hypothesis);
-  }
-  return near;
-}
-
-}  // namespace
-
-// The idle solver processes, and the scripts that are known to be unsatisfiable.
-class Prover::Solvers {
- public:
-  explicit Solvers(const Budget& budget) : budget_(budget) {}
-
-  // False if it is not installed.
-  bool use(SolverKind kind, const std::function<void(Solver&)>& work) {
-    Pool& pool = pools_.at(static_cast<std::size_t>(kind));
-    std::unique_lock lock(mutex_);
-    if (pool.idle.empty()) {
-      const auto program = pool.is_missing ? std::nullopt : find_program(name_of(kind));
-      pool.is_missing = !program;
-      if (!program) return false;
-      pool.idle.push_back(std::make_unique<Solver>(kind, *program, budget_));
-    }
-    std::unique_ptr<Solver> solver = std::move(pool.idle.back());
-    pool.idle.pop_back();
-    lock.unlock();
-    work(*solver);
-    lock.lock();
-    pool.idle.push_back(std::move(solver));
-    return true;
-  }
-
-  std::vector<std::string> missing() {
-    const std::scoped_lock lock(mutex_);
-    std::vector<std::string> names;
-    for (const SolverKind kind : {SolverKind::cvc5, SolverKind::z3}) {
-      if (pools_.at(static_cast<std::size_t>(kind)).is_missing) names.emplace_back(name_of(kind));
-    }
-    return names;
-  }
-
-  bool has_refuted(SolverKind kind, const std::string& script) {
-    const std::scoped_lock lock(mutex_);
-    return pools_.at(static_cast<std::size_t>(kind)).unsatisfiable.contains(script);
-  }
-
-  void remember(SolverKind kind, const std::string& script) {
-    const std::scoped_lock lock(mutex_);
-    remembered_ += script.size();
-    if (remembered_ < 64 * mebibyte) pools_.at(static_cast<std::size_t>(kind)).unsatisfiable.insert(script);
-  }
-
- private:
-  struct Pool {
-    std::vector<std::unique_ptr<Solver>> idle;
-    std::unordered_set<std::string> unsatisfiable;
-    bool is_missing = false;
-  };
-
-  const Budget& budget_;
-  std::mutex mutex_;
-  std::array<Pool, 2> pools_;
-  std::uint64_t remembered_ = 0;
-};
-
 // The tactics for one sequent, from the cheapest on. Each says whether it has settled it.
-class Prover::Attempt {
+class Attempt {
  public:
-  Attempt(const Sequent& sequent, const Effort& effort, Solvers& solvers) : effort_(effort), solvers_(solvers) {
+  Attempt(const Sequent& sequent, const Effort& effort, SolverPool& solvers) : effort_(effort), solvers_(solvers) {
     for (const Formula& hypothesis : sequent.hypotheses)
       std::ranges::move(conjuncts(hypothesis), std::back_inserter(sequent_.hypotheses));
-    goal_ = sequent_.goal = sequent.goal;
+    sequent_.goal = sequent.goal;
+    std::vector<Formula> goals = conjuncts(sequent.goal);
+    std::erase_if(goals, [&](const Formula& goal) { return is_hypothesis(goal); });
+    whole_.sequent = {sequent_.hypotheses, all_of(goals)};
+    if (effort.assumes_defined && speaks_of_size(sequent.goal)) assume_defined(speaks_of_size);
   }
 
   Outcome run() {
-    if (!(!effort_.is_retry && try_briefly()) && !(effort_.time > brief_time && try_at_length()))
-      outcome_.by = why_open();
-    return outcome_;
+    const bool is_settled = (!effort_.is_retry && try_briefly()) || (effort_.time > brief_time && try_at_length());
+    if (is_settled) return outcome_;
+    return {Status::open, why_open()};
   }
 
-  bool try_once() { return prove(SolverKind::z3, Selection::all, Seconds(0.1)); }
+  bool try_once() { return prove(whole_, Tactic::incremental, Selection::all, Seconds(0.1)); }
 
  private:
-  enum class Selection : std::uint8_t { near, all };
+  struct Goal {
+    Sequent sequent;
+    std::array<std::string, 3> scripts;  // by selection
+    bool has_model = false;              // of the whole encoding, so that no solver will find a proof
+  };
 
   bool try_briefly() {
-    using enum SolverKind;
+    using enum Tactic;
+    using enum Selection;
     const Seconds time = std::min(effort_.time, brief_time);
     const Seconds glance(0.005);
-    return is_plain() || (effort_.is_doubtful && search(glance)) || prove(cvc5, Selection::near, time) ||
-           (!effort_.is_doubtful && search(glance)) || prove(z3, Selection::all, time) || guess(2, time) ||
-           prove(cvc5, Selection::all, time, true) || search(time / 5) || guess(4, time) || guess(9, time) ||
-           guess(3, time, false);
+    if (is_plain() || (effort_.is_doubtful && search(glance)) || prove(whole_, incremental, nearest, time / 5) ||
+        prove(whole_, incremental, near, time / 5))
+      return true;
+    return (!effort_.is_doubtful && search(glance)) || prove(whole_, matching, near, time / 2) ||
+           prove(whole_, incremental, all, time / 2) || guess(2, time / 2) || prove_parts(time) || search(time / 5) ||
+           guess(4, time) || guess(9, time) || guess(3, time, false) || try_infinite_sets(time / 5);
   }
 
   bool try_at_length() {
-    using enum SolverKind;
     const Seconds time = effort_.time;
-    return prove(z3, Selection::near, time / 2) || prove(cvc5, Selection::near, time / 2, true) ||
-           prove(z3, Selection::all, time / 2) || prove(cvc5, Selection::all, time / 2, true) || search(time / 5) ||
-           guess(3, time / 2);
+    if (effort_.assumes_defined) {
+      assume_defined([&](const Formula& formula) { return formula == sequent_.goal; });
+      if (prove_somehow(whole_, brief_time / 2)) return true;
+    }
+    if (prove_parts(time / 2) || search(time / 5) || guess(3, time / 2) || guess(7, time / 2)) return true;
+    if (!effort_.assumes_defined) return false;
+    assume_defined([](const Formula&) { return true; });
+    return prove(whole_, Tactic::saturating, Selection::near, time / 2);
   }
 
-  bool proved(std::string_view by) {
-    outcome_ = {Status::proved, std::string(by)};
-    return true;
+  [[nodiscard]] bool is_hypothesis(const Formula& predicate) const {
+    return std::ranges::any_of(sequent_.hypotheses,
+                               [&](const Formula& hypothesis) { return same(hypothesis, predicate); });
+  }
+
+  void assume_defined(const std::function<bool(const Formula&)>& is_wanted) {
+    std::vector<Formula> formulas = sequent_.hypotheses;
+    formulas.push_back(sequent_.goal);
+    whole_ = {whole_.sequent};
+    std::vector<Formula>& known = whole_.sequent.hypotheses;
+    for (const Formula& formula : formulas) {
+      if (!is_wanted(formula)) continue;
+      for (const Formula& condition : conjuncts(well_definedness(formula))) {
+        if (std::ranges::none_of(known, [&](const Formula& other) { return same(other, condition); }))
+          known.push_back(condition);
+      }
+    }
   }
 
   bool is_plain() {
-    std::vector<Formula> goals = conjuncts(sequent_.goal);
-    std::erase_if(goals, [&](const Formula& goal) {
-      return std::ranges::any_of(sequent_.hypotheses,
-                                 [&](const Formula& hypothesis) { return same(hypothesis, goal); });
-    });
-    goal_ = all_of(goals);
-    return Encoding(sequent_.hypotheses).predicate(goal_) == "true" && proved("rewriting");
+    outcome_ = {Status::proved, "rewriting"};
+    return Encoding(sequent_.hypotheses).predicate(whole_.sequent.goal) == "true";
   }
 
-  const std::string& script(Selection selection) {
-    std::string& text = scripts_.at(static_cast<std::size_t>(selection));
+  const std::string& script(Goal& goal, Selection selection) const {
+    std::string& text = goal.scripts.at(static_cast<std::size_t>(selection));
     if (!text.empty()) return text;
-    const std::vector<Formula> hypotheses =
-        selection == Selection::all ? sequent_.hypotheses : near_hypotheses({sequent_.hypotheses, goal_});
-    Encoding encoding(sequent_.hypotheses);
-    encoding.assume(negated(goal_));
+    const std::vector<Formula> hypotheses = selected_hypotheses(goal.sequent, selection);
+    Encoding encoding(sequent_.hypotheses, selection != Selection::nearest);
+    encoding.assume(negated(goal.sequent.goal));
     for (const Formula& hypothesis : hypotheses) encoding.assume(hypothesis);
     encoding.relate_sizes(hypotheses);
-    encoding.offer_sets(goal_);
+    encoding.offer_sets(goal.sequent.goal);
     for (const Formula& hypothesis : hypotheses) encoding.offer_sets(hypothesis);
-    return text = encoding.script();
+    text = encoding.script();
+    return text;
   }
 
-  bool prove(SolverKind kind, Selection selection, Seconds time, bool tries_all_terms = false) {
-    if (has_model_) return false;
-    const std::string& text = script(selection);
-    if (solvers_.has_refuted(kind, text)) return proved(name_of(kind));
-    Solver::Reply reply = Solver::Reply::unknown;
-    has_asked_ |= solvers_.use(kind, [&](Solver& solver) {
-      reply = solver.check(
-          kind == SolverKind::cvc5 ? fmt::format("(set-option :full-saturate-quant {})\n", tries_all_terms) : "", text,
-          time);
-      if (reply == Solver::Reply::failed)
-        complaint_ = fmt::format("{} failed: {}", name_of(kind), quoted_text(solver.complaint()));
+  bool prove(Goal& goal, Tactic tactic, Selection selection, Seconds time) {
+    if (goal.has_model) return false;
+    const SolverKind kind = solver_for(tactic);
+    const std::string& text = script(goal, selection);
+    // clang-format off: EBLOG
+    auto t0 = std::chrono::steady_clock::now(); // EBLOG
+// clang-format on EBLOG
+    const auto answer = solvers_.check(tactic, text, time);
+    if (!answer) return false;
+// clang-format off: EBLOG
+    if (getenv("EBLOG")) fprintf(stderr, "T%d S%d r%d %.3f [%zu] %s\n%s", (int)tactic, (int)selection, (int)answer->reply, Seconds(std::chrono::steady_clock::now()-t0).count(), text.size(), to_text(goal.sequent.goal).substr(0,90).c_str(), getenv("EBLOG")[0]=='2'?text.c_str():""); // EBLOG
+// clang-format on EBLOG
+    has_asked_ = true;
+    has_timed_out_ |= answer->reply == Solver::Reply::out_of_time;
+    if (answer->reply == Solver::Reply::failed) complaint_ = fmt::format("{} failed: {}", name_of(kind), quoted_text(answer->complaint));
+    goal.has_model = answer->reply == Solver::Reply::satisfiable && selection == Selection::all;
+    outcome_ = {Status::proved, std::string(name_of(kind))};
+    return answer->reply == Solver::Reply::unsatisfiable;
+  }
+
+  bool prove_somehow(Goal& goal, Seconds time) {
+    using enum Tactic;
+    using enum Selection;
+    const Seconds short_time = std::min(time, brief_time) / 2;
+    if (prove(goal, incremental, nearest, short_time) || prove(goal, matching, nearest, short_time) ||
+        prove(goal, matching, near, short_time) || prove(goal, incremental, all, time / 2) || prove(goal, saturating, near, time))
+      return true;
+    return time > brief_time && (prove(goal, saturating, nearest, time / 2) || prove(goal, preprocessing, near, time / 2) ||
+                                 prove(goal, saturating, all, time));
+  }
+
+  bool prove_parts(Seconds time) {
+    constexpr std::size_t most_parts = 64;
+    if (whole_.has_model) return false;
+    const std::vector<Formula> parts = parts_of_goal(whole_.sequent);
+    if (parts.size() < 2 || parts.size() > most_parts) return prove_somehow(whole_, time);
+    return std::ranges::all_of(parts, [&](const Formula& part) {
+      Goal goal{{whole_.sequent.hypotheses, part}};
+      return prove_somehow(goal, time);
     });
-    has_timed_out_ |= reply == Solver::Reply::out_of_time;
-    has_model_ = reply == Solver::Reply::satisfiable && text == script(Selection::all);
-    if (reply != Solver::Reply::unsatisfiable) return false;
-    solvers_.remember(kind, text);
-    return proved(name_of(kind));
   }
 
   bool search(Seconds time, const Guess& guess = {}) {
     if (!effort_.refutes) return false;
     std::optional<CounterState> state = find_counter_state(sequent_, guess, time);
-    if (!state) return false;
-    outcome_ = {Status::refuted, guess.values.empty() ? "search" : "z3", std::move(state)};
-    return true;
+    outcome_ = {Status::refuted, guess.sizes.empty() && guess.values.empty() ? "search" : "z3", state};
+    return state.has_value();
   }
 
   bool guess(std::size_t scope, Seconds time, bool confines_numbers = true) {
-    if (!effort_.refutes) return false;
+    if (!effort_.refutes || time <= wasted_on_guess_) return false;
     std::optional<Guess> found;
+    const auto start = std::chrono::steady_clock::now();
     try {
-      solvers_.use(SolverKind::z3, [&](Solver& solver) {
-        found = guess_counter_state(sequent_, solver, scope, confines_numbers, time);
-      });
+      solvers_.use(SolverKind::z3, [&](Solver& solver) { found = guess_counter_state(sequent_, solver, scope, confines_numbers, time); });
     } catch (const EncodingTooLarge&) {
       return false;
     }
+// clang-format off: EBLOG
+    if (getenv("EBLOG")) fprintf(stderr, "guess %zu r%d %.3f\n", scope, (int)found.has_value(), Seconds(std::chrono::steady_clock::now()-start).count()); // EBLOG
+// clang-format on EBLOG
+    if (!found && std::chrono::steady_clock::now() - start >= time) wasted_on_guess_ = time;
     return found && search(time / 2, *found);
+  }
+
+  // No search in a small scope meets an infinite set.
+  bool try_infinite_sets(Seconds time) {
+    const auto refutes = [&](const Symbol& symbol) {
+      const auto as = [&](Op set) { return search(time, {{}, {{symbol.name, make(set)}}}); };
+      return symbol.type == Type::set_of(Type::integer()) && (as(Op::naturals) || as(Op::naturals1) || as(Op::integers));
+    };
+    return speaks_of_size(sequent_.goal) && std::ranges::any_of(free_identifiers(sequent_.goal), refutes);
   }
 
   [[nodiscard]] std::string why_open() const {
     if (!has_asked_) return "neither cvc5 nor z3 is installed";
-    if (has_model_) return "no proof, and no counter-state that could be confirmed";
     if (!complaint_.empty()) return complaint_;
-    return has_timed_out_ ? "the solvers ran out of time" : "the solvers gave up";
+    const std::string reason = whole_.has_model ? "no proof, and no counter-state that could be confirmed"
+                               : has_timed_out_ ? "the solvers ran out of time"
+                                                : "the solvers gave up";
+    bool needs_finiteness = false;
+    for_each_node(whole_.sequent.goal, [&](const Formula& part) { needs_finiteness |= part->op == Op::finite; });
+    return reason + (needs_finiteness ? "; a set may be infinite unless an axiom or invariant says finite(...)" : "");
   }
 
   Sequent sequent_;
-  Formula goal_;  // without what is among the hypotheses
+  Goal whole_;  // without what is among the hypotheses
   const Effort& effort_;
-  Solvers& solvers_;
-  std::array<std::string, 2> scripts_;
-  Outcome outcome_;
+  SolverPool& solvers_;
+  Outcome outcome_;  // what the last tactic would give
   std::string complaint_;
+  Seconds wasted_on_guess_{};  // a larger scope would take no less
   bool has_asked_ = false;
-  bool has_model_ = false;  // of the whole encoding, so no solver will find a proof
   bool has_timed_out_ = false;
 };
 
+}  // namespace
+
 Prover::Prover(const Budget& budget, unsigned threads)
-    : budget_(budget), threads_(std::max(threads, 1U)), solvers_(std::make_unique<Solvers>(budget)) {}
+    : budget_(budget), threads_(std::max(threads, 1U)), solvers_(std::make_unique<SolverPool>(budget)) {}
 
 Prover::~Prover() = default;
 

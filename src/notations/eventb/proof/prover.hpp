@@ -8,6 +8,8 @@
 
 namespace hanrei::eventb {
 
+class SolverPool;
+
 enum class Status : std::uint8_t { proved, refuted, open };
 
 struct Outcome {
@@ -20,10 +22,11 @@ struct Outcome {
 inline constexpr Seconds brief_time{0.5};
 
 struct Effort {
-  Seconds time{5};           // for each solver on one sequent
-  bool refutes = true;       // if not, no counter-state is looked for, and what is not proved is open
-  bool is_doubtful = false;  // it is as likely false as true, so a counter-state is looked for first
-  bool is_retry = false;     // it is known to stay open in brief_time
+  Seconds time{5};               // for each solver on one sequent
+  bool refutes = true;           // if not, no counter-state is looked for, and what is not proved is open
+  bool is_doubtful = false;      // it is as likely false as true, so a counter-state is looked for first
+  bool is_retry = false;         // it is known to stay open in brief_time
+  bool assumes_defined = false;  // other obligations show that it is well-defined, so a proof may use that
 };
 
 // Any thread may use it. Its solver processes live as long as it does.
@@ -48,12 +51,9 @@ class Prover {
   [[nodiscard]] std::vector<std::string> missing_solvers() const;
 
  private:
-  class Solvers;
-  class Attempt;
-
   const Budget& budget_;
   unsigned threads_;
-  std::unique_ptr<Solvers> solvers_;
+  std::unique_ptr<SolverPool> solvers_;
 };
 
 }  // namespace hanrei::eventb

@@ -179,8 +179,10 @@ engine::Result prove_project(const Project& whole, const engine::Request& reques
 
   // What is hard waits until all that is easy is done, in case the time runs out.
   std::vector<Outcome> outcomes(obligations.size());
-  for (const Effort& round :
-       {Effort{std::min(effort.time, brief_time)}, Effort{.time = effort.time, .is_retry = true}}) {
+  for (const bool is_retry : {false, true}) {
+    const Effort round{.time = is_retry ? effort.time : std::min(effort.time, brief_time),
+                       .is_retry = is_retry,
+                       .assumes_defined = true};
     prover.in_parallel(obligations.size(), [&](std::size_t i) {
       if (outcomes[i].status != Status::open || (round.is_retry && (effort.time <= brief_time || prover.limit())))
         return;

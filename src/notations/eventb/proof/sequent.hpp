@@ -4,8 +4,8 @@
 
 namespace hanrei::eventb {
 
-// It is valid if the goal follows for all non-empty carrier sets and all values of the free identifiers. Hypotheses and
-// goal are taken to be well-defined, as in Rodin: that is the subject of other obligations.
+// It is valid if the goal follows for all non-empty carrier sets and all values of the free identifiers. That
+// hypotheses and goal are well-defined is the subject of other obligations.
 struct Sequent {
   std::vector<Formula> hypotheses;  // axioms, invariants, guards, witnesses and before-after predicates, in that order
   Formula goal;

@@ -44,23 +44,36 @@ std::optional<std::string> Solver::ask(const std::string& commands, Seconds pati
   return std::nullopt;
 }
 
-Solver::Reply Solver::check(const std::string& options, const std::string& script, Seconds time) {
+std::string Solver::preamble(Tactic tactic, Seconds time) {
+  constexpr int most_questions = 200;
+  const auto milliseconds = static_cast<std::int64_t>(time.count() * 1000) + 1;
+  if (kind_ == SolverKind::cvc5) {
+    return fmt::format("(reset)(set-option :tlimit-per {})(set-option :full-saturate-quant {})(set-logic UFNIA)\n", milliseconds,
+                       tactic == Tactic::saturating);
+  }
+  const bool is_incremental = tactic == Tactic::incremental;
+  const bool goes_on = is_incremental && questions_since_reset_ % most_questions != 0;
+  questions_since_reset_ = is_incremental ? questions_since_reset_ + 1 : 0;
+  return fmt::format("{}(set-option :timeout {}){}\n", goes_on ? "(pop)" : "(reset)", milliseconds, is_incremental ? "(push)" : "");
+}
+
+Solver::Reply Solver::check(Tactic tactic, const std::string& script, Seconds time) {
   complaint_.clear();
   const bool is_cvc5 = kind_ == SolverKind::cvc5;
   try {
     const std::vector<std::string> command = is_cvc5 ? std::vector<std::string>{program_, "--lang=smt2", "--quiet"}
                                                      : std::vector<std::string>{program_, "-in", "-memory:2048"};
-    if (!process_) process_ = std::make_unique<Subprocess>(command, budget_);
+    if (!process_) {
+process_ = std::make_unique<Subprocess>(command, budget_);
+questions_since_reset_ = 0;
+}
   } catch (const InputError& error) {
     complaint_ = error.what();
     return Reply::failed;
   }
   const Seconds start = budget_.elapsed();
-  const auto milliseconds = static_cast<std::int64_t>(time.count() * 1000) + 1;
-  const auto reply =
-      ask(fmt::format("(reset)\n(set-option :{} {})\n{}{}{}(check-sat)\n", is_cvc5 ? "tlimit-per" : "timeout",
-                      milliseconds, options, is_cvc5 ? "(set-logic UFNIA)\n" : "", script),
-          time + Seconds(1));
+  const auto reply = ask(preamble(tactic, time) + script + "(check-sat)\n", time + Seconds(1));
+  if (reply != "unsat" && reply != "sat") questions_since_reset_ = 0;
   if (!reply) return complaint_.empty() ? Reply::out_of_time : Reply::failed;
   if (*reply == "unsat") return Reply::unsatisfiable;
   if (*reply == "sat") return Reply::satisfiable;

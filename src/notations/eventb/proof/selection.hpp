@@ -1,0 +1,22 @@
+#pragma once
+
+#include "notations/eventb/proof/sequent.hpp"
+
+// A solver does far better with few hypotheses and a small goal.
+namespace hanrei::eventb {
+
+enum class Selection : std::uint8_t {
+  nearest,  // those about nothing but the goal's identifiers, and what is said of these without a quantifier
+  near,     // those that share an identifier with the goal, and those about nothing but what these mention
+  all,
+};
+
+// The hypotheses are to be free of conjunctions.
+std::vector<Formula> selected_hypotheses(const Sequent& sequent, Selection selection);
+
+// Predicates that are together equivalent to the goal.
+std::vector<Formula> parts_of_goal(const Sequent& sequent);
+
+bool speaks_of_size(const Formula& formula);
+
+}  // namespace hanrei::eventb
