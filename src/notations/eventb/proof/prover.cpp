@@ -26,6 +26,8 @@ class Attempt {
     std::vector<Formula> goals = conjuncts(sequent.goal);
     std::erase_if(goals, [&](const Formula& goal) { return is_hypothesis(goal); });
     whole_.sequent = {sequent_.hypotheses, all_of(goals)};
+    // No evaluation could confirm such an axiom, and no state bears on it.
+    std::erase_if(sequent_.hypotheses, is_pure_mathematics);
     if (effort.assumes_defined && speaks_of_size(sequent.goal)) assume_defined(speaks_of_size);
   }
 
@@ -40,7 +42,7 @@ class Attempt {
  private:
   struct Goal {
     Sequent sequent;
-    std::array<std::string, 3> scripts;  // by selection
+    std::array<std::string, 4> scripts;  // by selection
     bool has_model = false;              // of the whole encoding, so that no solver will find a proof
   };
 
@@ -50,7 +52,7 @@ class Attempt {
     const Seconds time = std::min(effort_.time, brief_time);
     const Seconds glance(0.005);
     if (is_plain() || (effort_.is_doubtful && search(glance)) || prove(whole_, incremental, nearest, time / 5) ||
-        prove(whole_, incremental, near, time / 5))
+        prove(whole_, incremental, plain, time / 5) || prove(whole_, incremental, near, time / 5))
       return true;
     return (!effort_.is_doubtful && search(glance)) || prove(whole_, matching, near, time / 2) ||
            prove(whole_, incremental, all, time / 2) || guess(2, time / 2) || prove_parts(time) || search(time / 5) ||
@@ -97,7 +99,7 @@ class Attempt {
     std::string& text = goal.scripts.at(static_cast<std::size_t>(selection));
     if (!text.empty()) return text;
     const std::vector<Formula> hypotheses = selected_hypotheses(goal.sequent, selection);
-    Encoding encoding(sequent_.hypotheses, selection != Selection::nearest);
+    Encoding encoding(sequent_.hypotheses, selection >= Selection::near);
     encoding.assume(negated(goal.sequent.goal));
     for (const Formula& hypothesis : hypotheses) encoding.assume(hypothesis);
     encoding.relate_sizes(hypotheses);
@@ -111,14 +113,8 @@ class Attempt {
     if (goal.has_model) return false;
     const SolverKind kind = solver_for(tactic);
     const std::string& text = script(goal, selection);
-    // clang-format off: EBLOG
-    auto t0 = std::chrono::steady_clock::now(); // EBLOG
-// clang-format on EBLOG
     const auto answer = solvers_.check(tactic, text, time);
     if (!answer) return false;
-// clang-format off: EBLOG
-    if (getenv("EBLOG")) fprintf(stderr, "T%d S%d r%d %.3f [%zu] %s\n%s", (int)tactic, (int)selection, (int)answer->reply, Seconds(std::chrono::steady_clock::now()-t0).count(), text.size(), to_text(goal.sequent.goal).substr(0,90).c_str(), getenv("EBLOG")[0]=='2'?text.c_str():""); // EBLOG
-// clang-format on EBLOG
     has_asked_ = true;
     has_timed_out_ |= answer->reply == Solver::Reply::out_of_time;
     if (answer->reply == Solver::Reply::failed) complaint_ = fmt::format("{} failed: {}", name_of(kind), quoted_text(answer->complaint));
@@ -132,9 +128,9 @@ class Attempt {
     using enum Selection;
     const Seconds short_time = std::min(time, brief_time) / 2;
     if (prove(goal, incremental, nearest, short_time) || prove(goal, matching, nearest, short_time) ||
-        prove(goal, matching, near, short_time) || prove(goal, incremental, all, time / 2) || prove(goal, saturating, near, time))
+        prove(goal, incremental, plain, short_time) || prove(goal, matching, plain, short_time) || prove(goal, matching, near, short_time) || prove(goal, incremental, all, time / 2) || prove(goal, saturating, near, time))
       return true;
-    return time > brief_time && (prove(goal, saturating, nearest, time / 2) || prove(goal, preprocessing, near, time / 2) ||
+    return time > brief_time && (prove(goal, saturating, nearest, time / 2) || prove(goal, saturating, plain, time / 2) || prove(goal, preprocessing, near, time / 2) ||
                                  prove(goal, saturating, all, time));
   }
 
@@ -165,9 +161,6 @@ class Attempt {
     } catch (const EncodingTooLarge&) {
       return false;
     }
-// clang-format off: EBLOG
-    if (getenv("EBLOG")) fprintf(stderr, "guess %zu r%d %.3f\n", scope, (int)found.has_value(), Seconds(std::chrono::steady_clock::now()-start).count()); // EBLOG
-// clang-format on EBLOG
     if (!found && std::chrono::steady_clock::now() - start >= time) wasted_on_guess_ = time;
     return found && search(time / 2, *found);
   }

@@ -48,13 +48,14 @@ std::string Solver::preamble(Tactic tactic, Seconds time) {
   constexpr int most_questions = 200;
   const auto milliseconds = static_cast<std::int64_t>(time.count() * 1000) + 1;
   if (kind_ == SolverKind::cvc5) {
-    return fmt::format("(reset)(set-option :tlimit-per {})(set-option :full-saturate-quant {})(set-logic UFNIA)\n", milliseconds,
-                       tactic == Tactic::saturating);
+    return fmt::format("(reset)(set-option :tlimit-per {})(set-option :full-saturate-quant {})(set-logic UFNIA)\n",
+                       milliseconds, tactic == Tactic::saturating);
   }
   const bool is_incremental = tactic == Tactic::incremental;
   const bool goes_on = is_incremental && questions_since_reset_ % most_questions != 0;
   questions_since_reset_ = is_incremental ? questions_since_reset_ + 1 : 0;
-  return fmt::format("{}(set-option :timeout {}){}\n", goes_on ? "(pop)" : "(reset)", milliseconds, is_incremental ? "(push)" : "");
+  return fmt::format("{}(set-option :timeout {}){}\n", goes_on ? "(pop)" : "(reset)", milliseconds,
+                     is_incremental ? "(push)" : "");
 }
 
 Solver::Reply Solver::check(Tactic tactic, const std::string& script, Seconds time) {
@@ -64,9 +65,9 @@ Solver::Reply Solver::check(Tactic tactic, const std::string& script, Seconds ti
     const std::vector<std::string> command = is_cvc5 ? std::vector<std::string>{program_, "--lang=smt2", "--quiet"}
                                                      : std::vector<std::string>{program_, "-in", "-memory:2048"};
     if (!process_) {
-process_ = std::make_unique<Subprocess>(command, budget_);
-questions_since_reset_ = 0;
-}
+      process_ = std::make_unique<Subprocess>(command, budget_);
+      questions_since_reset_ = 0;
+    }
   } catch (const InputError& error) {
     complaint_ = error.what();
     return Reply::failed;

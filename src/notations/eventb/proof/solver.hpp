@@ -11,12 +11,14 @@ enum class SolverKind : std::uint8_t { cvc5, z3 };
 std::string_view name_of(SolverKind kind);
 
 enum class Tactic : std::uint8_t {
-  incremental,  // z3 between push and pop, which starts ten times sooner than after a reset
+  incremental,    // z3 between push and pop, which starts ten times sooner than after a reset
   preprocessing,  // z3 afresh, with the simplifications that only a single question allows
-  matching,     // cvc5, which instantiates quantifiers by their patterns and soon gives up
-  saturating,   // cvc5, which then tries every term
+  matching,       // cvc5, which instantiates quantifiers by their patterns and soon gives up
+  saturating,     // cvc5, which then tries every term
 };
-inline SolverKind solver_for(Tactic tactic) { return tactic <= Tactic::preprocessing ? SolverKind::z3 : SolverKind::cvc5; }
+inline SolverKind solver_for(Tactic tactic) {
+  return tactic <= Tactic::preprocessing ? SolverKind::z3 : SolverKind::cvc5;
+}
 
 // One solver as a child process, kept between questions. For one thread at a time. The members throw LimitReached.
 class Solver {

@@ -29,8 +29,7 @@ std::vector<std::string> SolverPool::missing() {
   return names;
 }
 
-std::optional<SolverPool::Answer> SolverPool::check(Tactic tactic,
-                                                    const std::string& script, Seconds time) {
+std::optional<SolverPool::Answer> SolverPool::check(Tactic tactic, const std::string& script, Seconds time) {
   const SolverKind kind = solver_for(tactic);
   std::string question = std::to_string(static_cast<int>(tactic)) + script;
   auto& answers = shelf_of(kind).answers;
