@@ -14,8 +14,8 @@ using Conditions = std::vector<const Definition*>;  // predicate 0 is `at_rest`,
 
 class ScheduleModel final : public engine::Model {
  public:
-  ScheduleModel(std::shared_ptr<Stepper> stepper, Stepper::Reductions reductions, Conditions conditions)
-      : stepper_(std::move(stepper)), reductions_(reductions), conditions_(std::move(conditions)) {}
+  ScheduleModel(std::shared_ptr<Stepper> stepper, Conditions conditions)
+      : stepper_(std::move(stepper)), conditions_(std::move(conditions)) {}
 
   [[nodiscard]] std::size_t state_bits() const override { return 32; }
   [[nodiscard]] std::vector<engine::State> initial_states() const override { return {{stepper_->initial()}}; }
@@ -34,7 +34,7 @@ class ScheduleModel final : public engine::Model {
     std::vector<engine::Step> steps;
     {
       const std::scoped_lock lock(stepper_->mutex);
-      stepper_->for_each_step(state[0], reductions_, [&](const engine::Step& step) { steps.push_back(step); });
+      stepper_->for_each_step(state[0], [&](const engine::Step& step) { steps.push_back(step); });
     }
     std::ranges::for_each(steps, visit);
   }
@@ -70,7 +70,7 @@ class ScheduleModel final : public engine::Model {
   [[nodiscard]] engine::StepDescription describe_step(const engine::Step& step, StateView source) const override {
     const std::scoped_lock lock(stepper_->mutex);
     if (source.empty()) return {.place = stepper_->site(step.label).place};
-    return stepper_->narrate(source[0], reductions_, step);
+    return stepper_->narrate(source[0], step);
   }
 
   [[nodiscard]] engine::FaultDescription describe_fault(const engine::Step& step) const override {
@@ -81,7 +81,7 @@ class ScheduleModel final : public engine::Model {
   [[nodiscard]] std::vector<engine::Remark> remarks_on_fault(const engine::Step& step,
                                                              StateView source) const override {
     const std::scoped_lock lock(stepper_->mutex);
-    stepper_->narrate(source[0], reductions_, step);
+    stepper_->narrate(source[0], step);
     const Machine& machine = stepper_->session.machine;
     return machine.calls_of(machine.current());
   }
@@ -106,7 +106,7 @@ class ScheduleModel final : public engine::Model {
       out.clear();
       for (std::size_t source = 0; source < states.size() && !out.full(); ++source) {
         std::size_t size = out.size();
-        stepper_.for_each_step(states[source], model_.reductions_, [&](const engine::Step& step) {
+        stepper_.for_each_step(states[source], [&](const engine::Step& step) {
           if (step.fault) {
             out.add_failure(step.label, *step.fault);
             return;
@@ -144,23 +144,25 @@ class ScheduleModel final : public engine::Model {
   };
 
   std::shared_ptr<Stepper> stepper_;
-  Stepper::Reductions reductions_;
+
   Conditions conditions_;
 };
 
 class ScheduleModels final : public engine::ModelSource {
  public:
-  ScheduleModels(std::shared_ptr<Stepper> stepper, bool reduces, Conditions conditions)
-      : stepper_(std::move(stepper)), reductions_{reduces, reduces}, conditions_(std::move(conditions)) {}
+  ScheduleModels(std::shared_ptr<Stepper> stepper, Conditions conditions)
+      : stepper_(std::move(stepper)), conditions_(std::move(conditions)) {}
 
   std::shared_ptr<const engine::Model> model_for(const engine::Demands& /*demands*/) override {
-    return std::make_shared<const ScheduleModel>(stepper_, reductions_, conditions_);
+    return std::make_shared<const ScheduleModel>(stepper_, conditions_);
   }
-  void enlarge(const engine::Outgrown& /*outgrown*/) override { reductions_.trusts_constructors = false; }
+  void enlarge(const engine::Outgrown& outgrown) override {
+    for (const engine::Step& step : outgrown.steps) stepper_->widen(step.fault.value_or(engine::FaultId{}));
+  }
 
  private:
   std::shared_ptr<Stepper> stepper_;
-  Stepper::Reductions reductions_;
+
   Conditions conditions_;
 };
 
@@ -192,9 +194,8 @@ engine::Problem every_run_of(const engine::Request& request, const Budget& budge
   problem.goals = {{.name = "safety",
                     .statement = "no run of " + single_line(request.expression.value_or("")) + " fails or deadlocks"}};
   select_goals(problem.goals, request.properties);
-  // A condition can look into any object that a static variable leads to.
-  const bool reduces = request.reduce && conditions.empty();
-  problem.models = std::make_unique<ScheduleModels>(stepper, reduces, std::move(conditions));
+
+  problem.models = std::make_unique<ScheduleModels>(stepper, std::move(conditions));
   problem.original = text_of(stepper->session.program.spec());
   if (!stepper->session.program.mode().chooses) problem.assumptions.emplace_back("the first of each loose choice");
   problem.conclude = [stepper](engine::Result& result) { add_results(*stepper, result); };

@@ -14,13 +14,48 @@ constexpr std::uint32_t early_end = 1;
 Stepper::Stepper(const engine::Request& request, const Budget& budget, Diagnostics& diagnostics)
     : session(request, {true, !request.setting("--first-choices")}, budget, diagnostics),
       budget_(budget),
-      freezer_(session.program, budget) {
+      freezer_(session.program, budget),
+      // A condition can look into any object that a static variable leads to.
+      reduces_(request.reduce && request.conditions.empty()) {
   const Definition& entry = session.entry(request.expression.value_or(""));
   is_trace_ = entry.kind == DefinitionKind::trace;
-  session.program.prepare_operations();
+
   session.machine.choices = &choices_;
   session.machine.begin(session.main(&entry));
   initial_ = freezer_.freeze(session.machine.world);
+  if (reduces_ && session.program.has_threads()) learn_sharing();
+}
+
+void Stepper::widen(engine::FaultId outgrowth) {
+  const std::uint32_t subject = subject_of_outgrowth(outgrowth);
+  Sharing& sharing = session.program.variables()[subject / 4].sharing;
+  sharing = std::max(sharing, static_cast<Sharing>(subject % 4));
+  long_steps_.clear();
+  results.clear();
+}
+
+// A short search in depth, which nearly always finds all that is shared. So the real search seldom starts again, and a
+// replay has the same steps as the check that saved it.
+void Stepper::learn_sharing() {
+  constexpr std::size_t most_states = 1000;
+  for (bool has_widened = true; std::exchange(has_widened, false);) {
+    std::unordered_set<std::uint64_t> seen{initial_};
+    std::vector<std::uint64_t> open{initial_};
+    for (std::size_t count = 0; count < most_states && !open.empty() && long_steps_.size() < 3; ++count) {
+      const std::uint64_t state = open.back();
+      open.pop_back();
+      const std::size_t known = open.size();
+      std::vector<engine::FaultId> outgrowths;
+      for_each_step(state, [&](const engine::Step& step) {
+        if (step.fault && is_outgrowth(*step.fault)) outgrowths.push_back(*step.fault);
+        if (!step.fault && seen.insert(step.target[0]).second) open.push_back(step.target[0]);
+      });
+      if (open.size() > known) std::swap(open.back(), open[known + (count % (open.size() - known))]);
+      for (const engine::FaultId outgrowth : outgrowths) widen(outgrowth);
+      if (!outgrowths.empty()) open.push_back(state);
+      has_widened |= !outgrowths.empty();
+    }
+  }
 }
 
 void Stepper::find_shared() {
@@ -45,11 +80,11 @@ void Stepper::find_shared() {
   }
 }
 
-Stepper::Ending Stepper::take_turn(std::size_t thread, const Reductions& reductions, Turn& turn) {
+Stepper::Ending Stepper::take_turn(std::size_t thread, Turn& turn) {
   turn.shared = shared_;
-  turn.has_company = running_ > 1 || !reductions.hides_private;
-  turn.all_are_shared = !reductions.hides_private;
-  turn.trusts_constructors = reductions.trusts_constructors;
+  turn.has_company = running_ > 1 || !reduces_;
+  turn.all_are_shared = !reduces_;
+  turn.trusts_sharing = reduces_;
   choices_.restart();
   try {
     return {session.machine.take_turn(thread, turn)};
@@ -57,8 +92,8 @@ Stepper::Ending Stepper::take_turn(std::size_t thread, const Reductions& reducti
     return {.fault = fault};
   } catch (const NoSuchRun&) {
     return {.is_no_run = true};
-  } catch (const SharedTooSoon&) {
-    return {.is_too_soon = true};
+  } catch (const WiderSharing& wider) {
+    return {.wider = wider};
   }
 }
 
@@ -86,7 +121,7 @@ void Stepper::record(const Fault& fault, engine::Step& step) {
 
 engine::FaultDescription Stepper::describe(const engine::Step& step) const {
   const engine::FaultId fault = step.fault.value_or(engine::FaultId{});
-  if (is_outgrowth(fault)) return {engine::Kind::runtime_error, "a constructor shares its object before it is done"};
+  if (is_outgrowth(fault)) return {engine::Kind::runtime_error, "threads share a variable that they were not known to"};
   engine::FaultDescription found =
       faults_[is_unsupported(fault) ? reason_of_unsupported(fault) : static_cast<std::size_t>(fault)];
   if (step.faulty_value != 0) found.message = *messages_[step.faulty_value - 1];
@@ -99,7 +134,8 @@ void Stepper::finish_step(std::uint64_t state, std::size_t thread, const Turn& t
   for (const Choices::Made& made : choices_.made())
     step.choices.push_back({loose_choice, static_cast<std::int64_t>(made.taken)});
   if (turn.stop_before != 0) step.choices.push_back({early_end, turn.stop_before});
-  if (ending.is_too_soon) step.fault = engine::outgrowth(0);
+  if (ending.wider)
+    step.fault = engine::outgrowth((4 * ending.wider->variable) + static_cast<int>(ending.wider->needed));
   if (ending.fault) record(*ending.fault, step);
   if (step.fault) return;
   if (thread == 0 && ending.flow == Flow::finished && results.size() <= most_results) {
@@ -111,7 +147,7 @@ void Stepper::finish_step(std::uint64_t state, std::size_t thread, const Turn& t
 }
 
 // True if one of them was long.
-bool Stepper::add_steps(std::uint64_t state, std::size_t thread, const Reductions& reductions) {
+bool Stepper::add_steps(std::uint64_t state, std::size_t thread) {
   World& world = session.machine.world;
   const Frame start = world.threads[thread].frames.back();
   const auto undo = [&](const Turn& turn) {
@@ -121,11 +157,11 @@ bool Stepper::add_steps(std::uint64_t state, std::size_t thread, const Reduction
   choices_ = {};
   do {
     Turn turn;
-    Ending ending = take_turn(thread, reductions, turn);
+    Ending ending = take_turn(thread, turn);
     if (turn.second_action != 0) {
       undo(turn);
       turn = {.stop_before = turn.second_action};
-      ending = take_turn(thread, reductions, turn);
+      ending = take_turn(thread, turn);
     }
     if (!ending.is_no_run && turn.has_moved) {
       const auto& frames = world.threads[thread].frames;
@@ -145,10 +181,8 @@ bool Stepper::add_steps(std::uint64_t state, std::size_t thread, const Reduction
   return was_long;
 }
 
-void Stepper::for_each_step(std::uint64_t state, const Reductions& reductions,
-                            const std::function<void(const engine::Step&)>& visit) {
-  const std::pair key{state, reductions.trusts_constructors};
-  if (const auto known = long_steps_.find(key); known != long_steps_.end()) {
+void Stepper::for_each_step(std::uint64_t state, const std::function<void(const engine::Step&)>& visit) {
+  if (const auto known = long_steps_.find(state); known != long_steps_.end()) {
     std::ranges::for_each(known->second, visit);
     return;
   }
@@ -157,13 +191,13 @@ void Stepper::for_each_step(std::uint64_t state, const Reductions& reductions,
   find_shared();
   bool was_long = false;
   for (std::size_t thread = 0; thread < session.machine.world.threads.size(); ++thread) {
-    if (!session.machine.world.threads[thread].frames.empty()) was_long |= add_steps(state, thread, reductions);
+    if (!session.machine.world.threads[thread].frames.empty()) was_long |= add_steps(state, thread);
   }
-  if (was_long) long_steps_[key] = steps_;
+  if (was_long) long_steps_[state] = steps_;
   std::ranges::for_each(steps_, visit);
 }
 
-engine::StepDescription Stepper::narrate(std::uint64_t state, const Reductions& reductions, const engine::Step& step) {
+engine::StepDescription Stepper::narrate(std::uint64_t state, const engine::Step& step) {
   Machine& machine = session.machine;
   const std::size_t thread = site(step.label).thread;
   thaw(state);
@@ -175,7 +209,7 @@ engine::StepDescription Stepper::narrate(std::uint64_t state, const Reductions& 
     if (choice.name == loose_choice) choices_.follow(choice.value);
     if (choice.name == early_end) turn.stop_before = static_cast<int>(choice.value);
   }
-  const Ending ending = take_turn(thread, reductions, turn);
+  const Ending ending = take_turn(thread, turn);
   const Thread& ended = machine.world.threads[thread];
   if (ending.flow == Flow::blocked) told.event = "comes to wait";
   if (told.event.empty()) told.event = told.inputs.empty() ? "runs" : "chooses";

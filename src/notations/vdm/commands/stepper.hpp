@@ -11,10 +11,6 @@ namespace hanrei::vdm::exec {
 // Takes the steps of a frozen world: for each thread, one for each way to make its choices. Hold the mutex to use it.
 class Stepper {
  public:
-  struct Reductions {
-    bool hides_private = true;  // what only one thread can reach is no step of its own
-    bool trusts_constructors = true;
-  };
   struct Site {
     std::uint32_t thread;
     Place place;
@@ -30,11 +26,12 @@ class Stepper {
 
   [[nodiscard]] std::uint64_t initial() const { return initial_; }
   [[nodiscard]] bool has_main_ended(std::uint64_t state) const { return freezer_.has_main_ended(state); }
-  void for_each_step(std::uint64_t state, const Reductions& reductions,
-                     const std::function<void(const engine::Step&)>& visit);
+  void for_each_step(std::uint64_t state, const std::function<void(const engine::Step&)>& visit);
   // Takes the step again, and leaves the machine where it ends or fails.
-  engine::StepDescription narrate(std::uint64_t state, const Reductions& reductions, const engine::Step& step);
+  engine::StepDescription narrate(std::uint64_t state, const engine::Step& step);
   void thaw(std::uint64_t state) { freezer_.thaw(state, session.machine.world); }
+  // Allows for the access that made a step fail with an outgrowth.
+  void widen(engine::FaultId outgrowth);
   // Throws Fault.
   Value evaluate(const Definition& expression, std::uint64_t state);
 
@@ -46,18 +43,20 @@ class Stepper {
     Flow flow = Flow::paused;
     std::optional<Fault> fault;
     bool is_no_run = false;
-    bool is_too_soon = false;
+    std::optional<WiderSharing> wider;
   };
 
+  void learn_sharing();
   void find_shared();
-  Ending take_turn(std::size_t thread, const Reductions& reductions, Turn& turn);
-  bool add_steps(std::uint64_t state, std::size_t thread, const Reductions& reductions);
+  Ending take_turn(std::size_t thread, Turn& turn);
+  bool add_steps(std::uint64_t state, std::size_t thread);
   void finish_step(std::uint64_t state, std::size_t thread, const Turn& turn, const Ending& ending, engine::Step& step);
   engine::Label label_for(std::size_t thread, const Frame& frame);
   void record(const Fault& fault, engine::Step& step);
 
   const Budget& budget_;
   Freezer freezer_;
+  bool reduces_;  // what no other thread can see is no step of its own
   bool is_trace_ = false;
   Choices choices_;
   std::uint64_t initial_ = 0;
@@ -72,7 +71,7 @@ class Stepper {
   std::vector<const std::string*> messages_;
   std::vector<engine::Step> steps_;
   // Where a long step ends depends on what the machine has cached, so it is taken only once.
-  std::map<std::pair<std::uint64_t, bool>, std::vector<engine::Step>> long_steps_;
+  std::map<std::uint64_t, std::vector<engine::Step>> long_steps_;
 };
 
 }  // namespace hanrei::vdm::exec

@@ -153,15 +153,6 @@ void Program::prepare(Routine& routine) {
   if (routine.code.empty()) Compiler(*this, routine).compile();
 }
 
-void Program::prepare_operations() {
-  for (const Class& owner : spec().classes) {
-    for (const Definition* member : owner.definitions) {
-      if (member->kind == DefinitionKind::operation) prepare(routine(*member));
-      if (member->kind == DefinitionKind::thread) prepare(routine({Origin::Form::body, member}));
-    }
-  }
-}
-
 const RunType* Program::defined_type(const Type& type) {
   const Definition& definition = *type.definition;
   const bool is_record = type.kind == TypeKind::record;
@@ -235,7 +226,7 @@ int Program::counter(const Definition& operation, History history) {
   const auto [entry, is_new] = counters_.try_emplace({owner, operation.name, history}, variables_.size());
   if (!is_new) return entry->second;
   const std::string name = fmt::format("#{}({})", history_words[static_cast<int>(history)], operation.name);
-  variables_.push_back({nullptr, name, owner != nullptr ? static_cast<int>(static_count_++) : -1, false});
+  variables_.push_back({nullptr, name, owner != nullptr ? static_cast<int>(static_count_++) : -1, Sharing::contested});
   return entry->second;
 }
 

@@ -13,12 +13,16 @@
 
 namespace hanrei::vdm::exec {
 
+// What a search takes to be so of a variable while several threads can reach it. Then only a contested one needs a step
+// for each access. An access that shows otherwise raises it, and the search starts again.
+enum class Sharing : std::uint8_t { read_only, own_thread_only, contested };
+
 // An instance variable, a static variable, a constant, or a history counter, which has no definition.
 struct Variable {
   const Definition* definition = nullptr;
   std::string name;
   int static_slot = -1;
-  bool is_settled = true;  // only constructors assign to it
+  Sharing sharing = Sharing::read_only;
 };
 
 enum class History : std::uint8_t { req, act, fin, active, waiting };
@@ -79,8 +83,7 @@ class Program {
   Routine& routine(const Definition& callable) { return routine({.definition = &callable}); }
   Routine& method(Layout& layout, Routine& declared);
   void prepare(Routine& routine);
-  // After this, Variable::is_settled is final.
-  void prepare_operations();
+
   [[nodiscard]] const std::map<Origin, Routine>& routines() const { return routines_; }
   [[nodiscard]] const Shape& shape(std::uint32_t number) const { return *shapes_[number]; }
 

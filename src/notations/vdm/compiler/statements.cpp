@@ -269,11 +269,7 @@ void Compiler::store(const Definition& variable, int object, Operand value, bool
     move(registers_.at(key_of(variable)), value);
     return;
   }
-  const int number = program_.variable(variable);
-  const Definition* within = routine_.origin.definition;
-  if (variable.is_static || (within != nullptr && !within->is_constructor))
-    program_.variables()[number].is_settled = false;
-  emit(Op::write, object, value, {number}).sense = is_checked;
+  emit(Op::write, object, value, {program_.variable(variable)}).sense = is_checked;
 }
 
 void Compiler::write_path(const Path& path, bool is_checked) {

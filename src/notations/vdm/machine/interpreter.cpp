@@ -79,30 +79,33 @@ Flow Machine::execute(std::size_t floor) {
     const Instruction* pc = frame->pc;
     Value* registers = thread.stack.data() + frame->base;
     const Value* constants = frame->routine->constants.data();
-    const auto source = [&](int index) -> const Value& { return index >= 0 ? registers[index] : constants[~index]; };
-    const auto take_b = [&]() -> Value {
+    // Were one of these called, the variables above could not stay in the processor's registers.
+    const auto source = [&](int index) __attribute__((always_inline)) -> const Value& {
+      return index >= 0 ? registers[index] : constants[~index];
+    };
+    const auto take_b = [&]() __attribute__((always_inline)) -> Value {
       return pc->takes_b ? Value(std::move(registers[pc->b])) : Value(source(pc->b));
     };
-    const auto release = [&] {
+    const auto release = [&]() __attribute__((always_inline)) {
       if (pc->takes_b) registers[pc->b] = Value();
       if (pc->takes_c) registers[pc->c] = Value();
     };
-    const auto set_result = [&](Value result) {
+    const auto set_result = [&](Value result) __attribute__((always_inline)) {
       release();
       registers[pc->a] = std::move(result);
       ++pc;
     };
     // Work on a large collection counts for more, so that the limits are looked at soon enough.
-    const auto set_large_result = [&](Value result) {
+    const auto set_large_result = [&](Value result) __attribute__((always_inline)) {
       if (result.is_cell()) fuel_ = std::max(0, fuel_ - static_cast<int>(result.size() >> 12U));
       set_result(std::move(result));
     };
-    const auto set_word = [&](std::int64_t word) {
+    const auto set_word = [&](std::int64_t word) __attribute__((always_inline)) {
       registers[pc->a] = Value::of_word(word);
       ++pc;
     };
-    const auto jump_on = [&](bool truth) { pc += truth == pc->sense ? pc->a : 1; };
-    const auto enter = [&](Routine* routine) {
+    const auto jump_on = [&](bool truth) __attribute__((always_inline)) { pc += truth == pc->sense ? pc->a : 1; };
+    const auto enter = [&](Routine* routine) __attribute__((always_inline)) {
       const std::size_t base = frame->base + pc->a;
       if (!routine->is_direct || fuel_ <= 0 || base + routine->frame_size > thread.stack.size() ||
           thread.frames.size() >= most_frames)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 
 #include "notations/vdm/compiler/program.hpp"
@@ -24,7 +25,7 @@ struct Turn {
   std::span<const std::uint8_t> shared;  // by object: another thread can reach it
   bool has_company = false;
   bool all_are_shared = false;
-  bool trusts_constructors = true;  // to be done with an object before they share it
+  bool trusts_sharing = true;  // as the variables have it
   int stop_before = 0;
   engine::StepDescription* narration = nullptr;
 
@@ -42,8 +43,11 @@ struct Turn {
 
 // Thrown when a run has passed over every way to make a choice, and so is none.
 struct NoSuchRun {};
-// Thrown when a constructor writes to an object that another thread can reach.
-struct SharedTooSoon {};
+// Thrown by an access that Variable::sharing did not allow for.
+struct WiderSharing {
+  int variable;
+  Sharing needed;
+};
 
 inline constexpr std::size_t most_searched_threads = 64;
 
@@ -148,6 +152,7 @@ class Machine {
 
   const Budget& budget_;
   Histories histories_;
+  bool can_stop_ = std::ranges::count(program.spec().nodes, Kind::stop, &Node::kind) > 0;
   Thread* thread_ = nullptr;
   Turn* turn_ = nullptr;
   int fuel_ = slice;

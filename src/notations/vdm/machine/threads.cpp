@@ -78,9 +78,17 @@ bool Machine::is_shared(const Value& object) const {
 bool Machine::may_access(const Value& object, int variable, const Value* written) {
   const Variable& accessed = program.variables()[variable];
   const bool is_static = accessed.static_slot >= 0;
-  const bool is_settled = accessed.is_settled && turn_->trusts_constructors;
-  if (is_settled && written == nullptr) return true;
-  if (!is_shared(is_static ? nil() : object)) return true;
+  const Sharing sharing = turn_->trusts_sharing ? accessed.sharing : Sharing::contested;
+  if ((sharing == Sharing::read_only && written == nullptr) || !is_shared(is_static ? nil() : object)) return true;
+  if (sharing != Sharing::contested) {
+    const bool is_own = !is_static && !can_stop_ && std::ranges::all_of(world.threads, [&](const Thread& thread) {
+      return thread.frames.empty() || (thread.object.word() == object.word()) == (&thread == thread_);
+    });
+    if (is_own && sharing == Sharing::own_thread_only) return true;
+    // The next turn will know better who can reach it.
+    if (turn_->all_are_shared && thread_->atomic == 0) return false;
+    throw WiderSharing{variable, is_own ? Sharing::own_thread_only : Sharing::contested};
+  }
   const auto event = [&] {
     const std::string name = is_static ? accessed.name : brief(object, world.objects) + "." + accessed.name;
     if (written != nullptr) return fmt::format("{} := {}", name, brief(*written, world.objects, 60));
@@ -88,7 +96,7 @@ bool Machine::may_access(const Value& object, int variable, const Value* written
     return is_there ? fmt::format("reads {} = {}", name, brief(read(object, variable), world.objects, 60)) : name;
   };
   if (!may_act(true, std::ref(event))) return false;
-  if (is_settled) throw SharedTooSoon{};
+
   turn_->all_are_shared |= written != nullptr && (written->is_cell() || written->is(Tag::object));
   return true;
 }

@@ -222,11 +222,10 @@ Value intersection_of_all(const Value& sets) {
 }
 
 Value set_range(Value&& low, const Value& high) {
-  Value member = ceiling_of(low);
+  const Value member = ceiling_of(low);
   const std::int64_t count = clamped_integer(subtract(floor_of(high), member)) + 1;
   Value set = make_cell(Tag::set, std::max<std::int64_t>(0, count));
-  for (std::int64_t i = 0; i < count; ++i)
-    add_item(set.cell(), member.is(Tag::integer) ? integer(member.payload() + i) : add(small(i), member));
+  for (std::int64_t i = 0; i < count; ++i) add_item(set.cell(), add(small(i), member));
   return set;
 }
 

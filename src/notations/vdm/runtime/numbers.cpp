@@ -96,6 +96,8 @@ std::int64_t clamped_integer(const Value& number) {
 }
 
 int compare_numbers(const Value& left, const Value& right) {
+  if (left.is(Tag::integer) && right.is(Tag::integer)) return compare(left, right);
+
   if (!left.is_number()) fail_as_not(left, "a number");
   if (!right.is_number()) fail_as_not(right, "a number");
   if (is_exact(left) && is_exact(right)) return cmp(to_big(left), to_big(right));
@@ -149,8 +151,14 @@ Value factorial(const Value& number) {
   return exact(mpz_class::factorial(clamped_integer(number)));
 }
 
-Value add(Value&& left, const Value& right) { return calculate(left, right, std::plus()); }
-Value subtract(Value&& left, const Value& right) { return calculate(left, right, std::minus()); }
+Value add(Value&& left, const Value& right) {
+  if (left.is(Tag::integer) && right.is(Tag::integer)) return integer(left.payload() + right.payload());
+  return calculate(left, right, std::plus());
+}
+Value subtract(Value&& left, const Value& right) {
+  if (left.is(Tag::integer) && right.is(Tag::integer)) return integer(left.payload() - right.payload());
+  return calculate(left, right, std::minus());
+}
 Value multiply(Value&& left, const Value& right) { return calculate(left, right, std::multiplies()); }
 
 Value divide(Value&& left, const Value& right) {

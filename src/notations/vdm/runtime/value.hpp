@@ -79,15 +79,15 @@ class Value {
       : word_(static_cast<std::int64_t>(static_cast<std::uint64_t>(payload) << 8U) | static_cast<std::int64_t>(tag)) {}
   // Takes over one reference.
   Value(Tag tag, Cell* cell) : Value(tag, reinterpret_cast<std::intptr_t>(cell)) {}
-  Value(const Value& other) : word_(other.word_) {
+  [[gnu::always_inline]] Value(const Value& other) : word_(other.word_) {
     if (is_cell()) ++cell().references;
   }
   Value(Value&& other) noexcept : word_(std::exchange(other.word_, undefined_word)) {}
-  Value& operator=(Value other) noexcept {
+  [[gnu::always_inline]] Value& operator=(Value other) noexcept {
     std::swap(word_, other.word_);
     return *this;
   }
-  ~Value() {
+  [[gnu::always_inline]] ~Value() {
     if (is_cell() && --cell().references == 0) destroy(word_);
   }
 
