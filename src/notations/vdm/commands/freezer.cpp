@@ -158,8 +158,15 @@ void Freezer::thaw(std::uint64_t state, World& world, std::optional<std::size_t>
   }
 }
 
-bool Freezer::has_main_ended(std::uint64_t state) const {
-  return store_.items(parts_of(state)[first_thread])[0].number() == 0;
+values::Values Freezer::common_parts(std::uint64_t state) const { return parts_of(state).first(first_thread); }
+values::Values Freezer::threads_of(std::uint64_t state) const { return parts_of(state).subspan(first_thread); }
+
+std::uint64_t Freezer::with_other_threads(std::uint64_t donor, std::size_t kept, std::uint64_t state) {
+  pending_.assign(parts_of(donor).begin(), parts_of(donor).end());
+  for (std::size_t i = first_thread; i < pending_.size(); ++i) {
+    if (i != first_thread + kept) pending_[i] = parts_of(state)[i];
+  }
+  return make(0).number();
 }
 
 }  // namespace hanrei::vdm::exec

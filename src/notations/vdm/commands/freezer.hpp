@@ -18,7 +18,12 @@ class Freezer {
   std::uint64_t freeze(const World& world, std::optional<std::uint64_t> source = {}, std::size_t changed = 0);
   // With `changed`, the other threads are taken to be right already.
   void thaw(std::uint64_t state, World& world, std::optional<std::size_t> changed = {});
-  [[nodiscard]] bool has_main_ended(std::uint64_t state) const;
+  // What all threads have in common, and each thread.
+  [[nodiscard]] values::Values common_parts(std::uint64_t state) const;
+  [[nodiscard]] values::Values threads_of(std::uint64_t state) const;
+  [[nodiscard]] bool has_ended(Frozen thread) const { return store_.items(thread)[0].number() == 0; }
+  // The state `donor`, but with every thread except one as it is in `state`.
+  std::uint64_t with_other_threads(std::uint64_t donor, std::size_t kept, std::uint64_t state);
 
  private:
   [[nodiscard]] values::Values parts_of(std::uint64_t state) const;

@@ -97,7 +97,7 @@ std::vector<engine::Exhibit> coverage_of(const Session& session) {
   for (const auto& [origin, routine] : program.routines()) {
     for (const Routine::Probe& probe : routine.probes) parts[origin.definition].insert(probe.node);
   }
-  engine::Exhibit coverage{"coverage", "Coverage", {"definition", "statements and branches run"}, {}, true};
+  engine::Exhibit coverage{"coverage", "Statements and branches that were run", {"definition", "run"}, {}, true};
   engine::Exhibit unreached{"unreached", "Not run", {"definition", "line", "text"}, {}, true};
   for (const Definition& definition : program.spec().definitions) {
     const bool is_code = is_callable(&definition) || definition.kind == DefinitionKind::thread;

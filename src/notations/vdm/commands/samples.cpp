@@ -15,8 +15,10 @@ constexpr int draws_for_an_invariant = 30;
 bool is_abstract(const Class& object_class) {
   return std::ranges::any_of(object_class.lineage, [&](const Class* ancestor) {
     return std::ranges::any_of(ancestor->definitions, [&](const Definition* member) {
-      const Node* body = is_callable(member) ? dispatch(object_class, *member).body : nullptr;
-      return body != nullptr && body->kind == Kind::left_to_subclasses;
+      const auto is_left = [](const Definition& one) {
+        return one.body != nullptr && one.body->kind == Kind::left_to_subclasses;
+      };
+      return is_left(*member) && is_left(dispatch(object_class, *member));
     });
   });
 }
@@ -24,7 +26,7 @@ bool is_abstract(const Class& object_class) {
 }  // namespace
 
 Samples::Samples(Session& session, const Definition& subject)
-    : session_(session), machine_(session.machine), subject_(subject) {
+    : session_(session), machine_(session.machine), subject_(subject), is_owner_abstract_(is_abstract(*subject.owner)) {
   std::set<const Definition*> seen;
   const std::function<void(const Node&)> note = [&](const Node& node) {
     if (node.kind == Kind::integer && node.text.size() < 12) numbers_.push_back(parse_integer(node.text).value_or(0));
@@ -81,7 +83,11 @@ Value Samples::number(const RunType& type) {
 
 Value Samples::draw_unchecked(const RunType& type, int depth) {
   static constexpr std::string_view letters = "ab1 A0";
-  const auto length = [&] {
+  const auto length = [&]() -> std::size_t {
+    // An invariant may ask for one length.
+    const std::int64_t named =
+        depth < 3 && !numbers_.empty() && below(8) == 0 && size_ > 2 ? numbers_[below(numbers_.size())] : 0;
+    if (named > 0 && named <= 16) return named;
     return (type.non_empty ? 1 : 0) + (depth > 4 ? 0 : below(std::max(2, size_ + 2 - depth)));
   };
   const auto list = [&](std::size_t count) {
@@ -142,7 +148,8 @@ Value Samples::draw(const RunType& type, int depth) {
 const Class& Samples::concrete(const Class& base, const Definition* keeping) {
   const auto [entry, is_new] = concrete_.try_emplace({&base, keeping});
   for (const Class& candidate : session_.program.spec().classes) {
-    if (is_new && descends_from(candidate, base) && !is_abstract(candidate) &&
+    if (!is_new) break;
+    if (descends_from(candidate, base) && !is_abstract(candidate) &&
         (keeping == nullptr || &dispatch(candidate, *keeping) == keeping))
       entry->second.push_back(&candidate);
   }
@@ -187,6 +194,12 @@ void Samples::call(const Definition& callable, const std::vector<Value>& values)
   const bool has_object = values[0].is(Tag::object) && callable.kind == DefinitionKind::operation;
   script.push_back(has_object ? brief(values[0], machine_.world.objects) + "." + callable.name
                               : qualified_name(callable));
+  if (callable.kind == DefinitionKind::operation && routine.arity == given.size()) {
+    script.back() += list_of(given);
+    machine_.run(routine, values);
+    machine_.begin(session_.main(nullptr));
+    return;
+  }
   Value function = make_list(Tag::function, Values(values).first(1), &routine);
   std::size_t used = 0;
   for (const auto& patterns : callable.parameters) {
@@ -198,8 +211,10 @@ void Samples::call(const Definition& callable, const std::vector<Value>& values)
 }
 
 void Samples::warm_up(const Class& owner, const Value& self) {
-  std::vector<const Definition*> operations;
+  const auto [entry, is_new] = operations_.try_emplace(&owner);
+  std::vector<const Definition*>& operations = entry->second;
   for (const Class* ancestor : owner.lineage) {
+    if (!is_new) break;
     std::ranges::copy_if(ancestor->definitions, std::back_inserter(operations), [&](const Definition* member) {
       return member->kind == DefinitionKind::operation && !member->is_constructor && !member->is_pure &&
              (owner.is_module || member->access == Access::is_public) && (member->is_static || self.is(Tag::object)) &&
@@ -215,12 +230,12 @@ void Samples::warm_up(const Class& owner, const Value& self) {
 Value Samples::receiver() {
   const Class& owner = *subject_.owner;
   if (subject_.is_constructor) {
-    if (is_abstract(owner))
+    if (is_owner_abstract_)
       throw Lack{session_.program.type({.kind = TypeKind::object, .object_class = subject_.owner})};
     return nil();
   }
   // A function needs an object only to tell which of its helpers are overridden.
-  if (subject_.kind == DefinitionKind::function && (subject_.is_static || !is_abstract(owner))) return nil();
+  if (subject_.kind == DefinitionKind::function && (subject_.is_static || !is_owner_abstract_)) return nil();
   const Class& actual = subject_.is_static ? owner : concrete(owner, &subject_);
   Value self = subject_.is_static ? nil() : construct(actual, 0);
   if (subject_.kind == DefinitionKind::operation) warm_up(actual, self);

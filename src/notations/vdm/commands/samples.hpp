@@ -41,8 +41,10 @@ class Samples {
   Session& session_;
   Machine& machine_;
   const Definition& subject_;
+  bool is_owner_abstract_;
   std::vector<std::int64_t> numbers_;
   std::minstd_rand random_;
+  std::map<const Class*, std::vector<const Definition*>> operations_;
   int size_ = 1;
   int draws_left_ = 0;  // for invariants, which may be nested
   std::map<std::pair<const Class*, const Definition*>, std::vector<const Class*>> concrete_;

@@ -69,7 +69,7 @@ class ScheduleModel final : public engine::Model {
 
   [[nodiscard]] engine::StepDescription describe_step(const engine::Step& step, StateView source) const override {
     const std::scoped_lock lock(stepper_->mutex);
-    if (source.empty()) return {.place = stepper_->site(step.label).place};
+    if (source.empty()) return stepper_->site(step.label).description;
     return stepper_->narrate(source[0], step);
   }
 
@@ -167,6 +167,13 @@ class ScheduleModels final : public engine::ModelSource {
 };
 
 void add_results(const Stepper& stepper, engine::Result& result) {
+  if (result.limit && stepper.has_chosen) {
+    result.diagnostics.push_back(
+        {Severity::note,
+         {},
+         "every order of each 'for all' and every loose choice is tried; --first-choices tries only the schedules",
+         "loose"});
+  }
   if (result.verdict() != engine::Verdict::holds) return;
   if (stepper.results.empty() && result.assumptions.empty())
     result.diagnostics.push_back(

@@ -8,9 +8,10 @@
 namespace hanrei::vdm::exec {
 namespace {
 
-constexpr std::uint32_t tries = 2000;
-constexpr std::uint64_t slices_for_a_call = 100;
-constexpr std::uint64_t slices_for_a_definition = 2000;
+constexpr std::uint32_t tries_for_a_size = 200;
+constexpr std::uint32_t tries = 5 * tries_for_a_size;
+constexpr std::uint64_t slices_for_a_call = 50;
+constexpr std::uint64_t slices_for_a_definition = 500;
 
 class SmallCalls {
  public:
@@ -26,10 +27,19 @@ class SmallCalls {
 
   engine::Check run() {
     std::uint64_t spent = 0;
+    std::uint32_t idle = 0;
+    std::size_t known = 0;
     for (std::uint32_t seed = 0; seed < tries && spent < slices_for_a_definition; ++seed) {
       budget_.check();
       if (const auto found = try_with(seed)) keep(*found, seed);
       spent += slices_for_a_call - machine_.slices_left;
+      // Once nothing new comes at one size, go on to the next.
+      idle = made_.size() == known ? idle + 1 : 0;
+      known = made_.size();
+      if (idle == tries_for_a_size / 4) {
+        seed += tries_for_a_size - 1 - (seed % tries_for_a_size);
+        idle = 0;
+      }
       if (has_no_inputs()) break;
     }
     engine::Check check{.name = qualified_name(subject_), .place = session_.program.spec().place(subject_.position)};
@@ -62,11 +72,13 @@ class SmallCalls {
 
   [[nodiscard]] std::string script_text() const { return fmt::format("{}", fmt::join(samples_.script, "; ")); }
 
-  // An exit is a way to end, and what is private may count on its callers to have set its variables.
+  // An exit is a way to end, the threads that would open a gate may not have been started, and what is private may count
+  // on its callers to have set its variables.
   [[nodiscard]] bool is_excused(const Fault& fault) const {
     const std::vector<Frame>& frames = machine_.current().frames;
-    const bool is_own = frames.size() == 2 && frames.back().routine->origin.definition == &subject_;
-    return (fault.kind == engine::Kind::precondition && is_own) || fault.kind == engine::Kind::exception ||
+    const bool is_run = subject_.kind == DefinitionKind::operation && !subject_.is_constructor;
+    const bool is_own = frames.size() == (is_run ? 1 : 2) && frames.back().routine->origin.definition == &subject_;
+    return (fault.kind == engine::Kind::precondition && is_own) || fault.kind == engine::Kind::exception || fault.kind == engine::Kind::deadlock ||
            (fault.nature == Fault::Nature::undefined_value && subject_.access != Access::is_public &&
             !subject_.owner->is_module);
   }
@@ -76,7 +88,7 @@ class SmallCalls {
     machine_.world.objects = start_.objects;
     machine_.world.seed = start_.seed;
     machine_.slices_left = slices_for_a_call;
-    samples_.begin(seed, 1 + static_cast<int>(5 * seed / tries));
+    samples_.begin(seed, 1 + static_cast<int>(seed / tries_for_a_size));
     bool is_called = false;
     try {
       const std::vector<Value> values = samples_.arguments(subject_, samples_.receiver());
@@ -94,7 +106,9 @@ class SmallCalls {
         return session_.violation(fault);
       } else if (is_called && fault.kind == engine::Kind::exception) {
         made_.insert(script_text());
-      } else if (!is_called && hindrance_.empty()) {
+      } else if (is_called && fault.kind == engine::Kind::deadlock) {
+ hindrance_ = "it waits for permission";
+ } else if (!is_called && hindrance_.empty()) {
         hindrance_ = "no objects could be made for it";
       }
     }

@@ -31,6 +31,7 @@ void Stepper::widen(engine::FaultId outgrowth) {
   Sharing& sharing = session.program.variables()[subject / 4].sharing;
   sharing = std::max(sharing, static_cast<Sharing>(subject % 4));
   long_steps_.clear();
+  memory_ = std::make_unique<Memory>(budget_);
   results.clear();
 }
 
@@ -97,9 +98,11 @@ Stepper::Ending Stepper::take_turn(std::size_t thread, Turn& turn) {
   }
 }
 
-engine::Label Stepper::label_for(std::size_t thread, const Frame& frame) {
-  const auto [entry, is_new] = labels_.try_emplace({thread, frame.pc}, static_cast<engine::Label>(sites_.size()));
-  if (is_new) sites_.push_back({static_cast<std::uint32_t>(thread), session.machine.place_of(frame)});
+engine::Label Stepper::label_for(std::size_t thread, const std::string& actor, const Frame& frame, bool is_action) {
+  const auto [entry, is_new] = labels_.try_emplace({frame.pc, thread, is_action, actor}, static_cast<engine::Label>(sites_.size()));
+  if (!is_new) return entry->second;
+  const Machine& machine = session.machine;
+  sites_.push_back({static_cast<std::uint32_t>(thread), {actor, is_action ? machine.action_of(frame) : "runs", machine.place_of(frame)}});
   return entry->second;
 }
 
@@ -108,8 +111,8 @@ void Stepper::record(const Fault& fault, engine::Step& step) {
   const Thread& thread = session.machine.current();
   const bool is_unsupported = fault.nature == Fault::Nature::unsupported;
   const Instruction* where = nullptr;
-  for (const Frame& frame : thread.frames) {
-    if (session.machine.place_of(frame).line != 0) where = frame.pc;
+  for (auto frame = thread.frames.rbegin(); frame != thread.frames.rend() && where == nullptr; ++frame) {
+    if (session.machine.place_of(*frame).line != 0) where = frame->pc;
   }
   const auto [entry, is_new] = fault_numbers_.try_emplace({where, {fault.kind, is_unsupported}}, faults_.size());
   if (is_new) faults_.push_back({fault.kind, fault.message, session.machine.place_of(thread)});
@@ -138,6 +141,7 @@ void Stepper::finish_step(std::uint64_t state, std::size_t thread, const Turn& t
     step.fault = engine::outgrowth((4 * ending.wider->variable) + static_cast<int>(ending.wider->needed));
   if (ending.fault) record(*ending.fault, step);
   if (step.fault) return;
+  has_chosen |= !step.choices.empty() && turn.has_chosen;
   if (thread == 0 && ending.flow == Flow::finished && results.size() <= most_results) {
     if (const Value& result = machine.world.threads[0].stack[0]; !result.is(Tag::nil) || !is_trace_)
       results.insert(result);
@@ -146,14 +150,16 @@ void Stepper::finish_step(std::uint64_t state, std::size_t thread, const Turn& t
   step.target = {freezer_.freeze(machine.world, turn.changes_others ? std::nullopt : std::optional(state), thread)};
 }
 
-// True if one of them was long.
-bool Stepper::add_steps(std::uint64_t state, std::size_t thread) {
+// The turn that it gives has what is true of any of them.
+Turn Stepper::add_steps(std::uint64_t state, std::size_t thread) {
   World& world = session.machine.world;
   const Frame start = world.threads[thread].frames.back();
+  const std::string actor = session.machine.name_of(world.threads[thread]);
   const auto undo = [&](const Turn& turn) {
     freezer_.thaw(state, world, turn.changes_others ? std::nullopt : std::optional(thread));
   };
-  bool was_long = false;
+  Turn all;
+  steps_.clear();
   choices_ = {};
   do {
     Turn turn;
@@ -165,8 +171,9 @@ bool Stepper::add_steps(std::uint64_t state, std::size_t thread) {
     }
     if (!ending.is_no_run && turn.has_moved) {
       const auto& frames = world.threads[thread].frames;
-      engine::Step step{
-          label_for(thread, turn.action.value_or(ending.fault && !frames.empty() ? frames.back() : start))};
+      const Frame where = turn.action.value_or(frames.empty() ? start : frames.back());
+      const bool is_action = turn.action && (ending.flow != Flow::blocked || turn.action->pc != frames.back().pc);
+      engine::Step step{label_for(thread, actor, where, is_action)};
       try {
         finish_step(state, thread, turn, ending, step);
       } catch (const Fault& fault) {
@@ -174,35 +181,81 @@ bool Stepper::add_steps(std::uint64_t state, std::size_t thread) {
       }
       steps_.push_back(std::move(step));
     }
-    was_long |= turn.was_long;
+    all.was_long |= turn.was_long;
+    all.changes_others |= turn.changes_others;
     if (turn.has_moved) undo(turn);
     budget_.check();
   } while (choices_.advance());
-  return was_long;
+  return all;
+}
+
+void Stepper::enter(std::uint64_t state) {
+  if (std::exchange(entered_, state) == state) return;
+  thaw(state);
+  find_shared();
+}
+
+// All that another thread can tell of this one: its own object, and those in its registers.
+values::Value Stepper::outline_of(std::uint64_t state, std::size_t thread) {
+  const values::Value frozen = freezer_.threads_of(state)[thread];
+  if (const auto known = memory_->outlines.find(frozen); known != memory_->outlines.end()) return known->second;
+  enter(state);
+  const World& world = session.machine.world;
+  const Thread& subject = world.threads[thread];
+  std::set<std::size_t> held;
+  trace_objects(live_registers(subject), world.objects, [&](std::size_t object) {
+    held.insert(object);
+    return false;
+  });
+  std::vector outline{values::boolean(subject.frames.empty()), values::integer(subject.object.word())};
+  for (const std::size_t object : held) outline.push_back(values::integer(static_cast<std::int64_t>(object)));
+  return memory_->outlines[frozen] = memory_->keys.make(values::Kind::set, outline);
+}
+
+std::optional<std::vector<engine::Step>>& Stepper::known_steps(std::uint64_t state, std::size_t thread) {
+  const values::Values threads = freezer_.threads_of(state);
+  key_.assign(freezer_.common_parts(state).begin(), freezer_.common_parts(state).end());
+  for (std::size_t i = 0; i < threads.size(); ++i) key_.push_back(i == thread ? threads[i] : outline_of(state, i));
+  const std::int64_t number = memory_->keys.make(values::Kind::tuple, key_).number();
+  memory_->steps.resize(memory_->keys.size());
+  return memory_->steps[number];
 }
 
 void Stepper::for_each_step(std::uint64_t state, const std::function<void(const engine::Step&)>& visit) {
-  if (const auto known = long_steps_.find(state); known != long_steps_.end()) {
-    std::ranges::for_each(known->second, visit);
-    return;
+  constexpr std::size_t most_remembered = 1U << 19U;
+  if (memory_->keys.size() > most_remembered) memory_ = std::make_unique<Memory>(budget_);
+  entered_.reset();
+  const values::Values threads = freezer_.threads_of(state);
+  engine::Step moved;
+  for (std::size_t thread = 0; thread < threads.size(); ++thread) {
+    if (freezer_.has_ended(threads[thread])) continue;
+    if (const auto known = long_steps_.find({state, thread}); known != long_steps_.end()) {
+      std::ranges::for_each(known->second, visit);
+      continue;
+    }
+    auto* known = reduces_ && threads.size() > 1 ? &known_steps(state, thread) : nullptr;
+    if (known != nullptr && known->has_value()) {
+      for (const engine::Step& step : **known) {
+        moved = step;
+        if (!step.fault) moved.target[0] = freezer_.with_other_threads(step.target[0], thread, state);
+        visit(moved);
+      }
+      continue;
+    }
+    enter(state);
+    const Turn all = add_steps(state, thread);
+    if (all.was_long) long_steps_[{state, thread}] = steps_;
+    if (known != nullptr && !all.was_long && !all.changes_others) *known = steps_;
+    std::ranges::for_each(steps_, visit);
   }
-  steps_.clear();
-  thaw(state);
-  find_shared();
-  bool was_long = false;
-  for (std::size_t thread = 0; thread < session.machine.world.threads.size(); ++thread) {
-    if (!session.machine.world.threads[thread].frames.empty()) was_long |= add_steps(state, thread);
-  }
-  if (was_long) long_steps_[state] = steps_;
-  std::ranges::for_each(steps_, visit);
 }
 
 engine::StepDescription Stepper::narrate(std::uint64_t state, const engine::Step& step) {
   Machine& machine = session.machine;
   const std::size_t thread = site(step.label).thread;
-  thaw(state);
-  find_shared();
-  engine::StepDescription told{machine.name_of(machine.world.threads[thread]), "", site(step.label).place};
+  entered_.reset();
+  enter(state);
+  engine::StepDescription told = site(step.label).description;
   Turn turn{.narration = &told};
   choices_ = {};
   for (const engine::Choice& choice : step.choices) {
@@ -211,8 +264,7 @@ engine::StepDescription Stepper::narrate(std::uint64_t state, const engine::Step
   }
   const Ending ending = take_turn(thread, turn);
   const Thread& ended = machine.world.threads[thread];
-  if (ending.flow == Flow::blocked) told.event = "comes to wait";
-  if (told.event.empty()) told.event = told.inputs.empty() ? "runs" : "chooses";
+  if (ending.flow == Flow::blocked) told.notes.emplace_back("comes to wait");
   if (ending.flow == Flow::finished && thread != 0) told.notes.emplace_back("ends");
   if (told.place.line == 0) told.place = machine.place_of(ended);
   return told;

@@ -13,7 +13,7 @@ class Stepper {
  public:
   struct Site {
     std::uint32_t thread;
-    Place place;
+ engine::StepDescription description;  // the part that no value changes
   };
 
   static constexpr std::size_t most_results = 100;
@@ -22,10 +22,13 @@ class Stepper {
 
   std::mutex mutex;
   Session session;
+  bool has_chosen = false;              // some step has made a loose choice
   std::set<Value, ValueOrder> results;  // some of the values that the expression has been seen to give
 
   [[nodiscard]] std::uint64_t initial() const { return initial_; }
-  [[nodiscard]] bool has_main_ended(std::uint64_t state) const { return freezer_.has_main_ended(state); }
+  [[nodiscard]] bool has_main_ended(std::uint64_t state) const {
+    return freezer_.has_ended(freezer_.threads_of(state)[0]);
+  }
   void for_each_step(std::uint64_t state, const std::function<void(const engine::Step&)>& visit);
   // Takes the step again, and leaves the machine where it ends or fails.
   engine::StepDescription narrate(std::uint64_t state, const engine::Step& step);
@@ -49,9 +52,12 @@ class Stepper {
   void learn_sharing();
   void find_shared();
   Ending take_turn(std::size_t thread, Turn& turn);
-  bool add_steps(std::uint64_t state, std::size_t thread);
+  Turn add_steps(std::uint64_t state, std::size_t thread);
+  values::Value outline_of(std::uint64_t state, std::size_t thread);
+  std::optional<std::vector<engine::Step>>& known_steps(std::uint64_t state, std::size_t thread);
+  void enter(std::uint64_t state);
   void finish_step(std::uint64_t state, std::size_t thread, const Turn& turn, const Ending& ending, engine::Step& step);
-  engine::Label label_for(std::size_t thread, const Frame& frame);
+  engine::Label label_for(std::size_t thread, const std::string& actor, const Frame& frame, bool is_action);
   void record(const Fault& fault, engine::Step& step);
 
   const Budget& budget_;
@@ -64,14 +70,26 @@ class Stepper {
   std::vector<std::size_t> owners_;
   std::size_t running_ = 0;
   std::deque<Site> sites_;
-  std::map<std::pair<std::size_t, const Instruction*>, engine::Label> labels_;
+  std::map<std::tuple<const Instruction*, std::size_t, bool, std::string>, engine::Label> labels_;
   std::vector<engine::FaultDescription> faults_;
   std::map<std::pair<const Instruction*, std::pair<engine::Kind, bool>>, std::uint32_t> fault_numbers_;
   std::map<std::string, std::int64_t> message_numbers_;
   std::vector<const std::string*> messages_;
   std::vector<engine::Step> steps_;
   // Where a long step ends depends on what the machine has cached, so it is taken only once.
-  std::map<std::uint64_t, std::vector<engine::Step>> long_steps_;
+  std::map<std::pair<std::uint64_t, std::size_t>, std::vector<engine::Step>> long_steps_;
+  std::optional<std::uint64_t> entered_;  // the state that the world is in, during for_each_step
+  // A thread's steps depend on the other threads only through the objects that those hold. So most steps have been
+  // taken before, from a state where the others were elsewhere.
+  struct Memory {
+    explicit Memory(const Budget& budget) : keys(budget) {}
+
+    values::Store keys;
+    std::unordered_map<values::Value, values::Value> outlines;
+    std::vector<std::optional<std::vector<engine::Step>>> steps;  // by the number of the key
+  };
+  std::unique_ptr<Memory> memory_ = std::make_unique<Memory>(budget_);
+  std::vector<values::Value> key_;
 };
 
 }  // namespace hanrei::vdm::exec

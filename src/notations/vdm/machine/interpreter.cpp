@@ -97,7 +97,7 @@ Flow Machine::execute(std::size_t floor) {
     };
     // Work on a large collection counts for more, so that the limits are looked at soon enough.
     const auto set_large_result = [&](Value result) __attribute__((always_inline)) {
-      if (result.is_cell()) fuel_ = std::max(0, fuel_ - static_cast<int>(result.size() >> 12U));
+      if (result.is_cell()) fuel_ = std::max(0, fuel_ - static_cast<int>(result.size() >> 5U));
       set_result(std::move(result));
     };
     const auto set_word = [&](std::int64_t word) __attribute__((always_inline)) {

@@ -90,6 +90,8 @@ class Machine {
   [[nodiscard]] Place place_of(const Frame& frame) const;
   [[nodiscard]] std::vector<engine::Remark> calls_of(const Thread& thread) const;
   [[nodiscard]] std::string name_of(const Thread& thread) const;
+  // What the frame is about to do, whatever the values: "reads balance".
+  [[nodiscard]] std::string action_of(const Frame& frame) const;
   std::vector<engine::Remark> waiting_threads();
 
  private:
@@ -146,7 +148,7 @@ class Machine {
   void count(const Gate& gate, History history, int change);
   // These are false if the turn must end first.
   bool may_begin_stretch();
-  bool may_act(bool is_visible, const std::function<std::string()>& event);
+  bool may_act(bool is_visible);
   bool may_access(const Value& object, int variable, const Value* written);
   [[nodiscard]] bool is_shared(const Value& object) const;
 

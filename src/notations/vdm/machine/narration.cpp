@@ -47,6 +47,19 @@ std::string Machine::name_of(const Thread& thread) const {
   return thread.object.is(Tag::object) ? brief(thread.object, world.objects) : "main";
 }
 
+std::string Machine::action_of(const Frame& frame) const {
+  const Instruction& in = *frame.pc;
+  switch (in.op) {
+    case Op::read: return "reads " + program.variables()[in.c].name;
+    case Op::write: return "writes " + program.variables()[in.c].name;
+    case Op::request: return "asks for " + in.detail.definition->name;
+    case Op::activate: return "enters " + in.detail.definition->name;
+    case Op::finish: return "leaves " + in.detail.definition->name;
+    case Op::stop: return "stops";
+    default: return "runs";
+  }
+}
+
 std::optional<engine::Remark> Machine::obstacle(Thread& thread) {
   if (thread.frames.empty() || thread.frames.back().pc->op != Op::activate) return std::nullopt;
   Thread* running = std::exchange(thread_, &thread);

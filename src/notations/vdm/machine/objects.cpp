@@ -41,7 +41,7 @@ void Machine::free_unreachable_objects() {
 
 Value Machine::allocate(Layout& layout) {
   std::vector<Value>& objects = world.objects;
-  if (first_free_ >= collect_at_ && nesting_ == 0 && turn_ == nullptr) free_unreachable_objects();
+  if (first_free_ >= collect_at_ && nesting_ == 0 && turn_ == nullptr && slices_left > UINT32_MAX) free_unreachable_objects();
   while (first_free_ < objects.size() && objects[first_free_].is_cell()) ++first_free_;
   if (first_free_ == objects.size()) objects.emplace_back();
   objects[first_free_] = layout.blank;
@@ -157,7 +157,7 @@ void Machine::remember(const Value& root, Value& copies) {
   trace_objects({&root, 1}, world.objects, [&](std::size_t index) {
     if (!met.insert(index).second) return false;
     const Value object(Tag::object, static_cast<std::int64_t>(index));
-    may_act(is_shared(object), [] { return "notes old values"; });
+    may_act(is_shared(object));
     Cell& cell = make_own(pairs, 2);
     add_item(cell, object);
     add_item(cell, world.objects[index]);

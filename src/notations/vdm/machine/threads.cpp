@@ -58,14 +58,11 @@ bool Machine::may_begin_stretch() {
   return true;
 }
 
-bool Machine::may_act(bool is_visible, const std::function<std::string()>& event) {
+bool Machine::may_act(bool is_visible) {
   if (turn_ == nullptr || !is_visible) return true;
   if (thread_->atomic == 0 && turn_->has_acted) return false;
   if (thread_->atomic > 0 && turn_->second_action == 0) turn_->second_action = turn_->doubtful_stretch;
-  if (!std::exchange(turn_->has_acted, true)) {
-    turn_->action = thread_->frames.back();
-    if (turn_->narration != nullptr) turn_->narration->event = event();
-  }
+  if (!std::exchange(turn_->has_acted, true)) turn_->action = thread_->frames.back();
   return true;
 }
 
@@ -89,14 +86,12 @@ bool Machine::may_access(const Value& object, int variable, const Value* written
     if (turn_->all_are_shared && thread_->atomic == 0) return false;
     throw WiderSharing{variable, is_own ? Sharing::own_thread_only : Sharing::contested};
   }
-  const auto event = [&] {
+  const bool is_first = !turn_->has_acted;
+  if (!may_act(true)) return false;
+  if (turn_->narration != nullptr && is_first && written == nullptr && (is_static || object.is(Tag::object))) {
     const std::string name = is_static ? accessed.name : brief(object, world.objects) + "." + accessed.name;
-    if (written != nullptr) return fmt::format("{} := {}", name, brief(*written, world.objects, 60));
-    const bool is_there = is_static ? accessed.static_slot < std::ssize(world.statics) : object.is(Tag::object);
-    return is_there ? fmt::format("reads {} = {}", name, brief(read(object, variable), world.objects, 60)) : name;
-  };
-  if (!may_act(true, std::ref(event))) return false;
-
+    turn_->narration->inputs.push_back({name, brief(Value(read(object, variable)), world.objects, 60)});
+  }
   turn_->all_are_shared |= written != nullptr && (written->is_cell() || written->is(Tag::object));
   return true;
 }
@@ -177,15 +172,12 @@ Flow Machine::pass_gate(const Instruction& in) {
   const auto counts = [&](History history) { return gate->counters[static_cast<int>(history)] >= 0; };
   if (in.op == Op::request && !counts(History::req) && !counts(History::waiting)) return Flow::going;
   if (in.op == Op::finish && !counts(History::fin) && !counts(History::active)) return Flow::going;
-  const auto event = [&] {
-    const std::string_view verb = in.op == Op::request ? "asks for" : in.op == Op::activate ? "enters" : "leaves";
-    return fmt::format("{} {}{}", verb, operation.is_static ? "" : brief(at(0), world.objects) + ".", operation.name);
-  };
   const bool is_visible = std::ranges::any_of(gate->exclusions, [&](const Gate::Exclusion& rival) {
     return program.variables()[rival.counter].static_slot >= 0 && is_shared(nil());
   });
-  if (!may_begin_stretch() || !may_act(is_visible || is_shared(operation.is_static ? nil() : at(0)), std::ref(event)))
-    return Flow::paused;
+  if (!may_begin_stretch() || !may_act(is_visible || is_shared(operation.is_static ? nil() : at(0)))) return Flow::paused;
+  if (turn_ != nullptr && turn_->narration != nullptr && turn_->action && turn_->action->pc == &in && !operation.is_static)
+    turn_->narration->inputs.push_back({"self", brief(at(0), world.objects)});
   if (in.op == Op::activate) {
     const std::uint64_t before = progress_;
     const bool is_closed = closed_by(*gate) != nullptr;
@@ -211,7 +203,7 @@ Flow Machine::perform_on_threads(const Instruction& in) {
     case Op::start:
     case Op::stop: {
       const Value given = take(in.b, false);
-      if (in.op == Op::stop && !may_act(is_shared(nil()), [&] { return "stops " + brief(given, world.objects); }))
+      if (in.op == Op::stop && !may_act(is_shared(nil())))
         return Flow::paused;
       if (turn_ != nullptr) turn_->changes_others = true;
       for (const Value& object : given.is(Tag::set) ? given.items() : Values(&given, 1)) {

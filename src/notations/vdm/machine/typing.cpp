@@ -83,6 +83,7 @@ bool Machine::has_parts(const Value& value, const RunType& type, int depth) {
   if (type.non_empty && value.size() == 0) return false;
   if (type.injective && range_of(value).size() != value.size()) return false;
   if (bare_type(value) == type.bare) return true;
+  fuel_ = std::max(0, fuel_ - static_cast<int>(value.size() >> 3U));
   return all_have(value.items(), *type.parts[0]) &&
          (type.kind != TypeKind::map || all_have(value.map_values(), *type.parts[1]));
 }
