@@ -31,6 +31,7 @@ hanrei_tests(conflicts LIBRARIES harness)
 hanrei_tests(promela LIBRARIES harness)
 hanrei_tests(csp LIBRARIES harness)
 hanrei_tests(eventb LIBRARIES harness)
+hanrei_tests(vdm_run LIBRARIES harness)
 hanrei_tests(methods LIBRARIES harness)
 hanrei_tests(cli LIBRARIES harness)
 # These run other programs, or cap memory, which a sanitizer's own mappings would upset.

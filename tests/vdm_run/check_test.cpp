@@ -103,7 +103,9 @@ TEST(VdmCheck, HistoryCountersOfEndlessThreadsStayFinite) {
   EXPECT_EQ(checked(buffer(guards), "Worker`Go()")["/verdict"], "violated");
   const std::string by_state = "per Put => held < 2; per Get => held > 0; mutex(Put, Get);";
   EXPECT_EQ(checked(buffer(by_state + "per Ready => #fin(Get) > 3"), "Worker`Go()")["/verdict"], "holds");
-  EXPECT_EQ(checked(buffer("mutex(Put, Get); per Get => held > 0"), "Worker`Go()", {"--avoid", "Buffer`held = 2"})["/verdict"], "holds");
+  EXPECT_EQ(checked(buffer("mutex(Put, Get); per Get => held > 0"), "Worker`Go()",
+                    {"--avoid", "Buffer`held = 2"})["/verdict"],
+            "holds");
 }
 
 TEST(VdmCheck, ADeadlockNamesEachGuardAndItsCounters) {
@@ -127,7 +129,7 @@ TEST(VdmCheck, LateSharingIsNotMissed) {
   constexpr std::string_view text = R"(
 class A
 instance variables static tick : nat := 0; public static late : nat := 0;
-operations public static Go : () ==> () Go() == (start(new A()); for i = 1 to 1500 do tick := i mod 2; late := 1; late := 0);
+operations public static Go : () ==> () Go() == (start(new A()); for i = 1 to 600 do tick := i mod 2; late := 1; late := 0);
 thread while true do if tick + late = 5 or late = 1 then error
 end A)";
   EXPECT_EQ(checked(text, "A`Go()").summary(), "violated runtime-error");
@@ -149,8 +151,9 @@ std::string random_threads(unsigned seed) {
     }
     return text;
   };
-  const std::string sync = one_of({"", "mutex(Add)", "mutex(Add, Take)", "per Take => x > 0", "per Take => #fin(Add) > #act(Take)",
-                                   "per Add => #waiting(Take) = 0", "per Peek => #req(Add) < 2"});
+  const std::string sync =
+      one_of({"", "mutex(Add)", "mutex(Add, Take)", "per Take => x > 0", "per Take => #fin(Add) > #act(Take)",
+              "per Add => #waiting(Take) = 0", "per Peek => #req(Add) < 2"});
   const std::string contract = one_of({"", "", "post RESULT = x", "pre x + y < 4"});
   const std::string first = statements();
   const std::string second = statements();

@@ -68,7 +68,8 @@ TEST(VdmRun, NumbersAreExactAndPrintAsInTheOtherTools) {
                                {"2 ** 100 div 2 ** 98", "4"},
                                {"(2 ** 55 - 1) + 1 - 2 ** 55", "0"},
                                {"mk_(-7 div 2, -7 rem 2, -7 mod 2, 7 mod -2)", "mk_(-3, -1, 1, -1)"},
-                               {"[10 / 4, 10 / 5, 2.5 * 2, 0.1 + 0.2, 1.5E-9, 2 ** -1]", "[2.5, 2, 5, 0.30000000000000004, 1.5E-9, 0.5]"},
+                               {"[10 / 4, 10 / 5, 2.5 * 2, 0.1 + 0.2, 1.5E-9, 2 ** -1]",
+                                "[2.5, 2, 5, 0.30000000000000004, 1.5E-9, 0.5]"},
                                {"{1.0, 1, 0.5, 2 ** 70}", "{0.5, 1, 1180591620717411303424}"},
                                {"floor -0.5", "-1"},
                                {"1 / 0", "runtime-error: division by zero"},
@@ -99,14 +100,15 @@ TEST(VdmRun, PatternsBindsAndFunctionValues) {
 }
 
 TEST(VdmRun, EveryContractIsChecked) {
-  expect_outcomes(functional, {{"half(3)", "precondition: the precondition of DEFAULT`half is false"},
-                               {"half(100)", "postcondition: the postcondition of DEFAULT`half is false of the result 50"},
-                               {"plus(1)(0)", "precondition..."},
-                               {"digits([1, 12])", "invariant: 12 breaks the invariant of Digit"},
-                               {"same[Digit](5 + 5)", "invariant..."},
-                               {"mu(mk_Span(1, 2), low |-> 3)", "invariant: mk_Span(3, 2) breaks the invariant of Span"},
-                               {"fac(1 - 2)", "runtime-error: -1 is not of type nat"},
-                               {"climb(0)", "runtime-error: the measure of DEFAULT`climb does not fall: it goes from 0 to 1"}});
+  expect_outcomes(functional,
+                  {{"half(3)", "precondition: the precondition of DEFAULT`half is false"},
+                   {"half(100)", "postcondition: the postcondition of DEFAULT`half is false of the result 50"},
+                   {"plus(1)(0)", "precondition..."},
+                   {"digits([1, 12])", "invariant: 12 breaks the invariant of Digit"},
+                   {"same[Digit](5 + 5)", "invariant..."},
+                   {"mu(mk_Span(1, 2), low |-> 3)", "invariant: mk_Span(3, 2) breaks the invariant of Span"},
+                   {"fac(1 - 2)", "runtime-error: -1 is not of type nat"},
+                   {"climb(0)", "runtime-error: the measure of DEFAULT`climb does not fall: it goes from 0 to 1"}});
 }
 
 TEST(VdmRun, WhatCannotBeRunEndsWithItsReason) {
@@ -119,7 +121,8 @@ TEST(VdmRun, WhatCannotBeRunEndsWithItsReason) {
 }
 
 TEST(VdmRun, DeepValuesAndRecursionsNeedNoStack) {
-  expect_outcomes(functional, {{"sum([i | i in set {1, ..., 100000}])", "5000050000"}, {"chain(100000, nil) <> nil", "true"}});
+  expect_outcomes(functional,
+                  {{"sum([i | i in set {1, ..., 100000}])", "5000050000"}, {"chain(100000, nil) <> nil", "true"}});
 }
 
 constexpr std::string_view imperative = R"(
@@ -170,32 +173,34 @@ end Box
 )";
 
 TEST(VdmRun, ObjectsAssignmentsAndExceptions) {
-  expect_outcomes(imperative,
-                  {{"let b = new Both() in mk_(b.Greet(), b.l, b.r, isofclass(Right, b))", R"(mk_("I am not left", 1, 2, true))"},
-                   {"let a = new Box(), b = new Box() in mk_(Box`made, a = b)", "mk_(2, false)"},
-                   {"new Box().Stepwise()", "invariant: the invariant of Box at line 17 is false of high = 0, low = 5"},
-                   {"new Box().AtOnce()", "6"},
-                   {"new Box().Deep(2)", "{1 |-> [mk_Pair(2, 3)], 2 |-> [mk_Pair(0, 0)]}"},
-                   {"new Box().Deep(4)", "invariant..."},
-                   {"new Box().Append(2)", "[1, 1, 2]"},
-                   {"new Box().Append(-2)", "runtime-error..."},
-                   {"new Box().Bump()", "()"},
-                   {"new Box().Caught()", "[0, 7, 2]"},
-                   {"new Box().CleansUp()", "[9, 1]"},
-                   {"new Box().Loose()", "exception: nothing traps 'exit 3'"},
-                   {"new Box().Loops()", "[5, 3, 1, 1, 3, 5]"},
-                   {"new Box().Churn()", "2"},
-                   {"[new Box().Either(1), new Box().Either(true)]", "[1, 2]"}});
+  expect_outcomes(
+      imperative,
+      {{"let b = new Both() in mk_(b.Greet(), b.l, b.r, isofclass(Right, b))", R"(mk_("I am not left", 1, 2, true))"},
+       {"let a = new Box(), b = new Box() in mk_(Box`made, a = b)", "mk_(2, false)"},
+       {"new Box().Stepwise()", "invariant: the invariant of Box at line 18 is false of high = 0, low = 5"},
+       {"new Box().AtOnce()", "6"},
+       {"new Box().Deep(2)", "{1 |-> [mk_Pair(2, 3)], 2 |-> [mk_Pair(0, 0)]}"},
+       {"new Box().Deep(4)", "invariant..."},
+       {"new Box().Append(2)", "[1, 1, 2]"},
+       {"new Box().Append(-2)", "runtime-error..."},
+       {"new Box().Bump()", "()"},
+       {"new Box().Caught()", "[0, 7, 2]"},
+       {"new Box().CleansUp()", "[9, 1]"},
+       {"new Box().Loose()", "exception: nothing traps 'exit 3'"},
+       {"new Box().Loops()", "[5, 3, 1, 1, 3, 5]"},
+       {"new Box().Churn()", "2"},
+       {"[new Box().Either(1), new Box().Either(true)]", "[1, 2]"}});
 }
 
 TEST(VdmRun, AModuleHasAStateWithAnInvariant) {
-  expect_outcomes(R"(
+  expect_outcomes(
+      R"(
 state S of n : nat lit : bool inv mk_S(n, -) == n < 3 init s == s = mk_S(1, false) end
 operations
   Add : nat ==> nat Add(k) == (n := n + k; return n) post n = n~ + k;
   Toggle() was : bool ext wr lit post lit <> lit~ and was = lit~;
 )",
-                  {{"Add(1)", "2"}, {"Add(2)", "invariant..."}, {"[Toggle(), Toggle(), Toggle()]", "[false, true, false]"}});
+      {{"Add(1)", "2"}, {"Add(2)", "invariant..."}, {"[Toggle(), Toggle(), Toggle()]", "[false, true, false]"}});
 }
 
 TEST(VdmRun, LibrariesPrintReadAndTest) {
@@ -213,8 +218,9 @@ end Sums)");
   EXPECT_EQ(ask_for(R"(VDMUtil`seq_of_char2val[set of nat]("{2, 1}"))")["/value"], "mk_(true, {1, 2})");
   EXPECT_EQ(ask_for(R"x(VDMUtil`seq_of_char2val[?]("IO`println(1)"))x")["/value"], "mk_(false, nil)");
   const std::string rows = folder.path("rows.csv");
-  EXPECT_EQ(ask_for(fmt::format(R"([CSV`fwriteval("{0}", [1, "a"], <start>), CSV`freadval[?]("{0}", 1)])", rows))["/value"],
-            R"([true, mk_(true, [1, "a"])])");
+  EXPECT_EQ(
+      ask_for(fmt::format(R"([CSV`fwriteval("{0}", [1, "a"], <start>), CSV`freadval[?]("{0}", 1)])", rows))["/value"],
+      R"([true, mk_(true, [1, "a"])])");
   EXPECT_EQ(ask_for(fmt::format(R"(IO`fecho("{}", "gone", <start>))", spec))["/verdict"], "violated");
   EXPECT_THAT(folder.read("spec.vdmpp"), HasSubstr("class Sums"));
 }
@@ -249,8 +255,9 @@ TEST(VdmRun, CoverageNamesWhatDidNotRun) {
 
 TEST(VdmRun, ThePromptKeepsItsStatePastAFault) {
   const Scratch folder;
-  const Output output = run({"run", folder.write("spec.vdmpp", imperative)}, false,
-                            "create b := new Box()\nb.Append(2)\nb.Append(-1)\nnonsense(\nb.Append(3)\ninit\nBox`made\n");
+  const Output output =
+      run({"run", folder.write("spec.vdmpp", imperative)}, false,
+          "create b := new Box()\nb.Append(2)\nb.Append(-1)\nnonsense(\nb.Append(3)\ninit\nBox`made\n");
   EXPECT_THAT(output.out, HasSubstr("is not of type seq of nat"));
   EXPECT_THAT(output.out, HasSubstr("[1, 2, 1, 1, 2, 1, 3]\n"));
   EXPECT_THAT(output.out, HasSubstr("0\n"));
@@ -269,7 +276,9 @@ TEST(VdmRun, RandomAssignmentsAgreeWithPlainContainers) {
       const int to = below(2);
       const int from = below(2);
       const int n = below(24);
-      const auto add = [&](std::string_view statement) { body += fmt::format(fmt::runtime(statement), to, from, n) + ";\n"; };
+      const auto add = [&](std::string_view statement) {
+        body += fmt::format(fmt::runtime(statement), to, from, n) + ";\n";
+      };
       const auto other_set = sets[from];
       const auto other_list = lists[from];
       const auto other_map = maps[from];

@@ -72,13 +72,14 @@ class SmallCalls {
 
   [[nodiscard]] std::string script_text() const { return fmt::format("{}", fmt::join(samples_.script, "; ")); }
 
-  // An exit is a way to end, the threads that would open a gate may not have been started, and what is private may count
-  // on its callers to have set its variables.
+  // An exit is a way to end, the threads that would open a gate may not have been started, and what is private may
+  // count on its callers to have set its variables.
   [[nodiscard]] bool is_excused(const Fault& fault) const {
     const std::vector<Frame>& frames = machine_.current().frames;
     const bool is_run = subject_.kind == DefinitionKind::operation && !subject_.is_constructor;
     const bool is_own = frames.size() == (is_run ? 1 : 2) && frames.back().routine->origin.definition == &subject_;
-    return (fault.kind == engine::Kind::precondition && is_own) || fault.kind == engine::Kind::exception || fault.kind == engine::Kind::deadlock ||
+    return (fault.kind == engine::Kind::precondition && is_own) || fault.kind == engine::Kind::exception ||
+           fault.kind == engine::Kind::deadlock ||
            (fault.nature == Fault::Nature::undefined_value && subject_.access != Access::is_public &&
             !subject_.owner->is_module);
   }
@@ -107,8 +108,8 @@ class SmallCalls {
       } else if (is_called && fault.kind == engine::Kind::exception) {
         made_.insert(script_text());
       } else if (is_called && fault.kind == engine::Kind::deadlock) {
- hindrance_ = "it waits for permission";
- } else if (!is_called && hindrance_.empty()) {
+        hindrance_ = "it waits for permission";
+      } else if (!is_called && hindrance_.empty()) {
         hindrance_ = "no objects could be made for it";
       }
     }

@@ -99,10 +99,12 @@ Stepper::Ending Stepper::take_turn(std::size_t thread, Turn& turn) {
 }
 
 engine::Label Stepper::label_for(std::size_t thread, const std::string& actor, const Frame& frame, bool is_action) {
-  const auto [entry, is_new] = labels_.try_emplace({frame.pc, thread, is_action, actor}, static_cast<engine::Label>(sites_.size()));
+  const auto [entry, is_new] =
+      labels_.try_emplace({frame.pc, thread, is_action, actor}, static_cast<engine::Label>(sites_.size()));
   if (!is_new) return entry->second;
   const Machine& machine = session.machine;
-  sites_.push_back({static_cast<std::uint32_t>(thread), {actor, is_action ? machine.action_of(frame) : "runs", machine.place_of(frame)}});
+  sites_.push_back({static_cast<std::uint32_t>(thread),
+                    {actor, is_action ? machine.action_of(frame) : "runs", machine.place_of(frame)}});
   return entry->second;
 }
 

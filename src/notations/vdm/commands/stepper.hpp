@@ -13,7 +13,7 @@ class Stepper {
  public:
   struct Site {
     std::uint32_t thread;
- engine::StepDescription description;  // the part that no value changes
+    engine::StepDescription description;  // the part that no value changes
   };
 
   static constexpr std::size_t most_results = 100;

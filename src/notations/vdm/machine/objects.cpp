@@ -41,7 +41,8 @@ void Machine::free_unreachable_objects() {
 
 Value Machine::allocate(Layout& layout) {
   std::vector<Value>& objects = world.objects;
-  if (first_free_ >= collect_at_ && nesting_ == 0 && turn_ == nullptr && slices_left > UINT32_MAX) free_unreachable_objects();
+  if (first_free_ >= collect_at_ && nesting_ == 0 && turn_ == nullptr && slices_left > UINT32_MAX)
+    free_unreachable_objects();
   while (first_free_ < objects.size() && objects[first_free_].is_cell()) ++first_free_;
   if (first_free_ == objects.size()) objects.emplace_back();
   objects[first_free_] = layout.blank;

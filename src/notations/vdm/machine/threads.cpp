@@ -175,8 +175,10 @@ Flow Machine::pass_gate(const Instruction& in) {
   const bool is_visible = std::ranges::any_of(gate->exclusions, [&](const Gate::Exclusion& rival) {
     return program.variables()[rival.counter].static_slot >= 0 && is_shared(nil());
   });
-  if (!may_begin_stretch() || !may_act(is_visible || is_shared(operation.is_static ? nil() : at(0)))) return Flow::paused;
-  if (turn_ != nullptr && turn_->narration != nullptr && turn_->action && turn_->action->pc == &in && !operation.is_static)
+  if (!may_begin_stretch() || !may_act(is_visible || is_shared(operation.is_static ? nil() : at(0))))
+    return Flow::paused;
+  if (turn_ != nullptr && turn_->narration != nullptr && turn_->action && turn_->action->pc == &in &&
+      !operation.is_static)
     turn_->narration->inputs.push_back({"self", brief(at(0), world.objects)});
   if (in.op == Op::activate) {
     const std::uint64_t before = progress_;
@@ -203,8 +205,7 @@ Flow Machine::perform_on_threads(const Instruction& in) {
     case Op::start:
     case Op::stop: {
       const Value given = take(in.b, false);
-      if (in.op == Op::stop && !may_act(is_shared(nil())))
-        return Flow::paused;
+      if (in.op == Op::stop && !may_act(is_shared(nil()))) return Flow::paused;
       if (turn_ != nullptr) turn_->changes_others = true;
       for (const Value& object : given.is(Tag::set) ? given.items() : Values(&given, 1)) {
         if (in.op == Op::start) start(object);
