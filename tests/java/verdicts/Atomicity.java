@@ -73,14 +73,14 @@ class Atomicity extends Harness {
     start(() -> { assert false; });
     System.exit(0);
   }
-  static void assertionInShutdownHook() {
+  static void doubtOfShutdownHook() {
     Runtime.getRuntime().addShutdownHook(new Thread(() -> { assert false; }));
   }
   static void assertionInTimer() {
     Timer timer = new Timer();
     timer.schedule(new TimerTask() { public void run() { timer.cancel(); assert false; } }, 100);
   }
-  static void exceptionWhileIterating() throws Exception {
+  static void raceWhileIterating() throws Exception {
     List<Integer> list = new Vector<>(List.of(1, 2));
     together(() -> list.add(3), () -> { for (int n : list) count = n; });
   }

@@ -34,7 +34,7 @@ Method proxy_method(Runtime& runtime, const Class& proxy, const Method& method) 
   const std::vector<std::string_view> parameters = parameters_of(method.descriptor);
   code.load('L', 0).constant(runtime.mirror(*method.owner));
   code.emit(Op::sipush, static_cast<std::int32_t>(&method - method.owner->methods.data()));
-  code.emit(Op::sipush, std::ssize(parameters)).emit(Op::anewarray, *runtime.known.object);
+  code.emit(Op::sipush, std::ssize(parameters)).emit(Op::anewarray, runtime.array_of(*runtime.known.object));
   std::int32_t index = 0;
   unsigned slot = 1;
   for (const std::string_view type : parameters) {

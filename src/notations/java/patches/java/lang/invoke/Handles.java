@@ -1,0 +1,7 @@
+package java.lang.invoke;
+
+class VarHandle__ {
+  public VarHandle withInvokeExactBehavior() {
+    return (VarHandle) (Object) this;
+  }
+}
