@@ -32,6 +32,8 @@ hanrei_tests(promela LIBRARIES harness)
 hanrei_tests(csp LIBRARIES harness)
 hanrei_tests(eventb LIBRARIES harness)
 hanrei_tests(vdm_run LIBRARIES harness)
+hanrei_tests(java LIBRARIES harness)
+add_dependencies(java_tests hanrei)
 hanrei_tests(methods LIBRARIES harness)
 hanrei_tests(cli LIBRARIES harness)
 # These run other programs, or cap memory, which a sanitizer's own mappings would upset.

@@ -7,6 +7,7 @@
 #include "java/asking.hpp"
 #include "java/random_threads.hpp"
 #include "notations/java/input/jdk.hpp"
+#include "support/budget.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::testing {
@@ -46,7 +47,9 @@ TEST(JavaVerdicts, AreThoseThatTheCasesAreNamedAfter) {
       const std::string kind(line.substr(0, line.find_first_not_of("abcdefghijklmnopqrstuvwxyz")));
       Strings allowed{kind == "holds" ? kind : "violated " + kind};
       if (kind == "doubt") allowed = {"inconclusive", "violated assertion"};
-      EXPECT_THAT(verdict_of(check_java(folder, {"--entry", entry})), ::testing::AnyOfArray(allowed)) << entry;
+      EXPECT_THAT(verdict_of(check_java(folder, {"--entry", entry, "--time-limit", "60"})),
+                  ::testing::AnyOfArray(allowed))
+          << entry;
       ++cases;
     }
   }

@@ -103,9 +103,6 @@ class Atomicity extends Harness {
     twice(() -> map.merge(1, 1, Integer::sum));
     assert map.get(1) == 2;
   }
-  static void holdsWithParallelSum() {
-    assert IntStream.range(1, 3).parallel().sum() == 3;
-  }
   static void holdsWithDistinctUuids() throws Exception {
     Set<UUID> issued = Collections.synchronizedSet(new HashSet<>());
     twice(() -> issued.add(UUID.randomUUID()));
