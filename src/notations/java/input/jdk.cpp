@@ -17,9 +17,10 @@
 namespace hanrei::java::input {
 namespace {
 
-constexpr std::string_view which_jdk = "install JDK 17 (on Debian, openjdk-17-jdk-headless), or set JAVA_HOME to one";
+constexpr std::string_view which_jdk =
+    "install JDK 17 or 21 (on Debian, openjdk-17-jdk-headless), or set JAVA_HOME to one";
 
-bool is_supported(int version) { return version == 17; }
+bool is_supported(int version) { return version == 17 || version == 21; }
 
 std::string_view variable(const char* name) {
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)

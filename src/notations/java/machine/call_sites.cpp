@@ -4,6 +4,7 @@
 
 #include "notations/java/machine/assembler.hpp"
 #include "notations/java/machine/native.hpp"
+#include "notations/java/machine/pattern_switch.hpp"
 
 namespace hanrei::java {
 namespace {
@@ -32,6 +33,9 @@ class CallSite {
       concatenate(linker.name == "makeConcatWithConstants");
     } else if (linker.owner == "java/lang/runtime/ObjectMethods") {
       derive_for_record();
+    } else if (linker.owner == "java/lang/runtime/SwitchBootstraps") {
+      code_.load_arguments().call("(Ljava/lang/Object;I)I",
+                                  pattern_switch(runtime_, file_, bootstrap_, linker.name == "enumSwitch"));
     } else {
       throw Unsupported{fmt::format("invokedynamic with {}.{} is not supported", dotted(linker.owner), linker.name)};
     }

@@ -13,7 +13,11 @@ constexpr unsigned version_of_java_0 = 44;
 
 // Where a race inside the JDK is the fault of the program that shares the object.
 bool is_for_one_thread(const Class& type) {
-  if (!type.is_jdk() || type.name == "java/lang/AbstractStringBuilder") return true;
+  if (!type.is_jdk() || (type.package() == "java/nio" && type.name.ends_with("Buffer"))) return true;
+  if (is_one_of(type.name, {"java/lang/AbstractStringBuilder", "java/lang/StringUTF16", "java/lang/StringLatin1",
+                            "java/util/regex/Matcher", "java/io/DataOutputStream", "java/util/zip/CRC32",
+                            "sun/security/provider/DigestBase"}))
+    return true;
   return is_one_of(type.package(), {"java/util", "java/text"}) &&
          !contains_any(type.name, {"Locale", "Currency", "Bundle", "TimeZone", "ServiceLoader", "Immutable", "Symbols",
                                    "Properties", "Timer"});

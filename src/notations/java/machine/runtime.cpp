@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "notations/java/machine/native.hpp"
+#include "notations/java/machine/thread_fields.hpp"
 
 namespace hanrei::java {
 namespace {
@@ -13,12 +14,12 @@ std::uint32_t hash_of_name(std::string_view name) { return std::hash<std::string
 
 Ref make_boot_thread(Machine& vm, Ref group, std::string_view name) {
   const Ref thread = vm.allocate(*vm.runtime.known.thread);
-  vm.set(thread, "priority", 5);
+  if (vm.runtime.known.thread->find_field("priority") != nullptr) vm.set(thread, "priority", 5);
   vm.act_as(thread);
   vm.call("java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
           {thread, group, vm.new_string(name)});
   vm.set(thread, "eetop", 1);
-  vm.set(thread, "threadStatus", runnable_status);
+  vm.set(fields_of_thread(vm, thread), "threadStatus", runnable_status);
   return thread;
 }
 
@@ -40,7 +41,8 @@ Runtime::Runtime(std::shared_ptr<const Program> loaded, const MachineOptions& ch
   for (std::size_t habit = 0; habit < static_cast<std::size_t>(Habit::reads_clock); ++habit)
     habits_.at(habit).set(!options.reduce);
   const auto refuse = [&](const std::string& why) {
-    throw InputError({program->java_home.string()}, "this JDK cannot be started: " + why, "set JAVA_HOME to a JDK 17");
+    throw InputError({program->java_home.string()}, "this JDK cannot be started: " + why,
+                     "set JAVA_HOME to a JDK 17 or 21");
   };
   try {
     boot();
@@ -69,7 +71,8 @@ void Runtime::boot() {
   booter_ = std::make_unique<Machine>(*this, true);
   Machine& vm = *booter_;
   vm.act_as(0);
-  for (const char* name : {"java/lang/String", "java/lang/System", "java/lang/Class", "java/lang/Thread"})
+  for (const char* name :
+       {"java/lang/String", "java/lang/System", "java/lang/Class", "java/lang/Thread"})
     initialise_now(vm, load(name));
   const Ref system = vm.construct("java/lang/ThreadGroup", "()V");
   const Ref group = vm.construct("java/lang/ThreadGroup", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V",

@@ -5,6 +5,7 @@
 
 #include "notations/java/machine/assembler.hpp"
 #include "notations/java/machine/native.hpp"
+#include "notations/java/machine/thread_fields.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::java {
@@ -115,9 +116,9 @@ void Machine::start_thread(Ref thread_object) {
     throw Unsupported{fmt::format("the program has more than {} threads at once", most_threads)};
   if (free == threads.end()) free = threads.emplace(free);
   *free = new_thread(runtime, thread_object, false);
-  free->is_daemon = get(thread_object, "daemon") != 0;
+  free->is_daemon = get(fields_of_thread(*this, thread_object), "daemon") != 0;
   set(thread_object, "eetop", 1);
-  set(thread_object, "threadStatus", runnable_status);
+  set(fields_of_thread(*this, thread_object), "threadStatus", runnable_status);
   heap.share(thread_object);
   runtime.learn_thread_count(threads.size());
   count_threads();
@@ -133,9 +134,11 @@ void Machine::end_thread() {
     block(Wait::monitor, object);
     return;
   }
-  for (const char* field : {"eetop", "group", "target", "threadLocals", "inheritableThreadLocals"})
-    set(object, field, 0);
-  set(object, "threadStatus", terminated_status);
+  for (const char* field : {"eetop", "threadLocals", "inheritableThreadLocals"}) set(object, field, 0);
+  const Ref fields = fields_of_thread(*this, object);
+  set(fields, "group", 0);
+  set(fields, fields == object ? "target" : "task", 0);
+  set(fields, "threadStatus", terminated_status);
   for (Thread& other : threads) other.is_notified |= other.wait == Wait::notification && other.subject == object;
   released(object, Access::of_thread);
   static_cast<ThreadStatus&>(self) = {};

@@ -12,9 +12,8 @@ namespace {
 constexpr std::string_view any_object = "Ljava/lang/Object;";
 
 // Takes the receiver and an array of the arguments, each of which has exactly its parameter's type.
-Method reflective_call(Runtime& runtime, const Method& method) {
+Method reflective_call(Runtime& runtime, const Method& method, bool is_constructor) {
   Assembler code(runtime, *runtime.known.object, "", "(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;");
-  const bool is_constructor = method.name == "<init>";
   if (is_constructor) {
     code.emit(Op::create, *method.owner).emit(Op::dup);
   } else if (!method.is(flag::is_static)) {
@@ -89,8 +88,10 @@ void add_invocation(Natives& natives) {
   natives.add(invoker, "call", [](Call& call) {
     Runtime& runtime = call.vm.runtime;
     const Method& method = method_behind(call.vm, call.ref(0));
+    const bool constructs = method.name == "<init>" && call.ref(1) == 0;
     const std::array<Slot, 2> arguments{call.ref(1), call.ref(2)};
-    call.continue_as(runtime.remembered(&method, "reflective", [&] { return reflective_call(runtime, method); }),
+    call.continue_as(runtime.remembered(&method, constructs ? "constructing" : "reflective",
+                                        [&] { return reflective_call(runtime, method, constructs); }),
                      arguments);
   });
   natives.add(invoker, "newProxy", new_proxy);

@@ -70,8 +70,10 @@ Slot combined(Update update, char kind, Slot old, Slot operand) {
 std::optional<Slot> perform(Machine& vm, const Location& at, AccessMode mode, std::array<Slot, 2> operands) {
   const auto& [object, field, offset, kind] = at;
   const unsigned width = width_of(kind);
-  const std::uint16_t how = (mode.update == Update::get ? Access::read : Access::write) |
-                            (mode.is_plain ? Access::tolerant : Access::synchronising);
+  // The JDK's plain accesses race on purpose, but not those that it makes for reflection.
+  const std::uint16_t plain = field->owner->is_jdk() ? Access::tolerant : 0;
+  const std::uint16_t how =
+      (mode.update == Update::get ? Access::read : Access::write) | (mode.is_plain ? plain : Access::synchronising);
   if (!vm.access(object, *field, offset, offset + width, how)) return std::nullopt;
   const Slot old = vm.object(object).load(offset, kind, width);
   const bool compares = mode.update >= Update::compare_and_set;

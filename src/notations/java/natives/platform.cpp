@@ -13,7 +13,13 @@ void add_mathematics(Natives& natives) {
       {"atan", std::atan}, {"log", std::log},   {"log10", std::log10}, {"sqrt", std::sqrt},  {"sinh", std::sinh},
       {"cosh", std::cosh}, {"tanh", std::tanh}, {"expm1", std::expm1}, {"log1p", std::log1p}};
   for (const auto& [name, function] : functions) {
-    natives.add("java/lang/StrictMath", name, [apply = function](Call& call) { call.give(apply(call.float64(0))); });
+    natives.add("java/lang/StrictMath", name, [apply = function](Call& call) {
+      if (call.method.is(flag::is_native)) {
+        call.give(apply(call.float64(0)));
+      } else {
+        call.decline();  // later JDKs have it in Java
+      }
+    });
   }
   natives.add("java/lang/StrictMath", "atan2",
               [](Call& call) { call.give(std::atan2(call.float64(0), call.float64(2))); });
@@ -23,7 +29,9 @@ void add_mathematics(Natives& natives) {
 
 // No native reaches the outside, so these only say what was tried in better words than a native's name.
 void add_refusals(Natives& natives) {
-  const auto refusal = [](const char* what) -> Native { return [what](Call&) { throw Unsupported{what}; }; };
+  const auto refusal = [](const char* what) -> Native {
+    return [what](Call&) { throw Unsupported{std::string(what) + " is not supported"}; };
+  };
   const Native files = refusal("access to files");
   for (const std::string_view stream :
        {"java/io/FileInputStream", "java/io/FileOutputStream", "java/io/RandomAccessFile"}) {
@@ -59,6 +67,7 @@ void add_refusals(Natives& natives) {
   natives.add("java/lang/Runtime", {"load0", "loadLibrary0"}, [load = refusal("loading a native library")](Call& call) {
     if (!call.vm.is_booting()) load(call);
   });
+  natives.add("java/lang/StackWalker", {"walk", "forEach", "getCallerClass"}, refusal("StackWalker"));
   natives.add("java/lang/ClassLoader", "preDefineClass", refusal("defining a class at run time"));
 }
 
@@ -93,6 +102,9 @@ void silence_caches(Natives& natives) {
   natives.silence("java/util/logging/LogManager",
                   {"getLogManager", "ensureLogManagerInitialized", "initializeGlobalHandlers"});
   natives.silence("java/util/logging/Level", {"getLocalizedLevelName"});
+  natives.silence("java/io/ObjectStreamClass", {"lookup", "getSerialVersionUID", "initNonProxy", "getClassDataLayout"});
+  natives.silence("java/lang/Class", {"getPackage"});
+  natives.silence("java/lang/System", {"getLogger"});
   natives.silence("java/util/UUID", {"randomUUID"});
 }
 

@@ -235,6 +235,8 @@ void add_class_structure(Natives& natives) {
     if (file != nullptr) call.give(attribute_bytes(call.vm, *file, file->attributes, "RuntimeVisibleAnnotations"));
   });
   natives.add(mirror_class, "getClassAccessFlagsRaw0", [](Call& call) { call.give(call.type(0).access); });
+  natives.add("java/io/ObjectStreamClass", "hasStaticInitializer",
+              [](Call& call) { call.give(call.type(0).own_method("<clinit>", "()V") != nullptr); });
   natives.add("java/lang/reflect/Executable", "getParameters0", method_parameters);
   natives.add("jdk/internal/reflect/Reflection", "areNestMates",
               [](Call& call) { call.give(nest_of(call.type(0)) == nest_of(call.type(1))); });
@@ -319,6 +321,8 @@ void add_reflection(Natives& natives) {
   add_platform(natives);
   natives.add("java/lang/StackTraceElement", "initStackTraceElements", fill_stack_trace);
   natives.ignore("java/lang/StackTraceElement", {"computeFormat"});
+  natives.ignore("java/io/ObjectStreamClass", {"initNative"});
+  natives.ignore("jdk/internal/misc/VM", {"latestUserDefinedLoader"});
   natives.ignore(mirror_class, {"getSigners", "getProtectionDomain0"});
   natives.silence(mirror_class, {"annotationData", "getGenericInfo", "getPackageName", "enumConstantDirectory"});
   natives.silence("java/lang/reflect/AccessibleObject", {"verifyAccess"});

@@ -16,7 +16,9 @@ void make_properties(Call& call) {
     vm.call("java/util/HashMap", "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
             {map, vm.new_string(name), vm.new_string(value)});
   };
-  for (const char* name : {"file.encoding", "native.encoding", "sun.jnu.encoding"}) put(name, "UTF-8");
+  for (const char* name :
+       {"file.encoding", "native.encoding", "sun.jnu.encoding", "stdout.encoding", "stderr.encoding"})
+    put(name, "UTF-8");
   for (const char* name : {"user.dir", "user.home", "file.separator"}) put(name, "/");
   for (const char* name : {"java.class.path", "java.library.path", "sun.boot.library.path"}) put(name, "");
   for (const char* name : {"user.name", "java.vm.name", "java.vm.vendor"}) put(name, "hanrei");
@@ -28,6 +30,8 @@ void make_properties(Call& call) {
   put("os.name", "Linux");
   put("os.arch", "amd64");
   put("os.version", "0");
+  put("jdk.io.useMonitors", "true");
+  put("jdk.reflect.useDirectMethodHandle", "false");
   put("user.language", "en");
   put("user.country", "US");
   for (const auto& [name, value] : program.settings.properties) put(name, value);
@@ -147,6 +151,15 @@ void add_system(Natives& natives) {
   natives.add("java/lang/Runtime", "addShutdownHook", [](Call& call) {
     if (!call.caller().is_jdk()) throw Unsupported{"shutdown hooks are not supported"};
   });
+  natives.ignore("java/lang/ref/Reference", {"startThreads"});
+  natives.ignore("java/lang/ref/Finalizer", {"isFinalizationEnabled"});
+  natives.ignore("jdk/internal/vm/ForeignLinkerSupport", {"isSupported0"});
+  natives.ignore("java/io/Console", {"istty"});
+  // Without continuations, the JDK gives each virtual thread a platform thread.
+  natives.ignore("jdk/internal/vm/ContinuationSupport", {"isSupported0"});
+  natives.ignore("jdk/internal/misc/PreviewFeatures", {"isPreviewEnabled"});
+  natives.ignore("jdk/internal/vm/ThreadContainers", {"registerContainer", "deregisterContainer"});
+  natives.ignore("jdk/internal/vm/ThreadContainers$RootContainer$TrackingRootContainer", {"onStart", "onExit"});
   natives.ignore("java/lang/Terminator", {"setup"});
   natives.ignore("jdk/internal/misc/VM", {"initialize", "initializeFromArchive", "initializeOSEnvironment"});
   natives.ignore("jdk/internal/misc/CDS",

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "notations/java/machine/thread_fields.hpp"
 #include "notations/java/natives/natives.hpp"
 #include "support/text.hpp"
 
@@ -202,7 +203,7 @@ void join_thread(Call& call) {
 
 bool look_at_thread(Machine& vm, Ref object) {
   if (vm.object(object).is_shared() && !vm.take_turn()) return false;
-  if (vm.get(object, "threadStatus") != 0) notice(vm, Habit::observes_threads);
+  if (vm.get(fields_of_thread(vm, object), "threadStatus") != 0) notice(vm, Habit::observes_threads);
   return true;
 }
 
@@ -212,7 +213,8 @@ Slot status_of(Machine& vm, Ref object) {
   constexpr Slot waiting = 0x191;
   constexpr Slot timed_waiting = 0x1A1;
   const Thread* other = thread_of(vm, object);
-  if (other == nullptr || other->life != Life::alive || other == &vm.thread()) return vm.get(object, "threadStatus");
+  if (other == nullptr || other->life != Life::alive || other == &vm.thread())
+    return vm.get(fields_of_thread(vm, object), "threadStatus");
   const Slot asleep = other->deadline != 0 || other->wait == Wait::sleep ? timed_waiting : waiting;
   if (other->wait == Wait::notification) return other->is_notified ? blocked : asleep;
   Slot status = runnable_status;
@@ -310,7 +312,7 @@ void add_thread_class(Natives& natives) {
   natives.add(thread_class, "getState", [](Call& call) {
     Machine& vm = call.vm;
     if (!look_at_thread(vm, call.ref(0))) return;
-    if (vm.get(call.ref(0), "threadStatus") != 0) notice(vm, Habit::observes_queues);
+    if (vm.get(fields_of_thread(vm, call.ref(0)), "threadStatus") != 0) notice(vm, Habit::observes_queues);
     call.result =
         vm.call("jdk/internal/misc/VM", "toThreadState", "(I)Ljava/lang/Thread$State;", {status_of(vm, call.ref(0))});
   });
@@ -348,7 +350,7 @@ void add_threads(Natives& natives) {
     Machine& vm = call.vm;
     notice(vm, Habit::observes_threads);
     const auto is_inside = [&](const Thread& thread) {
-      Ref inner = thread.life == Life::alive ? vm.get(thread.object, "group") : 0;
+      Ref inner = thread.life == Life::alive ? vm.get(fields_of_thread(vm, thread.object), "group") : 0;
       while (inner != 0 && inner != call.ref(0)) inner = vm.get(inner, "parent");
       return inner != 0;
     };

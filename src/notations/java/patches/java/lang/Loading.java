@@ -64,14 +64,6 @@ class Module__ {
   }
 }
 
-class Thread__ {
-  private ClassLoader contextClassLoader;
-
-  public ClassLoader getContextClassLoader() {
-    return contextClassLoader != null ? contextClassLoader : ProgramLoader.INSTANCE;
-  }
-}
-
 /** The environment is empty. */
 class ProcessEnvironment__ {
   private static byte[][] environ() {

@@ -29,7 +29,7 @@ final class Services<S> implements ServiceLoader.Provider<S> {
     String lines = builtIn(service.getName());
     boolean isBuiltIn = !lines.isEmpty();
     if (!isBuiltIn && !Host.isOfProgram(service) && service.getName().equals("java.util.random.RandomGenerator")) {
-      Host.unsupported("finding a RandomGenerator by name");
+      Host.unsupported("finding a RandomGenerator by name is not supported");
     }
     byte[] listed = isBuiltIn ? null : Host.resource("META-INF/services/" + service.getName());
     if (listed != null) lines = new String(listed, StandardCharsets.UTF_8);

@@ -5,11 +5,24 @@ import jdk.internal.reflect.ConstructorAccessor;
 import jdk.internal.reflect.MethodAccessor;
 
 /** Calls by reflection and through proxies, for which the JDK would generate classes. */
-final class Invoker implements MethodAccessor, ConstructorAccessor {
+public final class Invoker implements MethodAccessor, ConstructorAccessor {
   private final Executable target;
 
   Invoker(Executable target) {
     this.target = target;
+  }
+
+  /** For serialization, which makes an object of one class with a constructor of its superclass. */
+  public static void makeFor(Class<?> subclass, Constructor<?> constructor) {
+    ((Constructor__) (Object) constructor).constructorAccessor =
+        new ConstructorAccessor() {
+          @Override
+          public Object newInstance(Object[] arguments) throws InstantiationException, InvocationTargetException {
+            Object made = Unsafe.getUnsafe().allocateInstance(subclass);
+            new Invoker(constructor).callChecked(made, arguments);
+            return made;
+          }
+        };
   }
 
   private static native Object call(Executable target, Object receiver, Object[] arguments);
@@ -98,6 +111,8 @@ class Method__ {
 }
 
 class Constructor__ {
+  ConstructorAccessor constructorAccessor;
+
   private ConstructorAccessor acquireConstructorAccessor() {
     return new Invoker((Executable) (Object) this);
   }
