@@ -71,8 +71,7 @@ void Runtime::boot() {
   booter_ = std::make_unique<Machine>(*this, true);
   Machine& vm = *booter_;
   vm.act_as(0);
-  for (const char* name :
-       {"java/lang/String", "java/lang/System", "java/lang/Class", "java/lang/Thread"})
+  for (const char* name : {"java/lang/String", "java/lang/System", "java/lang/Class", "java/lang/Thread"})
     initialise_now(vm, load(name));
   const Ref system = vm.construct("java/lang/ThreadGroup", "()V");
   const Ref group = vm.construct("java/lang/ThreadGroup", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V",

@@ -123,6 +123,7 @@ void add_platform(Natives& natives) {
     call.give(!type->is_jdk());
   });
   natives.ignore("jdk/internal/loader/BootLoader", {"loadLibrary"});
+  natives.ignore("java/lang/ProcessImpl", {"init"});
   natives.ignore("java/util/logging/LogRecord", {"inferCaller"});
 }
 
