@@ -76,8 +76,8 @@ bool Machine::access(Ref ref, const Field& field, std::uint32_t begin, std::uint
   if (!is_concurrent_ || thread().hushed > 0) return true;
   const bool is_volatile = field.is(flag::is_volatile);
   const bool synchronises = is_volatile || (mode & Access::synchronising) != 0;
-  if (is_quiet() && !synchronises) return true;
   if (writes) runtime.learn(field, Sharing::written);
+  if (is_quiet() && !synchronises) return true;
   const Sharing sharing = field.sharing.get();
   if (sharing == Sharing::constant) return true;
   if (is_quiet()) {
