@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "notations/java/machine/machine.hpp"
 
@@ -39,6 +40,14 @@ bool is_watched(const Field& field) {
   };
   return component.element != 0 || std::ranges::any_of(component.ancestors, is_read_as) ||
          std::ranges::any_of(component.all_interfaces, is_read_as);
+}
+
+bool is_in_action(std::span<const Frame> frames) {
+  for (const Frame& frame : frames | std::views::reverse) {
+    if (frame.code->inherits == 0 || (frame.flags & Frame::stands_apart) != 0) break;
+    if ((frame.flags & Frame::acts) != 0) return true;
+  }
+  return false;
 }
 
 std::string_view verb_of(const Access& access) { return (access.mode & Access::write) != 0 ? "writes" : "reads"; }
@@ -84,7 +93,9 @@ bool Machine::access(Ref ref, const Field& field, std::uint32_t begin, std::uint
     acquired(ref, Access::of_lock);
     return true;
   }
-  if ((synchronises || sharing == Sharing::racy) && !take_turn()) return false;
+  // An action must not be left half done.
+  const bool needs_turn = synchronises || sharing == Sharing::racy || (writes && is_in_action(frames()));
+  if (needs_turn && !take_turn()) return false;
   if (is_volatile) return true;
   if (synchronises || field.is_cache || (mode & Access::tolerant) != 0 || !runtime.options.check_races ||
       (field.owner->element != 0 && frame_->code->method->owner->tolerates_races)) {
