@@ -22,13 +22,14 @@ eventb::Sequent sequent_of(const std::string& text) {
 TEST(EventbProver, ProvesLawsOfSets) {
   const Budget budget;
   eventb::Prover prover(budget, 1);
-  for (const char* law : {"f ∈ A ⤖ B ⇒ f∼ ∈ B ⤖ A", "f ∈ A → B ∧ a ∈ A ∧ b ∈ B ⇒ f <+ {a ↦ b} ∈ A → B",
-                          "f ∈ S ↣ S ∧ r ∈ S ↣ S ⇒ f ; r ∈ S ↣ S", "finite(A) ∧ a ∉ A ⇒ card(A ∪ {a}) = card(A) + 1",
-                          "finite(A) ∧ B ⊂ A ⇒ card(B) < card(A)", "finite(A) ⇒ finite((A ∖ B) ∪ (C ∩ A))",
-                          "finite(S) ∧ partition(S, A, B) ⇒ card(A) + card(B) = card(S)",
-                          "finite(A) ∧ f ∈ A ⤖ B ⇒ card(A) = card(B)", "N ⊆ 1‥n ∧ m ∈ N ⇒ min(N) ≤ m ∧ m ≤ max(N)",
-                          "−1 ÷ 2 = 0 ∧ 7 ÷ (−2) = −3 ∧ 2 ^ 64 > 2 ^ 63", "K ⊆ ℙ(A) ⇒ union(K) ⊆ A",
-                          "b ∈ B ⇒ A → B ≠ ∅", "(∀X·X ⊆ A ⇒ X ∈ K) ⇒ A ∖ B ∈ K", "(λx·x ∈ ℕ ∣ x + n)(2) = n + 2"})
+  for (const char* law :
+       {"f ∈ A ⤖ B ⇒ f∼ ∈ B ⤖ A", "f ∈ A → B ∧ a ∈ A ∧ b ∈ B ⇒ f <+ {a ↦ b} ∈ A → B",
+        "f ∈ S ↣ S ∧ r ∈ S ↣ S ⇒ f ; r ∈ S ↣ S", "finite(A) ∧ a ∉ A ⇒ card(A ∪ {a}) = card(A) + 1",
+        "finite(A) ∧ B ⊂ A ⇒ card(B) < card(A)", "finite(A) ⇒ finite((A ∖ B) ∪ (C ∩ A))",
+        "finite(S) ∧ partition(S, A, B) ⇒ card(A) + card(B) = card(S)", "finite(A) ∧ f ∈ A ⤖ B ⇒ card(A) = card(B)",
+        "N ⊆ 1‥n ∧ m ∈ N ⇒ min(N) ≤ m ∧ m ≤ max(N)", "−1 ÷ 2 = 0 ∧ 7 ÷ (−2) = −3 ∧ 2 ^ 64 > 2 ^ 63",
+        "finite(f) ⇒ card(f <+ {a ↦ b}) ≤ card(f) + 1", "K ⊆ ℙ(A) ⇒ union(K) ⊆ A", "b ∈ B ⇒ A → B ≠ ∅",
+        "(∀X·X ⊆ A ⇒ X ∈ K) ⇒ A ∖ B ∈ K", "(λx·x ∈ ℕ ∣ x + n)(2) = n + 2"})
     EXPECT_EQ(prover.decide(sequent_of(law)).status, eventb::Status::proved) << law;
 }
 
@@ -132,6 +133,11 @@ TEST(EventbProve, IsNotMisledByContradictions) {
   const Answer witnesses = on_eventb("prove", R"(machine a event e any p q where @g p ∈ ℕ ∧ q ∈ ℕ end end
       machine b refines a event e refines e with @p p = q + 1 @q q = p + 1 end end)");
   EXPECT_THAT(obligations_in(witnesses), ::testing::Contains(::testing::StartsWith("e/p/WFIS ")));
+  const Answer choice =
+      on_eventb("prove", R"(machine a variables x invariants @i x ∈ ℤ event e where @g x > 0 then @a x :∈ 1‥x end end
+      machine b refines a variables x event e refines e then @a x :∈ 1‥x end end)",
+                {"--machine", "b"});
+  EXPECT_THAT(obligations_in(choice), ElementsAre("e/g/GRD violated"));
   EXPECT_EQ(on_eventb("prove", "context c constants k axioms @1 k > 0 @2 k < 0 end").findings("contradiction").size(),
             1);
   EXPECT_THAT(obligations_in(on_eventb("prove", "machine m variables x invariants @i x > 0 ∧ x < 0 end")),

@@ -60,15 +60,22 @@ class Step {
            });
   }
 
-  void assume_choices(std::vector<Formula>& hypotheses) const {
-    for (const Action& action : event_.actions) {
-      if (action.assignment.kind != Assignment::Kind::becomes_equal)
-        hypotheses.push_back(before_after(action.assignment));
-    }
-  }
+  // The before-after predicates of the actions that choose, and the witnesses.
+  struct Link {
+    std::vector<std::string> names;  // that it gives values to
+    Formula predicate;
+  };
 
-  void assume_witnesses(std::vector<Formula>& hypotheses) const {
-    for (const Labelled& witness : event_.witnesses) hypotheses.push_back(resolved(witness.formula));
+  [[nodiscard]] std::vector<Link> links(bool with_witnesses = true) const {
+    std::vector<Link> all;
+    for (const Action& action : event_.actions) {
+      if (action.assignment.kind == Assignment::Kind::becomes_equal) continue;
+      Link& link = all.emplace_back(Link{{}, before_after(action.assignment)});
+      for (const Symbol& target : action.assignment.targets) link.names.push_back(primed(target).name);
+    }
+    if (!with_witnesses) return all;
+    for (const Labelled& witness : event_.witnesses) all.push_back({{witness.label}, resolved(witness.formula)});
+    return all;
   }
 
  private:
@@ -92,6 +99,16 @@ class Step {
   Substitution new_values_;
   Substitution primes_;
 };
+
+// Only the links that the formula needs: that an action has a value to choose must not help to prove a guard.
+void assume_links(const Formula& formula, std::vector<Step::Link>& links, std::vector<Formula>& hypotheses) {
+  for (Step::Link& link : links) {
+    if (std::ranges::none_of(link.names, [&](const std::string& name) { return mentions(formula, name); })) continue;
+    link.names.clear();
+    hypotheses.push_back(link.predicate);
+    assume_links(link.predicate, links, hypotheses);
+  }
+}
 
 std::vector<Formula> known_before(const Machine& machine, bool has_state, std::span<const Formula> lemmas = {}) {
   std::vector<Formula> hypotheses;
@@ -137,6 +154,8 @@ class ObligationGenerator {
   void add_always(std::string name, const Place& place, const Formula& goal) {
     if (const int uses = ++uses_[name]; uses > 1) name += "#" + std::to_string(uses);
     obligations_.push_back({std::move(name), place, {hypotheses_, goal}});
+    std::vector<Step::Link> links = links_;
+    assume_links(goal, links, obligations_.back().sequent.hypotheses);
   }
 
   void state(const Labelled& predicate, const std::string& prefix, bool is_new) {
@@ -171,9 +190,9 @@ class ObligationGenerator {
       add(prefix + action.label + "/WD", action.place, well_definedness(action.assignment));
       add(prefix + action.label + "/FIS", action.place, feasibility(action.assignment));
     }
-    step.assume_choices(hypotheses_);
+    links_ = step.links(false);
     of_witnesses(event, step);
-    step.assume_witnesses(hypotheses_);
+    links_ = step.links();
     for (const Labelled& invariant : machine_.invariants) {
       if (invariant.component == machine_.name && !invariant.is_theorem && !is_typing(invariant.formula) &&
           step.changes(invariant.formula))
@@ -181,6 +200,7 @@ class ObligationGenerator {
     }
     if (machine_.abstract) of_refinement(event, step);
     of_convergence(event, step);
+    links_.clear();
   }
 
   void of_witnesses(const Event& event, const Step& step) {
@@ -271,11 +291,13 @@ class ObligationGenerator {
         add(event.label + "/" + variant_name(*variant, "NAT"), event.place,
             make(Op::member, {before, make(Op::naturals)}));
       hypotheses_.push_back(make(Op::equal, {after, before}));
+      assume_links(after, links_, hypotheses_);
     }
   }
 
   const Machine& machine_;
   std::vector<Formula> hypotheses_;
+  std::vector<Step::Link> links_;
   std::vector<Obligation> obligations_;
   std::map<std::string, int> uses_;
 };
@@ -289,8 +311,7 @@ Sequent preservation(const Machine& machine, const Event& event, const Formula& 
   const Step step(machine, event);
   Sequent sequent{known_before(machine, !event.is_initialisation(), lemmas), step.after(invariant)};
   assume_each(sequent.hypotheses, event.guards);
-  step.assume_choices(sequent.hypotheses);
-  step.assume_witnesses(sequent.hypotheses);
+  for (const Step::Link& link : step.links()) sequent.hypotheses.push_back(link.predicate);
   return sequent;
 }
 

@@ -28,7 +28,9 @@ class Attempt {
     whole_.sequent = {sequent_.hypotheses, all_of(goals)};
     // No evaluation could confirm such an axiom, and no state bears on it.
     std::erase_if(sequent_.hypotheses, is_pure_mathematics);
-    if (effort.assumes_defined && speaks_of_size(sequent.goal)) assume_defined(speaks_of_size);
+    if (!speaks_of_size(sequent.goal)) return;
+    whole_.sequent.goal = unfolded_goal(whole_.sequent);
+    if (effort.assumes_defined) assume_defined(speaks_of_size);
   }
 
   Outcome run() {

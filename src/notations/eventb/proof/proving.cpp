@@ -162,6 +162,8 @@ void add_hindrances(const Prover& prover, engine::Result& result) {
 
 engine::Result prove_project(const Project& whole, const engine::Request& request, Prover& prover) {
   const Effort effort = effort_asked(request, Seconds(5));
+  if (!request.definitions.empty())
+    throw InputError({}, "a proof is for all values that the axioms allow, so 'prove' takes no -D", "add an axiom");
   Project project = whole;
   if (const auto machine = request.setting("--machine")) project.named = {*machine};
   engine::Result result;

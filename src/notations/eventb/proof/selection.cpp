@@ -1,6 +1,7 @@
 #include "notations/eventb/proof/selection.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "notations/eventb/proof/set_theory.hpp"
@@ -119,6 +120,17 @@ std::vector<Formula> selected_hypotheses(const Sequent& sequent, Selection selec
       selected.push_back(hypothesis);
   }
   return selected;
+}
+
+Formula unfolded_goal(const Sequent& sequent) {
+  constexpr std::size_t largest = 500;
+  Formula goal = sequent.goal;
+  for (const Formula& hypothesis : std::views::reverse(sequent.hypotheses)) {
+    const Node& node = *hypothesis;
+    if (node.op == Op::equal && node[0]->op == Op::identifier && holds_sets(node[0]->type) && size_of(goal) < largest)
+      goal = substitute(goal, {{node[0]->name, node[1]}});
+  }
+  return goal;
 }
 
 std::vector<Formula> parts_of_goal(const Sequent& sequent) {

@@ -15,6 +15,8 @@ enum class Selection : std::uint8_t {
 // The hypotheses are to be free of conjunctions.
 std::vector<Formula> selected_hypotheses(const Sequent& sequent, Selection selection);
 
+// The goal with each function to sets that a hypothesis defines replaced by its definition, whose form has lemmas.
+Formula unfolded_goal(const Sequent& sequent);
 // Predicates that are together equivalent to the goal.
 std::vector<Formula> parts_of_goal(const Sequent& sequent);
 

@@ -66,7 +66,10 @@ Formula lemma_by_form(const Formula& set, const SetTheory& theory) {
     case Op::converse: return is_as_large(set, node[0]);
     case Op::domain_restriction:
     case Op::domain_subtraction: return is_no_larger(set, node[1]);
-    case Op::overriding: return implies(both_finite(), is_finite(set));
+    case Op::overriding:
+      return implies(
+          both_finite(),
+          all_of({is_finite(set), no_more_than(card_of(set), make(Op::add, {card_of(node[0]), card_of(node[1])}))}));
     case Op::power_set:
     case Op::power_set1: return iff(is_finite(set), is_finite(node[0]));
     case Op::lambda:
