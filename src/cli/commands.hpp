@@ -50,6 +50,7 @@ void run_prompt(Job& job);
 void run_replay(Job& job);
 void run_tests(Job& job);
 void run_conflicts(Job& job);
+void run_conform(Job& job);
 void run_prove(Job& job);
 void run_mutate(Job& job);
 void run_strengthen(Job& job);

@@ -1,3 +1,4 @@
+#include "bridges/conformance/conformance.hpp"
 #include "cli/commands.hpp"
 #include "notations/eventb/project/project.hpp"
 #include "support/files.hpp"
@@ -17,7 +18,10 @@ void run_export(Job& job) {
     write_folder(options.output, *files, job.inputs);
     return;
   }
-  const std::string text = job.notation->translate(options.request, target, job.budget, job.result.diagnostics);
+  const bool draws_code = target == "dot" && job.notation->name() == "java";
+  const std::string text = draws_code
+                               ? conformance::draw_code(options.request, job.budget, job.result.diagnostics)
+                               : job.notation->translate(options.request, target, job.budget, job.result.diagnostics);
   if (to_console) {
     job.console.out << text;
   } else {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "bridges/conformance/conformance.hpp"
 #include "bridges/vdm_java/via_java.hpp"
 #include "notations/csp/csp.hpp"
 #include "notations/eventb/notation.hpp"
@@ -20,8 +21,8 @@ namespace hanrei::cli {
 std::span<const engine::Notation* const> all_notations() {
   // The first that claims the files reads them.
   static const std::array notations{
-      &eventb::notation(), &vdm_java::notation(), &java::notation(),
-      &tables::notation(), &promela::notation(),  &csp::notation(),
+      &eventb::notation(),  &vdm_java::notation(), &java::notation(),        &tables::notation(),
+      &promela::notation(), &csp::notation(),      &conformance::notation(),
   };
   return notations;
 }
@@ -34,6 +35,8 @@ const engine::Notation& notation_for(const Options& options) {
       throw InputError({path}, error ? "cannot read the file: " + error.message() : "there is no such file or folder");
     }
   }
+  const bool compares = options.command == Command::conform || options.command == Command::suggest;
+  if (compares || options.request.setting("--code")) return conformance::notation();
   std::vector<std::string> names;
   std::vector<std::string_view> inputs;
   for (const engine::Notation* notation : notations) {

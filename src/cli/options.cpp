@@ -171,6 +171,13 @@ void add_verdict_options(CLI::App& command, Options& options) {
   add_engine_options(command, options);
 }
 
+void add_narrowing_options(CLI::App& command, Options& options) {
+  command.add_flag("--keep-going", options.search.keep_going,
+                   "Search on past a violation, and list one for each cause");
+  add_list(command, "--avoid", options.avoided, "CONDITION", "Search only runs on which this is never true");
+  add_list(command, "--through", options.passed, "CONDITION", "Count only what happens once this has been true");
+}
+
 void add_language_option(CLI::App& command, Options& options) {
   add_choice(
       command, "--language", {"en", "ja"},
@@ -255,9 +262,7 @@ void declare_commands(CLI::App& app, Options& options) {
   CLI::App& check = add_reader(Command::check, "check", "Verify a design");
   add_model_options(check, options);
   add_expression_option(check, options, "Of VDM: evaluate it under every schedule and loose choice");
-  check.add_flag("--keep-going", options.search.keep_going, "Search on past a violation, and list one for each cause");
-  add_list(check, "--avoid", options.avoided, "CONDITION", "Search only runs on which this is never true");
-  add_list(check, "--through", options.passed, "CONDITION", "Count only what happens once this has been true");
+  add_narrowing_options(check, options);
   add_verdict_options(check, options);
 
   add_reader(Command::lint, "lint", "Read a design and report static findings, without a search");
@@ -287,6 +292,18 @@ void declare_commands(CLI::App& app, Options& options) {
       "0.5");
   add_strengthen_options(
       add_reader(Command::strengthen, "strengthen", "Propose stronger invariants for an Event-B machine"), options);
+
+  CLI::App& conform =
+      add_reader(Command::conform, "conform", "Compare a decision table or a state table with Java code");
+  conform.add_flag("--suggest")->description("Only draft the Actions table from the code");
+  conform.callback(
+      [&options, &conform] { options.command = conform.count("--suggest") > 0 ? Command::suggest : Command::conform; });
+  add_model_options(conform, options);
+  add_narrowing_options(conform, options);
+  conform
+      .add_option("-o,--output", options.output, "Write the counterexample as a JUnit test; with --suggest, the draft")
+      ->type_name("FILE");
+  add_verdict_options(conform, options);
 
   CLI::App& translate = add_reader(Command::translate, "export", "Translate a design");
   add_model_options(translate, options);

@@ -20,6 +20,8 @@ enum class Command : std::uint8_t {
   replay,
   tests,
   conflicts,
+  conform,
+  suggest,
   prove,
   mutate,
   strengthen,

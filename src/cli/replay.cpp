@@ -1,3 +1,4 @@
+#include "bridges/conformance/conformance.hpp"
 #include "cli/commands.hpp"
 #include "methods/replaying/recheck.hpp"
 #include "report/trace_file.hpp"
@@ -24,6 +25,7 @@ void run_replay(Job& job) {
   }
   if (std::ranges::count(saved.runs, engine::Kind::reachability, &methods::SavedRun::fault) > 0)
     request.conditions = saved.avoided;
+  if (request.setting("--code")) job.notation = &conformance::notation();
   job.load(request);
   engine::SearchOptions search = options.search;
   search.fair |= saved.fair;

@@ -20,6 +20,8 @@ void execute(Job& job) {
     case Command::replay: run_replay(job); break;
     case Command::tests: run_tests(job); break;
     case Command::conflicts: run_conflicts(job); break;
+    case Command::conform:
+    case Command::suggest: run_conform(job); break;
     case Command::prove: run_prove(job); break;
     case Command::mutate: run_mutate(job); break;
     case Command::strengthen: run_strengthen(job); break;
@@ -72,7 +74,8 @@ void print(const engine::Result& result, const Options& options, const Console& 
   }
   const Command command = options.command;
   const bool has_verdict = command == Command::check || command == Command::lint || command == Command::replay ||
-                           command == Command::conflicts || (result.summary && command != Command::prompt);
+                           command == Command::conflicts || command == Command::conform ||
+                           (result.summary && command != Command::prompt);
   const bool to_errors = !has_verdict || result.verdict() == engine::Verdict::error;
   const report::TerminalStyle style{
       console.allows_colour && (to_errors ? console.errors_is_terminal : console.out_is_terminal),

@@ -11,6 +11,8 @@ const mostCells = 50_000;
 const mostCellsOpen = 3000;
 const mostBadges = 3;
 
+type Part = "all" | "tables" | "files";
+
 /** How a run shows on the cells or lines of the user's text. */
 class Marks {
   private readonly visits: Map<string, number[]>;
@@ -200,7 +202,7 @@ function sourceView(file: SourceFile, marks: Marks, isPaper: boolean): View {
   return { element: tiles.element, update };
 }
 
-function sheetsOf(marks: Marks, isPaper: boolean): Sheet[] {
+function sheetsOf(marks: Marks, isPaper: boolean, part: Part): Sheet[] {
   let room = mostCellsOpen;
   const machinesFirst = [...report.tables].sort((a, b) => Number(b.isMachine) - Number(a.isMachine));
   const tables = machinesFirst.map((table): Sheet => {
@@ -217,18 +219,18 @@ function sheetsOf(marks: Marks, isPaper: boolean): Sheet[] {
   const files = report.files.map(
     (file, i): Sheet => ({
       name: file.name,
-      startsOpen: isPaper || i === 0,
+      startsOpen: isPaper || (i === 0 && part === "all"),
       has: (place) => place.file === file.name && !place.cell,
       draw: () => sourceView(file, marks, isPaper),
     }),
   );
-  return [...tables, ...files];
+  return [...(part === "files" ? [] : tables), ...(part === "tables" ? [] : files)];
 }
 
 /** The user's own tables or source, with the steps of the run numbered on them. */
-export function listingView(run: Run | undefined, stage: Stage, fault?: Place): View {
+export function listingView(run: Run | undefined, stage: Stage, fault?: Place, part: Part = "all"): View {
   const marks = new Marks(run, stage, fault);
-  const folds = sheetsOf(marks, stage.isPaper).map((sheet) => {
+  const folds = sheetsOf(marks, stage.isPaper, part).map((sheet) => {
     let view: View | undefined;
     const refresh = (): void => {
       if (!element.open) return;
@@ -243,7 +245,7 @@ export function listingView(run: Run | undefined, stage: Stage, fault?: Place): 
     return { sheet, element, refresh };
   });
   const legend = unreachedSpots.size > 0 && html("span", { class: "unreached legend" }, labels().unreached);
-  const title = report.tables.length > 0 ? labels().tables : labels().source;
+  const title = report.tables.length > 0 && part !== "files" ? labels().tables : labels().source;
   const element = panel("listing", title, [legend], ...folds.map((fold) => fold.element));
   return {
     element,

@@ -13,6 +13,8 @@ const stepsAtFirst = 200;
 const axisWidth = 84;
 const levelHeight = 14;
 const titleHeight = 24;
+/** After the name of a specification's variable, it is the code's value of that. */
+const inCode = " (code)";
 
 /** A variable as heights between 0 and 1. Numbers keep their scale, collections go by length, and names by arrival. */
 interface Series {
@@ -21,10 +23,11 @@ interface Series {
   levels: (number | undefined)[];
   ticks: [level: number, text: string][];
   height: number;
+  twin?: Series;
 }
 
-function seriesOf(variable: Variable): Series {
-  const distinct = [...new Set(variable.values)].filter((value) => value !== "");
+function scaled(variable: Variable, values: string[]): Series {
+  const distinct = [...new Set(values)].filter((value) => value !== "");
   const isNumeric = distinct.every((value) => /^-?\d+(\.\d+)?$/.test(value));
   const isCollection = distinct.length > 0 && distinct.every((value) => /^[[{<]/.test(value));
   if (distinct.every((value) => value === "true" || value === "false")) distinct.sort();
@@ -45,6 +48,14 @@ function seriesOf(variable: Variable): Series {
   };
 }
 
+/** The code's value of a variable is drawn over the specification's, on one scale. */
+function seriesOf(variable: Variable, run: Run): Series {
+  const twin = run.variables.find(({ name }) => name === variable.name + inCode);
+  if (!twin) return scaled(variable, variable.values);
+  const values = [...variable.values, ...twin.values];
+  return { ...scaled(variable, values), twin: scaled(twin, values) };
+}
+
 /** The choice in the address, or else what the fault names, the machines' states, and what changes most. */
 function chosenVariables(run: Run, subject: string): Variable[] {
   const names = settingList("plot");
@@ -59,7 +70,8 @@ function chosenVariables(run: Run, subject: string): Variable[] {
     Number(variable.values.some((value) => value.startsWith("["))) -
     1 / variable.values.length;
   const candidates = run.variables.filter(
-    (variable) => changes(variable) || (isNamed(variable) && !variable.name.includes("[")),
+    (variable) =>
+      !variable.name.endsWith(inCode) && (changes(variable) || (isNamed(variable) && !variable.name.includes("["))),
   );
   const scores = new Map(candidates.map((variable) => [variable, interest(variable)]));
   const best = new Set(
@@ -130,7 +142,7 @@ function curve({ variable, levels, height }: Series, columns: Columns): string {
 }
 
 export function plotView(run: Run, stage: Stage, subject: string): View {
-  let plotted = chosenVariables(run, subject).map(seriesOf);
+  let plotted = chosenVariables(run, subject).map((variable) => seriesOf(variable, run));
   let span = Math.min(run.steps.length, stage.isPaper ? Number.POSITIVE_INFINITY : stepsAtFirst);
   let first = run.first;
   const area = html("div");
@@ -148,7 +160,8 @@ export function plotView(run: Run, stage: Stage, subject: string): View {
   }
 
   function lane(series: Series, top: number, columns: Columns, colour: number): SVGElement {
-    const { variable, title, ticks, height } = series;
+    const { variable, title, ticks, height, twin } = series;
+    const now = variable.after(stage.current) + (twin ? `, ${twin.variable.after(stage.current)}${inCode}` : "");
     const click = (event: Event): void => {
       event.stopPropagation();
       choose(plotted.filter((other) => other !== series));
@@ -162,12 +175,13 @@ export function plotView(run: Run, stage: Stage, subject: string): View {
       },
       svg("text", { class: "remove", x: 8, y: -14, click }, "×", svg("title", {}, labels().remove)),
       caption({ x: 22, y: -14 }, title, columns.right / 2, "name"),
-      caption({ x: columns.right - 4, y: -14 }, variable.after(stage.current), columns.right / 2 - 30, "now end"),
+      caption({ x: columns.right - 4, y: -14 }, now, columns.right / 2 - 30, "now end"),
       ticks.flatMap(([level, text]) => [
         svg("path", { class: "rule", d: `M${axisWidth} ${(1 - level) * height}H${columns.right}` }),
         caption({ x: axisWidth - 6, y: (1 - level) * height }, text, axisWidth - 10, "tick end"),
       ]),
       svg("path", { class: "curve", d: curve(series, columns) }),
+      twin ? [svg("path", { class: "curve twin", d: curve(twin, columns) })] : [],
     );
   }
 
@@ -211,7 +225,7 @@ export function plotView(run: Run, stage: Stage, subject: string): View {
     const variable = varyingFirst[menu.selectedIndex - 1];
     menu.selectedIndex = 0;
     menu.blur();
-    if (variable) choose([seriesOf(variable), ...plotted.filter((series) => series.variable !== variable)]);
+    if (variable) choose([seriesOf(variable, run), ...plotted.filter((series) => series.variable !== variable)]);
   });
   const zooms = [button("−", labels().zoomOut, () => zoom(4)), button("+", labels().zoomIn, () => zoom(1 / 4))];
   return { element: panel("plot", labels().plot, [menu, ...(run.steps.length > 20 ? zooms : [])], area), update };

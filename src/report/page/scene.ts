@@ -52,7 +52,10 @@ export class Scene implements Stage {
     this.current = clamp(step ?? run?.last ?? this.last, this.first, this.last);
 
     const hasListing = report.tables.length + report.files.length > 0;
-    const listing = hasListing && listingView(run, this, violation?.place);
+    // A rule and the line of code that is held to it stand side by side.
+    const hasBoth = report.tables.length > 0 && report.files.length > 0;
+    const rules = hasBoth && listingView(run, this, violation?.place, "tables");
+    const listing = hasListing && listingView(run, this, violation?.place, hasBoth ? "files" : "all");
     const diagram = report.diagrams.length > 0 && diagramView(run, this);
     const hasValues = run !== undefined && run.variables.length > 0;
     const subject = `${finding?.check.statement} ${violation?.message}`;
@@ -66,7 +69,7 @@ export class Scene implements Stage {
         contrast.map((side) => sequenceView(side.title, side.run, this, sideBySide)),
       ),
       this.shelf(run ? "upper" : "upper alone", [
-        run ? sequenceView(labels().sequence, run, this) : false,
+        rules || (run ? sequenceView(labels().sequence, run, this) : false),
         listing,
         !run && diagram,
       ]),

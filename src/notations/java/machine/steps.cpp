@@ -5,6 +5,7 @@
 
 #include "notations/java/machine/assembler.hpp"
 #include "notations/java/machine/native.hpp"
+#include "notations/java/machine/paused_frames.hpp"
 #include "notations/java/machine/thread_fields.hpp"
 #include "support/text.hpp"
 
@@ -205,6 +206,18 @@ void Machine::resume_action() {
     if ((frame->flags & Frame::stands_apart) != 0) break;
   }
   for (; outermost <= frame_; ++outermost) outermost->flags |= Frame::quiet;
+}
+
+std::vector<const Code*> codes_of(const Thread& thread, Runtime& runtime) {
+  std::vector<const Code*> codes;
+  for (std::size_t word = 0; word < thread.frames.size();) {
+    const PackedFrame packed = frame_at(&thread.frames[word]);
+    word += packed_frame_words;
+    const Liveness& live = runtime.liveness_of(*packed.code);
+    for_each_live(live, live.numbers, packed, [&](std::size_t /*slot*/) { word += 2; });
+    codes.push_back(packed.code);
+  }
+  return codes;
 }
 
 Site Machine::site_of(const Thread& thread) {

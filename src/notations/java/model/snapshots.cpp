@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "notations/java/machine/paused_frames.hpp"
+
 namespace hanrei::java {
 namespace {
 
@@ -30,6 +32,35 @@ void append_bytes(std::vector<std::uint32_t>& words, const void* bytes, std::siz
 }
 
 const Object& object_in(Store::Words words) { return *reinterpret_cast<const Object*>(words.data()); }
+
+bool is_collection_code(const Class& type) {
+  return type.name.starts_with("java/util/") && !type.name.starts_with("java/util/concurrent/");
+}
+
+// A collection counts its modifications, so adding and removing never comes back to a state. The count is only ever
+// compared with an earlier one, so it is cleared while no iterator, sublist or method of a collection holds any.
+void clear_modification_counts(Machine& vm, Store& store, Store::Cursor& cursor, std::span<std::uint32_t> objects) {
+  std::vector<std::pair<std::uint32_t*, std::uint32_t>> counts;
+  for (std::uint32_t& number : objects) {
+    const Object& object = object_in(store.at(number));
+    for (const Field* field : object.type->layout) {
+      if (!is_collection_code(*field->owner)) continue;
+      if (field->name == "expectedModCount" || field->owner->name.ends_with("SubList")) return;
+      if (field->name == "modCount" && object.get<std::uint32_t>(field->offset) != 0)
+        counts.emplace_back(&number, field->offset);
+    }
+  }
+  for (const Thread& thread : counts.empty() ? std::span<const Thread>() : vm.threads) {
+    for (const Code* code : codes_of(thread, vm.runtime)) {
+      if (is_collection_code(*code->method->owner)) return;
+    }
+  }
+  for (const auto& [number, offset] : counts) {
+    std::vector<std::uint32_t> words(store.at(*number).begin(), store.at(*number).end());
+    reinterpret_cast<Object*>(words.data())->put(offset, std::uint32_t{0});
+    *number = store.add(words, cursor);
+  }
+}
 
 }  // namespace
 
@@ -206,6 +237,8 @@ std::uint32_t StoredMachine::save() {
     renumber(thread.blocker);
     save_new_objects();
   }
+  // The code that a host watches is driven round and round.
+  if (vm.runtime.options.host != nullptr) clear_modification_counts(vm, store_, cursor_, saved_objects_);
   for (std::size_t i = 0; i < threads.size(); ++i)
     root_.push_back(save_thread(threads[i], i < loaded_threads_.size() ? loaded_threads_[i] : 0));
   for (std::size_t i = 0; i * objects_in_list < saved_objects_.size(); ++i) {
@@ -220,7 +253,9 @@ std::uint32_t StoredMachine::save() {
 std::uint32_t StoredMachine::save_result() {
   const std::uint32_t state = save();
   const bool is_early = is_at_start_ || (loaded_threads_.size() == 1 && vm.threads.size() > 1);
-  if (pinned_ != 0 || !is_early || vm.has_exited || saved_objects_.size() < least_worth_pinning) return state;
+  if (pinned_ != 0 || !is_early || vm.runtime.options.host != nullptr || vm.has_exited ||
+      saved_objects_.size() < least_worth_pinning)
+    return state;
   root_[pinned_list] = store_.add(saved_objects_, cursor_);
   root_.resize(root_header + root_[thread_count]);
   return store_.add(root_, cursor_);

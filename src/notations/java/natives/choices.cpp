@@ -135,7 +135,7 @@ void ask_host(Call& call) {
       break;
     case HostReply::Kind::pause: call.sequel = Call::Sequel::returns_and_pauses; break;
     case HostReply::Kind::fail:
-      throw Failure{engine::Kind::conformance, "the monitor fails", vm.place(), std::to_string(value), {}, value};
+      throw Failure{engine::Kind::conformance, "the monitor fails", vm.place(), std::to_string(value >> 32), {}, value};
     case HostReply::Kind::cut: throw Excluded{};
   }
 }

@@ -397,6 +397,25 @@ class RuleBuilder {
 
 }  // namespace
 
+std::vector<Text> action_names(const Document& document) {
+  std::vector<Text> names;
+  const auto add = [&](const Text& label) {
+    if (std::ranges::count(names, name_in(label.text), &Text::text) == 0)
+      names.push_back({name_in(label.text), label.place});
+  };
+  for (const MachineTable& table : document.machines) {
+    for (const Text& event : table.events) {
+      if (!is_entry_label(event.text) && !is_exit_label(event.text)) add(event);
+    }
+  }
+  for (const RuleTable& table : document.rules) {
+    const Consequences consequences(table, {});
+    for (std::size_t rule = 0; rule < table.rules.size(); ++rule)
+      std::ranges::for_each(consequences.actions_of(rule), add);
+  }
+  return names;
+}
+
 void add_rules(const Document& document, const Signatures* signatures, Design& design, Symbols& symbols,
                PhraseReader& phrases, const Budget& budget, Diagnostics& diagnostics) {
   if (!document.rules.empty()) RuleBuilder(document, signatures, design, symbols, phrases, budget, diagnostics).build();

@@ -10,4 +10,7 @@ namespace hanrei::tables {
 void add_rules(const Document& document, const Signatures* signatures, Design& design, Symbols& symbols,
                PhraseReader& phrases, const Budget& budget, Diagnostics& diagnostics);
 
+// The actions of the decision tables and the events of the state tables, without reading what is said about them.
+std::vector<Text> action_names(const Document& document);
+
 }  // namespace hanrei::tables

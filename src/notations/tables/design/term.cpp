@@ -47,6 +47,10 @@ Term stored_term(const Expr& stored, const DomainRef& domain) {
   return {stored, false, domain};
 }
 
+std::string show(const Term& term, Integer value) {
+  return term.names ? term.names->show(value) : term.is_truth ? boolean_domain()->show(value) : std::to_string(value);
+}
+
 Expr Typing::number(const Term& term) const {
   if (!term.names) return term.value;
   const std::string& first = term.names->names.front();

@@ -17,6 +17,9 @@ struct Term {
 Term literal_term(const std::string& word);
 Term stored_term(const Expr& stored, const DomainRef& domain);
 
+// A value of the term, as the user would write it.
+std::string show(const Term& term, Integer value);
+
 // The rules of the types. Each member throws InputError at the place, suggesting from the declared names.
 class Typing {
  public:

@@ -95,9 +95,7 @@ std::string TableModel::value_of(const std::string& expression, StateView state)
   const auto value =
       evaluate(term.value, [&](const guarded::Node& leaf, Integer element) { return read(state, leaf.id, element); });
   if (!value) throw InputError({}, "it has no value in this state: an index is out of range, or arithmetic fails");
-  return term.names      ? term.names->show(*value)
-         : term.is_truth ? boolean_domain()->show(*value)
-                         : std::to_string(*value);
+  return show(term, *value);
 }
 
 std::vector<engine::Fact> TableModel::facts_that_differ(StateView state, StateView other) const {

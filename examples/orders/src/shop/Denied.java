@@ -1,0 +1,7 @@
+package shop;
+
+public class Denied extends RuntimeException {
+  Denied(String why) {
+    super(why);
+  }
+}

@@ -1,0 +1,3 @@
+package shop;
+
+public enum Status { DRAFT, SUBMITTED, ESCALATED, APPROVED, REJECTED, PAID, SHIPPED, CANCELLED }

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <functional>
+
+#include "bridges/conformance/code/code_base.hpp"
+
+namespace hanrei::conformance {
+
+// A method or a constant pool is past what a class file can hold.
+struct TooLong : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// Writes a class for our JVM, which verifies nothing and checks no access.
+class ClassWriter {
+ public:
+  // The class as it is, until methods get other code.
+  explicit ClassWriter(const java::ClassFile& original);
+  ClassWriter(std::string_view name, std::string_view super_name, std::span<const std::string_view> interfaces = {},
+              std::uint16_t access = java::flag::is_public);
+
+  // These give an index into the constant pool.
+  std::uint16_t text(std::string_view text);
+  std::uint16_t type(std::string_view name);
+  std::uint16_t constant(java::Tag tag, const std::string& body);
+  std::uint16_t member(java::Tag tag, const MemberName& name);
+
+  void add_field(std::string_view name, std::string_view descriptor);
+  // `code` is from CodeWriter::finish(), or empty.
+  void add_method(std::uint16_t access, std::string_view name, std::string_view descriptor, const std::string& code);
+  void replace_code(const java::Member& method, std::string code) {
+    replaced_[{method.name, method.descriptor}] = std::move(code);
+  }
+
+  std::string finish() &&;
+
+ private:
+  std::string head_of(std::uint16_t access, std::string_view name, std::string_view descriptor);
+  std::string attributes_with(const java::Member& method, const std::string& code);
+
+  const java::ClassFile* original_ = nullptr;
+  std::string pool_;
+  std::uint32_t pool_size_ = 1;
+  std::map<std::string, std::uint16_t> indices_;
+  std::string head_;
+  std::vector<std::string> fields_;
+  std::vector<std::string> methods_;
+  std::map<std::pair<std::string_view, std::string_view>, std::string> replaced_;
+};
+
+// Writes the code of one method.
+class CodeWriter {
+ public:
+  using Label = std::size_t;
+
+  explicit CodeWriter(ClassWriter& owner) : owner_(owner) {}
+
+  Label label();
+  void bind(Label label) { positions_[label] = code_.size(); }
+  void line(int number) { lines_.emplace_back(code_.size(), number); }
+  // Of any throwable, unless a constant names a class.
+  void handle(Label begin, Label end, Label target, std::uint16_t type = 0) {
+    handlers_.push_back({begin, end, target, type});
+  }
+
+  void op(Op op) { code_ += static_cast<char>(op); }
+  void load(std::string_view type, unsigned slot);
+  void leave(std::string_view type);
+  void drop(unsigned slots);
+  void jump(Op op, Label target);
+  void select(std::span<const std::pair<std::int32_t, Label>> cases, Label otherwise);
+  // Runs one of `count` bodies, by the int on the stack, and goes on after them all.
+  void one_of(std::size_t count, const std::function<void(std::size_t)>& body);
+  void number(std::int32_t value);
+  void long_number(std::int64_t value);
+  void real(double value);
+  void string(std::string_view text);
+  // Zero, false or null.
+  void zero(std::string_view type);
+  void type(Op op, std::string_view name);
+  void member(Op op, const MemberName& name);
+  void call(const Method& method);
+  // An instruction of the original class. Its jumps go to `label_of(pc)`.
+  void copy(const Method& method, const Instruction& instruction, const std::function<Label(std::int32_t)>& label_of);
+
+  // The body of a Code attribute. Throws TooLong.
+  std::string finish(unsigned locals) &&;
+
+ private:
+  struct Jump {
+    std::size_t from, at, width;
+    Label target;
+  };
+  struct Handler {
+    Label begin, end, target;
+    std::uint16_t type;
+  };
+
+  void indexed(Op op, std::uint16_t index);
+  void offset(std::size_t from, std::size_t width, Label target);
+
+  ClassWriter& owner_;
+  std::string code_;
+  std::vector<std::size_t> positions_;
+  std::vector<Jump> jumps_;
+  std::vector<Handler> handlers_;
+  std::vector<std::pair<std::size_t, int>> lines_;
+};
+
+}  // namespace hanrei::conformance

@@ -1,0 +1,428 @@
+#include "bridges/conformance/findings/blame.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <ranges>
+
+#include "bridges/conformance/code/flow.hpp"
+#include "bridges/conformance/code/relevance.hpp"
+#include "support/text.hpp"
+#include "support/unicode.hpp"
+
+namespace hanrei::conformance {
+namespace {
+
+using engine::Remark;
+using Point = std::pair<const Method*, std::size_t>;
+using Aim = std::function<bool(const Method&, std::size_t)>;
+
+constexpr std::size_t most_steps_nearby = 6000;
+
+Remark remark_at(const Point& point, const std::string& text) {
+  const std::string line = source_line(*point.first, point.second);
+  return {point.first->place(point.second), line.empty() ? text : fmt::format("{}: {}", text, line)};
+}
+
+std::vector<engine::Step> steps_in(const JoinedModel& model, engine::StateView state) {
+  std::vector<engine::Step> steps;
+  model.for_each_step(state, [&](const engine::Step& step) { steps.push_back(step); });
+  return steps;
+}
+
+// Breadth first from the states. `visit` says whether to go on beyond a step. False if the model was outgrown.
+bool wander(const JoinedModel& model, std::deque<engine::State> open,
+            const std::function<bool(const engine::State&, const engine::Step&, const Events&)>& visit) {
+  std::set<engine::State> seen(open.begin(), open.end());
+  for (std::size_t taken = 0; !open.empty() && taken < most_steps_nearby; open.pop_front()) {
+    model.comparison().budget.check();
+    for (const engine::Step& step : steps_in(model, open.front())) {
+      if (step.fault && is_outgrowth(*step.fault)) return false;
+      if (++taken > most_steps_nearby) break;
+      if (!step.fault && visit(open.front(), step, model.events_of(step, open.front())) &&
+          seen.insert(step.target).second)
+        open.push_back(step.target);
+    }
+  }
+  return true;
+}
+
+// The states of a run in this model, the last one first.
+std::deque<engine::State> states_of(const JoinedModel& model, const Story& story) {
+  const auto are_alike = [](const Event& a, const Event& b) {
+    return a.form == b.form && a.subject == b.subject && a.position == b.position &&
+           std::ranges::equal(a.arguments, b.arguments, {}, &JavaValue::show, &JavaValue::show);
+  };
+  std::deque states{model.initial_states().front()};
+  std::size_t begin = 0;
+  for (const std::size_t end : story.ends) {
+    const std::vector<engine::Step> steps = steps_in(model, states.front());
+    const auto same = std::ranges::find_if(steps, [&](const engine::Step& step) {
+      return !step.fault && std::ranges::equal(model.events_of(step, states.front()),
+                                               std::span(story.events).subspan(begin, end - begin), are_alike);
+    });
+    if (same == steps.end()) break;
+    states.push_front(same->target);
+    begin = end;
+  }
+  return states;
+}
+
+// Can the code get from an instruction, or through its calls, to what is aimed at, without passing one of `stops`?
+bool leads_to(const CodeBase& code, const Point& start, const Aim& aim, const std::set<Point>& stops) {
+  std::set<Point> seen{start};
+  for (std::vector open{start}; !open.empty();) {
+    const auto [method, at] = open.back();
+    open.pop_back();
+    if (stops.contains({method, at}) && method == start.first) continue;
+    if (aim(*method, at)) return true;
+    std::vector<Point> next;
+    for (const std::size_t successor : successors_of(*method, at)) next.emplace_back(method, successor);
+    const Op op = method->instructions[at].op;
+    const Method* called = is_call(op)               ? code.method(method->operand_of(at))
+                           : op == Op::invokedynamic ? code.lambda_in(*method, at)
+                                                     : nullptr;
+    for (const Method* body : called == nullptr ? std::vector<const Method*>{} : code.bodies_of(*called))
+      next.emplace_back(body, 0);
+    std::ranges::copy_if(next, std::back_inserter(open), [&](const Point& point) { return seen.insert(point).second; });
+  }
+  return false;
+}
+
+// The other ways out of a branch. Their sites lie beside one another, or at the end of the method's.
+std::vector<std::size_t> other_edges(const Weave& weave, std::size_t edge) {
+  const Site& own = weave.sites[edge];
+  std::size_t first = edge;
+  while (first > 0 && weave.sites[first - 1].method == own.method) --first;
+  std::vector<std::size_t> others;
+  for (std::size_t i = first; i < weave.sites.size() && weave.sites[i].method == own.method; ++i) {
+    if (i != edge && weave.sites[i].form == Site::Form::edge && weave.sites[i].instruction == own.instruction)
+      others.push_back(i);
+  }
+  return others;
+}
+
+class Descent {
+ public:
+  Descent(const Comparison& comparison, engine::ModelSource& models, const Story& story)
+      : models_(models),
+        story_(story),
+        binding_(comparison.binding),
+        code_(*binding_.code),
+        weave_(comparison.weave),
+        found_(*story.events.back().disagreement),
+        action_(binding_.actions[found_.action]) {
+    std::vector<std::size_t> frames;  // the last passage in each
+    for (const Event& event : story.events) {
+      if (event.thread != story.events.back().thread) continue;
+      if (event.form == Event::Form::completes) since_ = path_.size();
+      if (event.form == Event::Form::enters) start_ = path_.size();
+      if (event.form != Event::Form::site) continue;
+      const Site& site = weave_.sites[event.subject];
+      if (site.form != Site::Form::entry) {
+        while (!frames.empty() && site_at(frames.back()).method != site.method) frames.pop_back();
+        if (!frames.empty()) frames.pop_back();
+      }
+      while (!frames.empty() && has_left(frames.back())) frames.pop_back();
+      path_.push_back({event.subject, frames.empty() ? std::nullopt : std::optional(frames.back())});
+      frames.push_back(path_.size() - 1);
+    }
+    for (std::size_t i = start_; i < path_.size(); ++i) executed_.insert(point_at(i));
+  }
+
+  std::vector<Remark> remarks() && {
+    if (found_.form == Disagreement::Form::extra) {
+      blame_call();
+    } else if (start_ < path_.size()) {
+      gather_agreeing_runs();
+      if (found_.form != Disagreement::Form::exception) {
+        blame_value();
+      } else if (found_.move.reply != nullptr && !found_.move.reply->thrown.empty()) {
+        blame_missing_throw();
+      } else {
+        blame_throw();
+      }
+    }
+    if (remarks_.empty()) remarks_.push_back({action_.place, "the action is " + action_.method->signature()});
+    return std::move(remarks_);
+  }
+
+ private:
+  struct Passage {
+    std::size_t site;
+    std::optional<std::size_t> caller;  // a position in the path
+  };
+
+  [[nodiscard]] const Site& site_at(std::size_t position) const { return weave_.sites[path_[position].site]; }
+  [[nodiscard]] Point point_at(std::size_t position) const {
+    return {site_at(position).method, site_at(position).instruction};
+  }
+  [[nodiscard]] Op op_at(std::size_t position) const {
+    return site_at(position).method->instructions[site_at(position).instruction].op;
+  }
+  [[nodiscard]] bool is_edge(std::size_t position) const { return site_at(position).form == Site::Form::edge; }
+  [[nodiscard]] bool has_left(std::size_t position) const {
+    return site_at(position).form == Site::Form::statement &&
+           (is_return(op_at(position)) || op_at(position) == Op::athrow);
+  }
+
+  [[nodiscard]] std::optional<std::size_t> last_in_action(const std::function<bool(std::size_t)>& is_wanted) const {
+    for (std::size_t i = path_.size(); i-- > start_;) {
+      if (is_wanted(i)) return i;
+    }
+    return std::nullopt;
+  }
+
+  // A setter, or a check that is handed its condition, only does as it is told.
+  [[nodiscard]] bool only_obeys(std::size_t position) const {
+    const auto [method, at] = point_at(position);
+    const Op op = op_at(position);
+    const bool is_store = op == Op::putfield || op == Op::putstatic;
+    if (!is_store && op != Op::ifeq && op != Op::ifne) return false;
+    const auto source = Operands(*method).only_source(at, op == Op::putfield ? 1 : 0);
+    if (!source || !is_between(method->instructions[*source].op, Op::iload, Op::aload)) return false;
+    const auto slot = static_cast<unsigned>(method->instructions[*source].operand);
+    return slot < method->slot_of(method->parameters().size());
+  }
+
+  void accuse(std::size_t position, const std::string& why) {
+    if (const auto caller = path_[position].caller; caller && *caller >= start_ && only_obeys(position))
+      position = *caller;
+    remarks_.push_back(remark_at(point_at(position), why));
+    for (auto caller = path_[position].caller; caller && *caller >= start_; caller = path_[*caller].caller)
+      remarks_.push_back(
+          remark_at(point_at(*caller), fmt::format("reached from {}", site_at(*caller).method->title())));
+  }
+
+  void blame_call() {
+    const auto call = start_ < path_.size() ? path_[start_].caller
+                      : start_ > 0          ? std::optional(start_ - 1)
+                                            : std::nullopt;
+    if (!call) return;
+    // The nearest condition, in the methods that the call is made through, whose other way would not have come to it.
+    for (auto frame = call; frame && remarks_.empty(); frame = path_[*frame].caller) {
+      for (std::size_t i = *frame; i-- > since_ && i != path_[*frame].caller;) {
+        if (!is_edge(i) || site_at(i).method != site_at(*frame).method) continue;
+        if (op_at(i) == Op::lookupswitch) break;
+        const Point aimed = point_at(*frame);
+        const Site& other = weave_.sites[other_edges(weave_, path_[i].site).front()];
+        const auto goes_back = [&](const Method& method, std::size_t at) { return Point{&method, at} == aimed; };
+        std::set<Point> stops;
+        for (std::size_t earlier = since_; earlier <= i; ++earlier) stops.insert(point_at(earlier));
+        stops.erase(aimed);
+        if (leads_to(code_, {other.method, other.target}, goes_back, stops)) continue;
+        remarks_.push_back(remark_at(point_at(i), "this condition lets the call through"));
+        break;
+      }
+    }
+    const bool is_same_line =
+        !remarks_.empty() && remarks_.front().place == site_at(*call).method->place(site_at(*call).instruction);
+    if (!is_same_line)
+      remarks_.push_back(remark_at(point_at(*call), remarks_.empty() ? "nothing stops this call" : "the call"));
+  }
+
+  void gather_agreeing_runs() {
+    for (bool is_done = weave_.has_threads; !is_done;)
+      is_done = gather_in(dynamic_cast<const JoinedModel&>(*models_.model_for({})));
+  }
+
+  bool gather_in(const JoinedModel& model) {
+    std::map<engine::State, std::vector<std::size_t>> begun;  // the edges so far of an action that is under way
+    return wander(model, states_of(model, story_),
+                  [&](const engine::State& source, const engine::Step& step, const Events& events) {
+                    std::vector<std::size_t> edges = begun[source];
+                    for (const Event& event : events) {
+                      if (event.form == Event::Form::site) edges.push_back(event.subject);
+                      if (event.form == Event::Form::completes && event.subject == found_.action) {
+                        of_action_.insert(edges.begin(), edges.end());
+                        if (event.move.rule == found_.move.rule) of_rule_.insert(edges.begin(), edges.end());
+                      }
+                      if (event.form == Event::Form::enters || event.form == Event::Form::completes) edges.clear();
+                    }
+                    begun.try_emplace(step.target, std::move(edges));
+                    return true;
+                  });
+  }
+
+  // Where it first goes another way than every run that agrees with the same rule.
+  [[nodiscard]] std::optional<std::size_t> first_departure() const {
+    for (std::size_t i = start_; i < path_.size(); ++i) {
+      if (is_edge(i) && !of_rule_.contains(path_[i].site) &&
+          std::ranges::any_of(other_edges(weave_, path_[i].site),
+                              [&](std::size_t other) { return of_rule_.contains(other); }))
+        return i;
+    }
+    return std::nullopt;
+  }
+
+  // The last branch whose other way leads there, and is not one that other rules account for.
+  [[nodiscard]] std::optional<std::size_t> wrong_turn(const Aim& aim, bool only_if_unused) const {
+    return last_in_action([&](std::size_t i) {
+      return is_edge(i) && std::ranges::any_of(other_edges(weave_, path_[i].site), [&](std::size_t other) {
+               return (!only_if_unused || !of_action_.contains(other)) &&
+                      leads_to(code_, {weave_.sites[other].method, weave_.sites[other].target}, aim, executed_);
+             });
+    });
+  }
+
+  void accuse_branch(std::size_t position) {
+    accuse(position, fmt::format("this condition goes the wrong way for {}", found_.move.name()));
+  }
+
+  void blame_missing_throw() {
+    const Class& wanted = *binding_.exceptions.at(found_.move.reply->thrown);
+    const auto makes_it = [&](const Method& method, std::size_t at) {
+      const Class* made = method.instructions[at].op == Op::create
+                              ? code_.find(method.owner->file->class_name(method.instructions[at].operand))
+                              : nullptr;
+      return made != nullptr && code_.is_subtype(*made, wanted.name);
+    };
+    auto turn = first_departure();
+    if (!turn) turn = wrong_turn(makes_it, true);
+    if (turn) {
+      accuse_branch(*turn);
+    } else if (found_.completion.throws) {
+      accuse(last_in_action([&](std::size_t i) { return op_at(i) == Op::athrow; }).value_or(path_.size() - 1),
+             "this throws something else");
+    } else {
+      accuse(start_, fmt::format("{} lacks the check that would throw {} here", site_at(start_).method->title(),
+                                 wanted.title()));
+    }
+  }
+
+  void blame_throw() {
+    const auto thrown = last_in_action(
+        [&](std::size_t i) { return site_at(i).form == Site::Form::statement && op_at(i) == Op::athrow; });
+    auto turn = first_departure();
+    if (!turn && thrown) turn = last_in_action([&](std::size_t i) { return i < *thrown && is_edge(i); });
+    if (turn) accuse_branch(*turn);
+    if (!turn) accuse(thrown.value_or(path_.size() - 1), thrown ? "this throws" : "it throws in or just after this");
+  }
+
+  // The user's fields on an observer's path, and those that its getters read.
+  [[nodiscard]] std::set<const Field*> observed_fields() const {
+    std::set<const Field*> fields;
+    for (const Path::Access& access : binding_.observers[found_.observer].path.accesses) {
+      fields.insert(access.field);
+      for (const Method* body :
+           access.getter == nullptr ? std::vector<const Method*>{} : code_.bodies_of(*access.getter)) {
+        leads_to(code_, {body, 0},
+                 [&](const Method& method, std::size_t at) {
+                   if (const Op op = method.instructions[at].op; op == Op::getfield || op == Op::getstatic)
+                     fields.insert(code_.field(method.operand_of(at)));
+                   return false;
+                 },
+                 {});
+      }
+    }
+    fields.erase(nullptr);
+    return fields;
+  }
+
+  [[nodiscard]] bool changes(const Method& method, std::size_t at, const std::set<const Field*>& fields) const {
+    const Op op = method.instructions[at].op;
+    if (op == Op::putfield || op == Op::putstatic) return fields.contains(code_.field(method.operand_of(at)));
+    const Method* called = is_call(op) ? code_.method(method.operand_of(at)) : nullptr;
+    const bool changes_it =
+        called != nullptr && !called->owner->is_own() &&
+        (changes_container(*called) || contains_any(called->member.name, {"remove", "poll", "pop", "add", "Set"}));
+    if (!changes_it && !is_between(op, Op::iastore, Op::sastore)) return false;
+    const auto source = Operands(method).only_source(at, 0);
+    const Op holder = source ? method.instructions[*source].op : Op::nop;
+    return source && (holder == Op::getfield || holder == Op::getstatic) &&
+           fields.contains(code_.field(method.operand_of(*source)));
+  }
+
+  void blame_value() {
+    const bool is_result = found_.form == Disagreement::Form::result || binding_.observers.empty();
+    const std::set<const Field*> fields = is_result ? std::set<const Field*>{} : observed_fields();
+    const Aim writes = [&](const Method& method, std::size_t at) {
+      return is_result ? is_return(method.instructions[at].op) && &method == site_at(start_).method
+                       : changes(method, at, fields);
+    };
+    const auto write = last_in_action([&](std::size_t i) {
+      return site_at(i).form == Site::Form::statement && writes(*site_at(i).method, site_at(i).instruction);
+    });
+    auto turn = first_departure();
+    if (!turn && !weave_.has_threads) turn = wrong_turn(writes, write.has_value() || of_rule_.empty());
+    const std::string name = is_result ? "the result" : binding_.observers[found_.observer].name;
+    if (turn) {
+      accuse_branch(*turn);
+      if (write && !is_result && point_at(*write).first->place(point_at(*write).second) != remarks_.front().place)
+        remarks_.push_back(remark_at(point_at(*write), fmt::format("{} is last changed here", name)));
+    } else if (write) {
+      accuse(*write, fmt::format("this gives {} the wrong value", name));
+    } else {
+      accuse(start_, fmt::format("nothing that {} runs changes {}", site_at(start_).method->title(), name));
+    }
+  }
+
+  engine::ModelSource& models_;
+  const Story& story_;
+  const Binding& binding_;
+  const CodeBase& code_;
+  const Weave& weave_;
+  const Disagreement& found_;
+  const Action& action_;
+  std::vector<Passage> path_;  // of the thread that fails
+  std::size_t start_ = 0;      // where the failing action begins in it
+  std::size_t since_ = 0;      // and where the one before ended
+  std::set<Point> executed_;
+  std::set<std::size_t> of_action_;  // the sites of the calls of the same action that agree
+  std::set<std::size_t> of_rule_;    // and of those under the same rule
+  std::vector<Remark> remarks_;
+};
+
+}  // namespace
+
+std::vector<Remark> blame(const Comparison& comparison, engine::ModelSource& models, const Story& story) {
+  return Descent(comparison, models, story).remarks();
+}
+
+Remark blame_absence(const JoinedModel& model, engine::StateView state, std::size_t number) {
+  const Binding& binding = model.comparison().binding;
+  const Weave& weave = model.comparison().weave;
+  const Action& action = binding.actions[number];
+  const std::uint32_t staying = model.specification_in(state);
+  std::vector<std::size_t> edges;
+  std::set<Point> passed;
+  std::optional<Point> call;
+  const auto calls_it = [&](const Method& method, std::size_t at) {
+    const Method* called = is_call(method.instructions[at].op) ? binding.code->method(method.operand_of(at)) : nullptr;
+    return called != nullptr && binding.action_of(*called) == number;
+  };
+  const auto note = [&](std::span<const Event> events) {
+    for (const Event& event : events) {
+      if (event.form == Event::Form::completes && event.move.next != staying) return;
+      if (event.form != Event::Form::site) continue;
+      const Site& site = weave.sites[event.subject];
+      if (site.form == Site::Form::edge) passed.emplace(site.method, site.instruction);
+      if (site.form == Site::Form::edge && std::ranges::count(edges, event.subject) == 0)
+        edges.push_back(event.subject);
+      if (site.form == Site::Form::statement && calls_it(*site.method, site.instruction))
+        call = {site.method, site.instruction};
+    }
+  };
+  // The step that came to the state ran on a little after its action.
+  const Events before = model.story_up_to(state).events;
+  note({std::ranges::find(before | std::views::reverse, Event::Form::completes, &Event::form).base(), before.end()});
+  wander(model, {{state.begin(), state.end()}},
+         [&](const engine::State&, const engine::Step& step, const Events& events) {
+           note(events);
+           return model.specification_in(step.target) == staying;
+         });
+  for (const std::size_t edge : edges | std::views::reverse) {
+    for (const std::size_t other : other_edges(weave, edge)) {
+      const Site& site = weave.sites[other];
+      if (std::ranges::count(edges, other) == 0 &&
+          leads_to(*binding.code, {site.method, site.target}, calls_it, passed))
+        return remark_at({site.method, site.instruction}, "this condition prevents it");
+    }
+  }
+  if (call) return remark_at(*call, "the action is called here, but never as the rule asks");
+  const std::string text = fmt::format("from that state, no branch leads to a call of {}", action.method->title());
+  return {action.method->instructions.empty() ? action.place : action.method->place(), text};
+}
+
+}  // namespace hanrei::conformance
