@@ -28,13 +28,9 @@ enum class Op : std::uint8_t {
 };
 // clang-format on
 
-inline constexpr bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
-inline constexpr unsigned operator-(Op op, Op first) {
-  return static_cast<unsigned>(op) - static_cast<unsigned>(first);
-}
-inline constexpr Op operator+(Op first, unsigned distance) {
-  return static_cast<Op>(static_cast<unsigned>(first) + distance);
-}
+constexpr bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
+constexpr unsigned operator-(Op op, Op first) { return static_cast<unsigned>(op) - static_cast<unsigned>(first); }
+constexpr Op operator+(Op first, unsigned distance) { return static_cast<Op>(static_cast<unsigned>(first) + distance); }
 
 // One instruction, with its short and wide forms spelled out: iload_1 is iload 1, iconst_2 and bipush 2 are sipush 2,
 // ldc_w and ldc2_w are ldc, a tableswitch is a lookupswitch, and offsets are positions in the code.

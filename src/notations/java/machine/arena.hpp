@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <array>
 #include <memory>
 #include <new>
 #include <vector>
@@ -12,9 +13,9 @@ namespace hanrei::java {
 template <typename T>
 class Reserved {
  public:
-  explicit Reserved(std::size_t count) : items_(nullptr, Unmap{count * sizeof(T)}) {
-    void* pages =
-        mmap(nullptr, count * sizeof(T), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  explicit Reserved(std::size_t count) : items_(nullptr, Unmap{count * sizeof(std::array<T, 1>)}) {
+    void* pages = mmap(nullptr, items_.get_deleter().size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (pages == MAP_FAILED) throw std::bad_alloc();
     items_.reset(static_cast<T*>(pages));
   }

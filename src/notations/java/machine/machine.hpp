@@ -169,7 +169,7 @@ class Machine {
   // `what` is one of the releases of Access.
   void acquired(Ref ref, std::uint16_t what);
   void released(Ref ref, std::uint16_t what);
-  void note(std::string_view verb, Ref subject = 0) {
+  void note(std::string_view verb, Ref subject = 0) const {
     if (is_detailed_ && nested_ == 0) observer->on_action(verb, subject);
   }
   // A number below `count`. Every one is tried.
@@ -178,6 +178,8 @@ class Machine {
   bool prepare_choice();
   void start_thread(Ref thread_object);
   void end_thread();
+  // One that is no daemon, and so keeps the program running.
+  [[nodiscard]] bool has_user_thread() const;
   // After a thread has come or gone.
   void count_threads();
 

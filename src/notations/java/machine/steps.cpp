@@ -129,6 +129,7 @@ void Machine::start_thread(Ref thread_object) {
 void Machine::end_thread() {
   Thread& self = thread();
   const Ref object = self.object;
+  const bool was_daemon = self.is_daemon;
   const bool is_seen = runtime.has(Habit::observes_threads);
   if (is_seen && !take_turn(Wait::monitor, object)) return;
   if (heap.at(object).owner != 0) {
@@ -149,8 +150,15 @@ void Machine::end_thread() {
   } else {
     self.trail.clear();
   }
+  // That the daemons go on is as if this thread had lingered, but they need not get the chance.
+  const auto is_alive = [](const Thread& other) { return other.life == Life::alive; };
+  if (!was_daemon && !has_user_thread() && std::ranges::any_of(threads, is_alive)) has_exited = choose(2) == 1;
   frame_ = frames_.data();
   stop_ = Outcome::moved;
+}
+
+bool Machine::has_user_thread() const {
+  return std::ranges::any_of(threads, [](const Thread& one) { return one.life == Life::alive && !one.is_daemon; });
 }
 
 void Machine::count_threads() {
@@ -291,6 +299,8 @@ Outcome Machine::step(unsigned number) {
   } catch (Unsupported& unsupported) {
     failure = {.message = std::move(unsupported.what), .place = place()};
     return Outcome::unsupported;
+  } catch (const DamagedClass& damage) {
+    throw InputError(place(), std::string("a class file is damaged: ") + damage.what(), "compile it again");
   } catch (const Excluded&) {
     return Outcome::excluded;
   } catch (const Outdated&) {

@@ -81,15 +81,17 @@ class TermEvaluator {
     if (op == "==" || op == "!=") return slot_of((a == b) == (op == "=="));
     if (op[0] == '<') return slot_of(op == "<" ? a < b : a <= b);
     if (op[0] == '>') return slot_of(op == ">" ? a > b : a >= b);
-    if constexpr (std::is_same_v<Number, double>) {
-      return slot_of(op == "+" ? a + b : op == "-" ? a - b : op == "*" ? a * b : op == "/" ? a / b : std::fmod(a, b));
-    } else {
-      const Slot left = a;
-      if (op != "/" && op != "%") return op == "+" ? left + b : op == "-" ? left - b : left * b;
-      if (b == 0) throw NoValue{};
-      if (b == -1) return op == "/" ? 0 - left : 0;
-      return op == "/" ? a / b : a % b;
-    }
+    return calculated(op, a, b);
+  }
+  static Slot calculated(std::string_view op, double a, double b) {
+    return slot_of(op == "+" ? a + b : op == "-" ? a - b : op == "*" ? a * b : op == "/" ? a / b : std::fmod(a, b));
+  }
+  static Slot calculated(std::string_view op, std::int64_t a, std::int64_t b) {
+    const Slot left = a;
+    if (op != "/" && op != "%") return op == "+" ? left + b : op == "-" ? left - b : left * b;
+    if (b == 0) throw NoValue{};
+    if (b == -1) return op == "/" ? 0 - left : 0;
+    return op == "/" ? a / b : a % b;
   }
 
   Machine& vm_;
@@ -154,8 +156,7 @@ std::string Conditions::value_of(const std::string& text, Machine& vm) const {
 engine::Truth Conditions::judge(engine::PredicateId predicate, Machine& vm) const {
   const auto truth = [](bool holds) { return holds ? engine::Truth::yes : engine::Truth::no; };
   if (predicate == at_rest) {
-    const auto keeps_alive = [](const Thread& thread) { return thread.life == Life::alive && !thread.is_daemon; };
-    return truth(!runtime_.program->settings.check_deadlocks || std::ranges::none_of(vm.threads, keeps_alive));
+    return truth(!runtime_.program->settings.check_deadlocks || !vm.has_user_thread());
   }
   try {
     return truth(TermEvaluator(vm).value(*terms_[static_cast<std::size_t>(predicate) - 1]) != 0);

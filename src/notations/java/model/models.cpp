@@ -31,7 +31,7 @@ class Rehearsal {
 
  private:
   void walk() {
-    Machine& vm = machine_.vm;
+    const Machine& vm = machine_.vm;
     // The first step is often a long preparation.
     const bool is_fresh = opening_ == 0 || boot_version_ != vm.runtime.boot_version();
     if (is_fresh) {

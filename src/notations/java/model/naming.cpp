@@ -101,7 +101,7 @@ class StandstillWriter {
 
   // Objects without a name are told apart by numbers.
   std::string name(Ref object) {
-    const std::string text = names_.of(object);
+    std::string text = names_.of(object);
     if (!text.starts_with("a ") && !text.starts_with("an ")) return text;
     std::vector<Ref>& alike = unnamed_[text];
     if (std::ranges::count(alike, object) == 0) alike.push_back(object);

@@ -103,7 +103,7 @@ void Narrator::on_write(Ref object, const Field& field, std::uint32_t offset, Sl
   // What a constructor or an array's initialiser sets up is no change to anything that the reader knows.
   const bool is_setting_up = writer.name.starts_with('<') || field.owner->element != 0;
   if (!vm.object(object).is_shared() && (!is_own || is_setting_up)) return;
-  if (!is_own && writer.owner->package() == "java/lang") return;
+  if (!is_own && (writer.owner->package() == "java/lang" || field.is(flag::is_synthetic | flag::is_enum))) return;
   if ((writer.name == "<clinit>" && !is_own) || !arrive() || !is_own || field.is(flag::is_static)) return;
   if (episodes_.back().description.notes.size() > most_notes || Names(vm).shows(object)) return;
   const Class& owner = *field.owner;

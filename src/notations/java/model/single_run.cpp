@@ -44,10 +44,8 @@ class SingleRun final : public Observer {
 
  private:
   std::optional<Outcome> schedule() {
-    const auto keeps_alive = [](const Thread& thread) { return thread.life == Life::alive && !thread.is_daemon; };
     std::size_t waiting = 0;
-    for (std::size_t thread = 0; !vm.has_exited && std::ranges::any_of(vm.threads, keeps_alive);
-         thread = (thread + 1) % vm.threads.size()) {
+    for (std::size_t thread = 0; !vm.has_exited && vm.has_user_thread(); thread = (thread + 1) % vm.threads.size()) {
       vm.runtime.budget.check();
       const Outcome outcome = vm.threads[thread].life == Life::alive ? vm.step(thread) : Outcome::disabled;
       if (outcome == Outcome::moved) {
