@@ -46,7 +46,7 @@ bool Instance::solve(const Bounds& bounds, const Budget& budget) {
 
   for (const std::string& set : carriers.open)
     assumptions.push_back(
-        fmt::format("{0} has {1} (-D {0}=N)", set, counted(carriers.elements[set].size(), "element")));
+        fmt::format("{} has {}", set, counted(carriers.elements[set].size(), "element")));
   Frame frame(budget);
   std::ranges::copy(setups.front(), frame.slots.begin() + compiler->depth());
   for (const Labelled& axiom : machine.axioms) {

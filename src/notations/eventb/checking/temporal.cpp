@@ -35,7 +35,7 @@ class TemporalReader {
   }
 
   engine::Formula implication() {
-    engine::Formula left = disjunction();
+    const engine::Formula left = disjunction();
     if (takes({"<=>", "⇔"})) return equivalent(left, implication());
     return takes({"=>", "⇒"}) ? engine::implies(left, implication()) : left;
   }
@@ -53,7 +53,7 @@ class TemporalReader {
   }
 
   engine::Formula binary() {
-    engine::Formula left = unary();
+    const engine::Formula left = unary();
     if (takes({"U"})) return until(left, binary());
     if (takes({"W"})) return weak_until(left, binary());
     return takes({"R"}) ? release(left, binary()) : left;

@@ -40,7 +40,7 @@ struct Refutation {
     };
     // The guards come last among the hypotheses, and rule out the most.
     meet(conditions.front());
-    std::for_each(conditions.rbegin(), conditions.rend(), meet);
+    std::ranges::for_each(conditions.rbegin(), conditions.rend(), meet);
   }
 
   std::vector<Formula> conditions;

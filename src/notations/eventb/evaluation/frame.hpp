@@ -53,8 +53,10 @@ struct Frame {
   void note(Gap found) { gap = std::max(gap, found); }
   // False when the fuel has run out. Throws LimitReached.
   bool spend(Word steps, const Node* where) {
-    if ((until_check -= steps) < 0) look_at_budget();
-    if ((fuel -= steps) >= 0) return true;
+    until_check -= steps;
+ fuel -= steps;
+ if (until_check < 0) look_at_budget();
+ if (fuel >= 0) return true;
     fail(Trouble::too_large, where);
     return false;
   }

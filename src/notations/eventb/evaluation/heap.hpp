@@ -32,7 +32,7 @@ class Heap {
   // Each shelf is twice the size of the last, so none ever moves.
   static std::pair<std::size_t, std::size_t> place_of(Word number) {
     const std::uint64_t shifted = static_cast<std::uint64_t>(number) + (1U << first_shelf_bits);
-    const unsigned top = 63U - static_cast<unsigned>(std::countl_zero(shifted));
+    const unsigned top = (63U - static_cast<unsigned>(std::countl_zero(shifted))) % 64U;
     return {top - first_shelf_bits, shifted - (std::uint64_t{1} << top)};
   }
 

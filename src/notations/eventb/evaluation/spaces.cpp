@@ -125,6 +125,10 @@ bool Space::for_each_relation(Frame& frame, Items from, Items to, ArrowTraits tr
   }
   const bool is_cramped = traits.is_injective ? from.size() > to.size() : !from.empty() && to.empty();
   if ((traits.is_total && is_cramped) || (traits.is_surjective && from.size() < to.size())) return true;
+  return for_each_function(frame, from, to, traits, emit);
+}
+
+bool Space::for_each_function(Frame& frame, Items from, Items to, ArrowTraits traits, Visit emit) const {
   Functions functions(*sort, from, to, traits);
   if (is_sampled && !from.empty()) {
     frame.note(Gap::bounded);

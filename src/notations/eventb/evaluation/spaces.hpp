@@ -14,6 +14,9 @@ struct Space {
 
   bool for_each_subset(Frame& frame, Items members, Visit visit) const;
   bool for_each_relation(Frame& frame, Items from, Items to, ArrowTraits traits, Visit visit) const;
+
+ private:
+ bool for_each_function(Frame& frame, Items from, Items to, ArrowTraits traits, Visit emit) const;
 };
 
 // How many different values stand on each side of a relation.

@@ -19,6 +19,25 @@ std::size_t length_of(const Formula& formula) {
   return size;
 }
 
+// For the parameters and some of the variables. The constants keep their values, so the axioms are left out.
+concrete::Search search_for(concrete::Compiler& compiler, const Machine& machine, std::span<const Formula> predicates,
+                            const std::function<bool(const Symbol&)>& is_free) {
+  std::vector<Symbol> unknowns;
+  std::vector<Formula> conditions;
+  for (const Formula& predicate : predicates) {
+    std::vector<Symbol> symbols = free_identifiers(predicate);
+    std::erase_if(symbols, [&](const Symbol& symbol) { return std::ranges::count(machine.constants, symbol) > 0; });
+    if (!symbols.empty() || conditions.empty()) conditions.push_back(predicate);
+    for (const Symbol& symbol : symbols) {
+      const bool is_variable = compiler.knows(symbol.name);
+      if (std::ranges::count(unknowns, symbol) > 0 || (is_variable && !is_free(symbol))) continue;
+      unknowns.push_back(symbol);
+      if (!is_variable) compiler.declare(symbol);
+    }
+  }
+  return compiler.compile_search(unknowns, conditions, {.is_lenient = true, .wants_one = true, .is_sampled = true});
+}
+
 }  // namespace
 
 Induction::Induction(const Machine& machine, Evidence& evidence, Prover& prover, std::function<bool()> is_late)
@@ -77,35 +96,18 @@ std::vector<Formula> Induction::lemmas_with(const Group& group) const {
   return lemmas;
 }
 
-// From reached states, with new values first for the variables that the invariant and the guards read, then for all.
+// From reached states, with new values first for the variables that the invariant depends on, then for all.
 void Induction::search_counterexamples(Candidate& member, std::size_t event, const std::vector<Formula>& lemmas) {
   Sequent sequent = preservation(machine_, machine_.events[event], member.formula, lemmas);
   sequent.hypotheses.insert(sequent.hypotheses.begin(), make(Op::negation, {sequent.goal}));
   const std::size_t number = evidence_.random(evidence_.worlds.size());
   World& world = *evidence_.worlds[number];
   const concrete::Instance& instance = world.instance;
-  const auto is_read = [&](const Symbol& symbol) {
-    return mentions(sequent.goal, symbol.name) || mentions(member.formula, symbol.name);
-  };
   for (const bool frees_all : {false, true}) {
     const auto compiler = concrete::Compiler::within(*instance.compiler);
-    std::vector<Symbol> unknowns;
-    std::vector<Formula> conditions;
-    for (const Formula& hypothesis : sequent.hypotheses) {
-      bool matters = hypothesis == sequent.hypotheses.front();
-      for (const Symbol& symbol : free_identifiers(hypothesis)) {
-        const bool is_local = !instance.compiler->knows(symbol.name);
-        const bool is_variable = !is_local && std::ranges::count(machine_.constants, symbol) == 0;
-        matters |= is_local || is_variable;
-        if (std::ranges::count(unknowns, symbol) > 0 || !(is_local || (is_variable && (frees_all || is_read(symbol)))))
-          continue;
-        unknowns.push_back(symbol);
-        if (is_local) compiler->declare(symbol);
-      }
-      if (matters) conditions.push_back(hypothesis);
-    }
-    const concrete::Search search =
-        compiler->compile_search(unknowns, conditions, {.is_lenient = true, .wants_one = true, .is_sampled = true});
+    const concrete::Search search = search_for(*compiler, machine_, sequent.hypotheses, [&](const Symbol& variable) {
+      return frees_all || mentions(sequent.goal, variable.name) || mentions(member.formula, variable.name);
+    });
     int found = 0;
     for (int attempt = 0; attempt < (frees_all ? 8 : 40) && found < 4 && world.exploration.size() > 0; ++attempt) {
       instance.load(world.frame, world.exploration.state(evidence_.random(world.exploration.size())));

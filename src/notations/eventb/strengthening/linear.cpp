@@ -30,7 +30,7 @@ void admit(std::vector<Coefficients>& basis, const std::vector<std::int64_t>& ro
   };
   const auto broken = std::ranges::find_if(basis, [&](const Coefficients& equation) { return residue(equation) != 0; });
   if (broken == basis.end()) return;
-  const Coefficients pivot = *broken;
+  const Coefficients pivot = std::move(*broken);
   basis.erase(broken);
   for (Coefficients& equation : basis) equation = combined(residue(pivot), equation, residue(equation), pivot);
   std::erase_if(basis, [](const Coefficients& equation) { return terms_in(equation) == 0; });

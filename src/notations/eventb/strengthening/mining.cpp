@@ -72,7 +72,8 @@ class Miner {
 
   // Fills the last word with copies.
   std::size_t pad() {
-    while (rows_.size() % 64 != 0) rows_.push_back(Row(rows_.back()));
+    const Row last = rows_.back();
+ rows_.resize((rows_.size() + 63) / 64 * 64, last);
     return rows_.size() / 64;
   }
 

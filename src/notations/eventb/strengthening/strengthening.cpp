@@ -74,7 +74,7 @@ class Strengthener {
     found_.mutants = mutants_of(studied_);
     std::erase_if(found_.mutants, [](const Mutant& mutant) { return mutant.label == complement_label; });
     for (std::size_t number = 0; number < found_.mutants.size() && !has_used(0.3); ++number) {
-      Evidence::Escapes escapes = evidence_.escapes_of(found_.mutants[number]);
+      const Evidence::Escapes escapes = evidence_.escapes_of(found_.mutants[number]);
       if (!escapes.is_caught && !escapes.strays.empty()) targets_.emplace_back(number, escapes.strays.rows());
     }
   }
