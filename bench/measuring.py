@@ -17,13 +17,13 @@ class Measurement:
     output: str
 
 
-def measure(command: list[str], folder: Path) -> Measurement:
+def measure(command: list[str], folder: Path, may_be_open: bool = False) -> Measurement:
     """Wall time, and the peak resident memory of the largest process that the command starts."""
     usage = folder / "usage"
     start = time.perf_counter()
     run = subprocess.run(["time", "-f", "%M", "-o", usage, *command], cwd=folder, capture_output=True, text=True)
     seconds = time.perf_counter() - start
-    if run.returncode > 1:  # 1 is a violation
+    if run.returncode > 1 and not (may_be_open and run.returncode == 3):  # 1 is a violation, 3 inconclusive
         sys.exit(f"{' '.join(command)} failed:\n{run.stdout[:2000]}{run.stderr}")
     return Measurement(seconds, int(usage.read_text().split()[-1]) / 1024, run.stdout)
 

@@ -45,8 +45,7 @@ bool Instance::solve(const Bounds& bounds, const Budget& budget) {
   if (setups.empty()) return false;
 
   for (const std::string& set : carriers.open)
-    assumptions.push_back(
-        fmt::format("{} has {}", set, counted(carriers.elements[set].size(), "element")));
+    assumptions.push_back(fmt::format("{} has {}", set, counted(carriers.elements[set].size(), "element")));
   Frame frame(budget);
   std::ranges::copy(setups.front(), frame.slots.begin() + compiler->depth());
   for (const Labelled& axiom : machine.axioms) {

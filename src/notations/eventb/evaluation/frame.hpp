@@ -54,9 +54,9 @@ struct Frame {
   // False when the fuel has run out. Throws LimitReached.
   bool spend(Word steps, const Node* where) {
     until_check -= steps;
- fuel -= steps;
- if (until_check < 0) look_at_budget();
- if (fuel >= 0) return true;
+    fuel -= steps;
+    if (until_check < 0) look_at_budget();
+    if (fuel >= 0) return true;
     fail(Trouble::too_large, where);
     return false;
   }

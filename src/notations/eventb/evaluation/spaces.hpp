@@ -16,7 +16,7 @@ struct Space {
   bool for_each_relation(Frame& frame, Items from, Items to, ArrowTraits traits, Visit visit) const;
 
  private:
- bool for_each_function(Frame& frame, Items from, Items to, ArrowTraits traits, Visit emit) const;
+  bool for_each_function(Frame& frame, Items from, Items to, ArrowTraits traits, Visit emit) const;
 };
 
 // How many different values stand on each side of a relation.

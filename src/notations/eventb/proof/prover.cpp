@@ -119,7 +119,8 @@ class Attempt {
     if (!answer) return false;
     has_asked_ = true;
     has_timed_out_ |= answer->reply == Solver::Reply::out_of_time;
-    if (answer->reply == Solver::Reply::failed) complaint_ = fmt::format("{} failed: {}", name_of(kind), quoted_text(answer->complaint));
+    if (answer->reply == Solver::Reply::failed)
+      complaint_ = fmt::format("{} failed: {}", name_of(kind), quoted_text(answer->complaint));
     goal.has_model = answer->reply == Solver::Reply::satisfiable && selection == Selection::all;
     outcome_ = {Status::proved, std::string(name_of(kind))};
     return answer->reply == Solver::Reply::unsatisfiable;
@@ -130,10 +131,13 @@ class Attempt {
     using enum Selection;
     const Seconds short_time = std::min(time, brief_time) / 2;
     if (prove(goal, incremental, nearest, short_time) || prove(goal, matching, nearest, short_time) ||
-        prove(goal, incremental, plain, short_time) || prove(goal, matching, plain, short_time) || prove(goal, matching, near, short_time) || prove(goal, incremental, all, time / 2) || prove(goal, saturating, near, time))
+        prove(goal, incremental, plain, short_time) || prove(goal, matching, plain, short_time) ||
+        prove(goal, matching, near, short_time) || prove(goal, incremental, all, time / 2) ||
+        prove(goal, saturating, near, time))
       return true;
-    return time > brief_time && (prove(goal, saturating, nearest, time / 2) || prove(goal, saturating, plain, time / 2) || prove(goal, preprocessing, near, time / 2) ||
-                                 prove(goal, saturating, all, time));
+    return time > brief_time &&
+           (prove(goal, saturating, nearest, time / 2) || prove(goal, saturating, plain, time / 2) ||
+            prove(goal, preprocessing, near, time / 2) || prove(goal, saturating, all, time));
   }
 
   bool prove_parts(Seconds time) {
@@ -159,7 +163,9 @@ class Attempt {
     std::optional<Guess> found;
     const auto start = std::chrono::steady_clock::now();
     try {
-      solvers_.use(SolverKind::z3, [&](Solver& solver) { found = guess_counter_state(sequent_, solver, scope, confines_numbers, time); });
+      solvers_.use(SolverKind::z3, [&](Solver& solver) {
+        found = guess_counter_state(sequent_, solver, scope, confines_numbers, time);
+      });
     } catch (const EncodingTooLarge&) {
       return false;
     }
@@ -171,7 +177,8 @@ class Attempt {
   bool try_infinite_sets(Seconds time) {
     const auto refutes = [&](const Symbol& symbol) {
       const auto as = [&](Op set) { return search(time, {{}, {{symbol.name, make(set)}}}); };
-      return symbol.type == Type::set_of(Type::integer()) && (as(Op::naturals) || as(Op::naturals1) || as(Op::integers));
+      return symbol.type == Type::set_of(Type::integer()) &&
+             (as(Op::naturals) || as(Op::naturals1) || as(Op::integers));
     };
     return speaks_of_size(sequent_.goal) && std::ranges::any_of(free_identifiers(sequent_.goal), refutes);
   }

@@ -73,7 +73,7 @@ class Miner {
   // Fills the last word with copies.
   std::size_t pad() {
     const Row last = rows_.back();
- rows_.resize((rows_.size() + 63) / 64 * 64, last);
+    rows_.resize((rows_.size() + 63) / 64 * 64, last);
     return rows_.size() / 64;
   }
 

@@ -11,8 +11,9 @@ namespace {
 
 constexpr std::size_t largest_group = 10;
 constexpr std::size_t most_candidates = 5000;
-// Invariants that catch no further mutant are added only while there are this few.
+// Invariants that catch no further mutant are added only while there are this few, and if they are this short.
 constexpr std::size_t few_proposals = 6;
+constexpr std::size_t short_proposal = 14;
 
 class Strengthener {
  public:
@@ -169,7 +170,9 @@ class Strengthener {
         return std::ranges::any_of(*strays, [&](std::size_t stray) { return candidate.excludes.has(stray); });
       });
       const std::size_t strays = candidate.excludes.count() - candidate.excludes.count_within(excluded);
-      if (strays == 0 || (mutants == 0 && induction_.accepted.size() >= few_proposals)) continue;
+      if (strays == 0 ||
+          (mutants == 0 && (induction_.accepted.size() >= few_proposals || candidate.size > short_proposal)))
+        continue;
       const double gain =
           static_cast<double>(mutants) + 4 * static_cast<double>(strays) / static_cast<double>(evidence_.strays.size());
       ranked.emplace_back(gain / static_cast<double>(candidate.size + 2), &candidate);
