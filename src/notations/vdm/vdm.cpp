@@ -37,7 +37,7 @@ class Vdm final : public engine::Notation {
   [[nodiscard]] std::vector<engine::Setting> settings() const override {
     return {
         {"--release", "classic|vdm10", "VDM: the release of the language (default: vdm10)"},
-        {"--first-choices", "", "VDM: try every schedule, but take loose choices as 'run' does", {"check", "replay"}}};
+        {"--first-choices", "", "VDM: try every schedule, but only the first of each loose choice", {"check", "replay"}}};
   }
 
   [[nodiscard]] bool checks_expressions() const override { return true; }

@@ -38,8 +38,7 @@ Instruction& Compiler::jump(Op op, Label target, Operand b, Operand c, Detail de
 }
 
 void Compiler::jump_if_same(Operand left, Value right, bool sense, Label target) {
-  const Relation is_same = [](const Value& a, const Value& b) { return compare(a, b) == 0; };
-  jump(Op::jump_related, target, left, constant(std::move(right)), {.relation = is_same}).sense = sense;
+  jump(Op::jump_same, target, left, constant(std::move(right))).sense = sense;
 }
 
 void Compiler::move(int to, Operand from) {

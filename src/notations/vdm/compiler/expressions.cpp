@@ -340,7 +340,7 @@ void Compiler::branch_on_comparison(const Node& node, bool sense, Label target) 
       jump(past);
       place(plainly);
     }
-    jump(Op::jump_equal, target, left, right).sense = sense;
+    jump(kind == Kind::not_equal ? Op::jump_same : Op::jump_equal, target, left, right).sense = sense;
   }
   place(past);
 }

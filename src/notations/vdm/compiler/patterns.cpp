@@ -128,7 +128,7 @@ Compiler::Label Compiler::match(const Pattern& pattern, int value, Label failure
       if (!pattern.repeats) move(variable, {value});
       return failure;
     }
-    case PatternKind::value: jump(Op::jump_equal, failure, {value}, operand(*pattern.value)); return failure;
+    case PatternKind::value: jump(Op::jump_same, failure, {value}, operand(*pattern.value)); return failure;
     case PatternKind::concatenation: return match_concatenation(pattern, value, failure);
     case PatternKind::sequence:
     case PatternKind::tuple:

@@ -135,7 +135,8 @@ Flow Machine::perform_call(const Instruction& in) {
 void Machine::raise(Value thrown) {
   Thread& thread = *thread_;
   if (thread.handlers.empty()) {
-    const std::string shown = thrown.is(Tag::object) ? show(thrown, world.objects).substr(0, 400) : brief(thrown);
+    std::string shown = show(thrown, world.objects);
+ if (shown.size() > 400) shown = brief(thrown, world.objects);
     throw Fault{engine::Kind::exception,
                 thrown.is(Tag::undefined) ? "nothing traps 'exit'" : "nothing traps 'exit " + shown + "'"};
   }

@@ -214,14 +214,16 @@ Flow Machine::execute(std::size_t floor) {
           jump_on(left.word() < right.word() + (in.op == Op::jump_less ? 0 : 1));
           continue;
         }
-        case Op::jump_equal: {
+        case Op::jump_equal:
+ case Op::jump_same: {
           const Value& left = source(in.b);
           const Value& right = source(in.c);
           if (((left.word() | right.word()) & 0xFC) == 0) {
             jump_on(left.word() == right.word());
             continue;
           }
-          const bool truth = are_equal(left, right);
+          if (in.op == Op::jump_equal && (left.is(Tag::undefined) || right.is(Tag::undefined))) fail_as_not({}, {});
+const bool truth = are_equal(left, right);
           release();
           jump_on(truth);
           continue;

@@ -13,7 +13,7 @@ void Machine::begin(Routine& main, Values self_and_arguments) {
   thread_->frames.clear();
   thread_->handlers.clear();
   thread_->atomic = 0;
-  std::ranges::fill(thread_->stack, Value());
+  thread_->stack.clear();
   threads_started_ = 1;
   first_free_ = 0;
   fuel_ = slice;

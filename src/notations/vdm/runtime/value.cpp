@@ -146,7 +146,7 @@ int compare_slowly(const Value& left, const Value& right, int depth) {
 }
 
 bool are_equal(const Value& left, const Value& right) {
-  if (left.is(Tag::undefined) || right.is(Tag::undefined)) fail_as_not({}, {});
+  
   if (left.is_cell() && right.is_cell() && left.size() != right.size()) return false;
   return compare(left, right) == 0;
 }

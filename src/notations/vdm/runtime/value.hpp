@@ -177,7 +177,7 @@ inline int compare(const Value& left, const Value& right, int depth = 0) {
 struct ValueOrder {
   bool operator()(const Value& left, const Value& right) const { return compare(left, right) < 0; }
 };
-// VDM's `=`, which an undefined value fails.
+
 bool are_equal(const Value& left, const Value& right);
 void check_depth(int depth);
 
