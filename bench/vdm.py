@@ -6,6 +6,7 @@ import statistics
 import sys
 import tempfile
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from compare import print_row
@@ -29,7 +30,7 @@ def listed_evaluations(manifest: Path) -> list[Evaluation]:
     return [
         Evaluation(
             row["id"].split("/")[-1],
-            [str(manifest.resolve().parent / file) for file in row["args"][1 : row["args"].index("-e")]],
+            [str(manifest.resolve().parent / file) for file in takewhile(lambda word: word != "-e", row["args"][1:])],
             row["args"][-1],
             row["expect"]["value"],
             Measurement(row["peer_idle_wall_s"], row["peer_peak_mb"], ""),

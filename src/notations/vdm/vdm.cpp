@@ -35,9 +35,11 @@ class Vdm final : public engine::Notation {
   }
 
   [[nodiscard]] std::vector<engine::Setting> settings() const override {
-    return {
-        {"--release", "classic|vdm10", "VDM: the release of the language (default: vdm10)"},
-        {"--first-choices", "", "VDM: try every schedule, but only the first of each loose choice", {"check", "replay"}}};
+    return {{"--release", "classic|vdm10", "VDM: the release of the language (default: vdm10)"},
+            {"--first-choices",
+             "",
+             "VDM: try every schedule, but only the first of each loose choice",
+             {"check", "replay"}}};
   }
 
   [[nodiscard]] bool checks_expressions() const override { return true; }

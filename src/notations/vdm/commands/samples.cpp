@@ -42,7 +42,7 @@ Samples::Samples(Session& session, const Definition& subject)
 }
 
 void Samples::begin(std::uint32_t seed, int size) {
-  random_.seed((seed + 1) * 2654435761U);
+  random_.seed((std::uint64_t{seed} + 1) * 2654435761U);
   size_ = size;
   draws_left_ = 10 * draws_for_an_invariant;
   script.clear();
@@ -51,7 +51,7 @@ void Samples::begin(std::uint32_t seed, int size) {
 
 bool Samples::attempt(const std::function<void()>& work) {
   const World before{machine_.world.statics, machine_.world.objects};
-  const std::size_t lines = script.size();
+  const std::size_t lines = script.size();  // NOLINT(clang-analyzer-deadcode.DeadStores): it is read after a catch
   try {
     work();
     return true;

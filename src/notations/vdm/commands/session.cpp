@@ -32,7 +32,7 @@ Session::Session(const engine::Request& request, Mode mode, const Budget& budget
   machine.surroundings.encoding = request.encoding;
 }
 
-const Definition& Session::entry(const std::string& text) {
+const Definition& Session::entry(const std::string& text) const {
   const Definition* trace = specification->find_trace(trim(text));
   return trace != nullptr ? *trace : specification->add_expression(text);
 }

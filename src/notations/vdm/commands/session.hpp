@@ -10,7 +10,7 @@ struct Session {
   Session(const engine::Request& request, Mode mode, const Budget& budget, Diagnostics& diagnostics);
 
   // The trace with this name, or else the expression. Throws InputError.
-  const Definition& entry(const std::string& text);
+  [[nodiscard]] const Definition& entry(const std::string& text) const;
   // It initialises whatever is static, and then runs the entry, if there is one.
   Routine& main(const Definition* entry) { return program.routine({Origin::Form::main, entry}); }
   // Of the fault that the machine has just thrown.

@@ -36,7 +36,7 @@ enum class Op : std::uint8_t {
   jump_less,
   jump_less_equal,
   jump_equal,
- jump_same,  // `=`, but an undefined value is only different
+  jump_same,  // `=`, but an undefined value is only different
   jump_related,
   jump_is,       // b is of type
   jump_sized,    // b has the tag and size of `outline`

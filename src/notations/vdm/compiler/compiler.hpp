@@ -167,6 +167,7 @@ class Compiler {
   void compile_callable();
   void bind_parameters(std::span<Pattern* const> patterns, std::span<Type* const> types);
   void compile_contracted(const Definition& definition);
+  void save_old_values(const Definition& definition);
   void require_precondition(const Definition& definition, std::vector<int>& cases);
   void require_postcondition(const Definition& definition, const std::vector<int>& cases);
   void compile_measure(const Definition& definition);

@@ -139,7 +139,7 @@ Origin Compiler::origin_of(const Node& callee, const Definition& definition) {
     for (std::size_t i = 0; i < std::min(callee.types.size(), definition.type_parameters.size()); ++i)
       origin.types.emplace_back(definition.type_parameters[i], run_type(*callee.types[i]));
   }
-  if (!definition.is_local && !(origin.types.empty() && !definition.type_parameters.empty())) return origin;
+  if (!definition.is_local && (!origin.types.empty() || definition.type_parameters.empty())) return origin;
   for (const auto& outer : routine_.origin.types) {
     if (std::ranges::count(origin.types, outer.first, &TypeArguments::value_type::first) == 0)
       origin.types.push_back(outer);

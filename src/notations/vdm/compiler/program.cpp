@@ -286,24 +286,29 @@ Layout& Program::layout(const Class& object_class) {
   return layout;
 }
 
+void Program::add_guards(Gate& gate, const Class& object_class, const Definition& operation) {
+  const auto is_it = [&](const Definition* other) { return other->name == operation.name; };
+  for (const Class* ancestor : object_class.lineage) {
+    for (const Definition* guard : ancestor->definitions) {
+      if (!std::ranges::any_of(guard->operations, is_it)) continue;
+      if (guard->kind == DefinitionKind::permission) gate.permissions.push_back(guard);
+      for (const auto& group : guard->groups) {
+        if (guard->kind == DefinitionKind::mutex && !group.empty() && (guard->groups.size() == 1 || !is_it(group[0])))
+          gate.exclusions.push_back({counter(*group[0], History::active), guard});
+      }
+    }
+  }
+}
+
 const Gate* Program::gate(Layout& layout, const Definition& operation) {
   const auto [entry, is_new] = layout.gates.try_emplace(&operation);
   Gate& gate = entry->second;
   // What an overriding operation calls of its ancestor is part of the call that has already passed.
   if (is_new && &dispatch(*layout.object_class, operation) == &operation) {
-    const auto is_it = [&](const Definition* other) { return other->name == operation.name; };
-    for (const Class* ancestor : layout.object_class->lineage) {
-      for (const Definition* guard : ancestor->definitions) {
-        if (!std::ranges::any_of(guard->operations, is_it)) continue;
-        if (guard->kind == DefinitionKind::permission) gate.permissions.push_back(guard);
-        for (const auto& group : guard->groups) {
-          if (guard->kind == DefinitionKind::mutex && !group.empty() && (guard->groups.size() == 1 || !is_it(group[0])))
-            gate.exclusions.push_back({counter(*group[0], History::active), guard});
-        }
-      }
-    }
-    for (std::uint8_t i = 0; i < std::ssize(gate.counters); ++i) {
-      const int kept = is_counted(operation, History{i}) ? counter(operation, History{i}) : -1;
+    add_guards(gate, *layout.object_class, operation);
+    for (std::size_t i = 0; i < gate.counters.size(); ++i) {
+      const auto history = static_cast<History>(i);
+      const int kept = is_counted(operation, history) ? counter(operation, history) : -1;
       if (kept >= 0 && (operation.is_static || layout.slot_of(kept) >= 0)) gate.counters[i] = kept;
     }
   }

@@ -114,6 +114,7 @@ class Program {
   void add_invariant(Layout& layout, const Definition& invariant);
   void add_counters(Layout& layout, const Definition& guard);
   void add_slot(Layout& layout, int variable);
+  void add_guards(Gate& gate, const Class& object_class, const Definition& operation);
 
   Specification& specification_;
   Mode mode_;

@@ -94,6 +94,15 @@ void Compiler::compile_callable() {
   }
 }
 
+void Compiler::save_old_values(const Definition& definition) {
+  for (const Definition* variable : definition.old_reads) {
+    const int old = fresh();
+    load_member(*variable, {0}, old);
+    registers_[key_of(*variable, true)] = old;
+    if (!old_object_reads_.empty()) emit(Op::remember, old_objects_, {old});
+  }
+}
+
 // With `errs`, the call is in order if the precondition or any of their conditions holds; `cases` tells which did.
 void Compiler::require_precondition(const Definition& definition, std::vector<int>& cases) {
   if (definition.pre == nullptr && definition.errors.empty()) return;
@@ -172,7 +181,7 @@ void Compiler::compile_contracted(const Definition& definition) {
   const bool has_gate = definition.kind == DefinitionKind::operation && program_.may_have_gate(definition);
   const bool has_post = definition.post != nullptr && definition.body != nullptr;
   const bool has_measure = definition.measure != nullptr && definition.measure->kind != Kind::not_yet_specified &&
-                           !(definition.measure_is_function && routine_.origin.level > 0);
+                           (!definition.measure_is_function || routine_.origin.level == 0);
   const Detail gated{.definition = &definition};
   const Label on_exit = label();
   result_ = fresh(has_measure ? 2 : 1);
@@ -192,12 +201,7 @@ void Compiler::compile_contracted(const Definition& definition) {
   if (!old_object_reads_.empty()) move(old_objects_ = fresh(), constant(make_cell(Tag::map, 0)));
   if (definition.pre != nullptr || !definition.old_reads.empty() || !definition.errors.empty()) {
     atomically([&] {
-      for (const Definition* variable : definition.old_reads) {
-        const int old = fresh();
-        load_member(*variable, {0}, old);
-        registers_[key_of(*variable, true)] = old;
-        if (!old_object_reads_.empty()) emit(Op::remember, old_objects_, {old});
-      }
+      save_old_values(definition);
       require_precondition(definition, cases);
     });
   }

@@ -136,7 +136,7 @@ void Machine::raise(Value thrown) {
   Thread& thread = *thread_;
   if (thread.handlers.empty()) {
     std::string shown = show(thrown, world.objects);
- if (shown.size() > 400) shown = brief(thrown, world.objects);
+    if (shown.size() > 400) shown = brief(thrown, world.objects);
     throw Fault{engine::Kind::exception,
                 thrown.is(Tag::undefined) ? "nothing traps 'exit'" : "nothing traps 'exit " + shown + "'"};
   }

@@ -62,7 +62,8 @@ bool Machine::end_slice() {
   constexpr int most_atomic_slices = 2'000'000;
   fuel_ = slice;
   budget_.check();
-  if (slices_left == 0 || --slices_left == 0) give_up("it takes too long");
+  if (slices_left > 0) --slices_left;
+  if (slices_left == 0) give_up("it takes too long");
   if (turn_ == nullptr) return thread_->atomic == 0 && world.threads.size() > 1;
   if (++slices_in_turn_ > most_atomic_slices) give_up("a condition or an atomic statement does not seem to end");
   // Deep in a recursion, there is little hope of meeting the state again, and it would be large.
@@ -215,7 +216,7 @@ Flow Machine::execute(std::size_t floor) {
           continue;
         }
         case Op::jump_equal:
- case Op::jump_same: {
+        case Op::jump_same: {
           const Value& left = source(in.b);
           const Value& right = source(in.c);
           if (((left.word() | right.word()) & 0xFC) == 0) {
@@ -223,7 +224,7 @@ Flow Machine::execute(std::size_t floor) {
             continue;
           }
           if (in.op == Op::jump_equal && (left.is(Tag::undefined) || right.is(Tag::undefined))) fail_as_not({}, {});
-const bool truth = are_equal(left, right);
+          const bool truth = are_equal(left, right);
           release();
           jump_on(truth);
           continue;

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "notations/vdm/machine/machine.hpp"
 #include "notations/vdm/runtime/showing.hpp"
 #include "support/text.hpp"

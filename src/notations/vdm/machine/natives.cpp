@@ -315,7 +315,7 @@ constexpr auto natives = std::to_array<std::pair<std::string_view, Native>>({
 
 // It goes by name, because many projects carry their own copies of the libraries.
 Native find_native(const Definition& definition) {
-  const auto found =
+  const auto* const found =
       std::ranges::find(natives, qualified_name(definition), &std::pair<std::string_view, Native>::first);
   return found == natives.end() ? nullptr : found->second;
 }

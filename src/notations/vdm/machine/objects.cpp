@@ -116,7 +116,7 @@ Value Machine::field_of(const Value& whole, FieldSite& site) {
 void Machine::check_state_invariant(const Class& module) {
   if (module.state == nullptr || module.state->invariant == nullptr) return;
   const RunType& type = *program.type(*module.state->type);
-  Value state = make_cell(Tag::record, type.parts.size(), type.record);
+  const Value state = make_cell(Tag::record, type.parts.size(), type.record);
   for (const Definition* variable : state_variables(module)) {
     const Value field = read(nil(), program.variable(*variable));
     if (field.is(Tag::undefined)) return;

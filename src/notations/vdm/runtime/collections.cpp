@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
+#include <memory>
 
 #include "notations/vdm/runtime/numbers.hpp"
 #include "notations/vdm/runtime/showing.hpp"
@@ -75,7 +77,7 @@ void join_one(Value& left, const Value& right, std::size_t index, bool may_clash
     if (left.is(Tag::map)) insert_at(cell.items + cell.capacity, cell.size, at, right.map_values()[index]);
     insert_at(cell.items, cell.size++, at, right[index]);
   } else if (left.is(Tag::map) && may_clash) {
-    Cell& cell = make_own(left);
+    const Cell& cell = make_own(left);
     cell.items[cell.capacity + at] = right.map_values()[index];
   } else if (left.is(Tag::map) && compare(left.map_values()[at], right.map_values()[index]) != 0) {
     fail_as_clash(left[at], left.map_values()[at], right.map_values()[index]);
@@ -138,7 +140,7 @@ std::size_t sequence_position(const Value& sequence, const Value& index) {
 }  // namespace
 
 const Value& expect(const Value& value, Tag tag) {
-  if (value.is(tag)) return value;
+  if (value.is(tag)) return value;  // NOLINT(bugprone-return-const-ref-from-parameter): for use within an expression
   switch (tag) {
     case Tag::set: fail_as_not(value, "a set");
     case Tag::map: fail_as_not(value, "a map");

@@ -69,7 +69,7 @@ Value split_collection(const Value& whole, std::int64_t way, int first_size) {
   if (first_size >= 0) return combination(whole, way, first_size);
   const std::size_t size = whole.size();
   if (size == 0 || (size < 62 && way >> size != 0)) return {};
-  Value parts =
+  const Value parts =
       divided(whole, [&](std::size_t i) { return (i < (size + 1) / 2) != (i < 62 && ((way >> i) & 1) != 0); });
   const bool is_proper = parts[0].size() > 0 && parts[1].size() > 0;
   return is_proper || size == 1 || first_size != any_proper_size ? parts : nil();

@@ -86,7 +86,7 @@ Value make_cell(Tag tag, std::size_t capacity, const Shape* shape) {
 
 Value make_list(Tag tag, Values items, const Shape* shape) {
   Value list = make_cell(tag, items.size(), shape);
-  std::uninitialized_copy(items.begin(), items.end(), list.cell().items);
+  std::uninitialized_copy_n(items.begin(), items.size(), list.cell().items);
   list.cell().size = static_cast<std::uint32_t>(items.size());
   return list;
 }
@@ -146,7 +146,6 @@ int compare_slowly(const Value& left, const Value& right, int depth) {
 }
 
 bool are_equal(const Value& left, const Value& right) {
-  
   if (left.is_cell() && right.is_cell() && left.size() != right.size()) return false;
   return compare(left, right) == 0;
 }

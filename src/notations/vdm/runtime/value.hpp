@@ -25,6 +25,7 @@ struct Fault {
 [[noreturn]] void fail(std::string message);
 [[noreturn]] void give_up(std::string reason);
 
+// NOLINTNEXTLINE(readability-enum-initial-value): one bit tells a cell
 enum class Tag : std::uint8_t {
   integer,  // of 56 bits; so two words add as their numbers do
   boolean,
