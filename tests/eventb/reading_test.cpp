@@ -10,7 +10,7 @@ TEST(EventbFormulas, ReadAsciiAndPrintUnicode) {
       {"!x.x:A => (#y.x|->y : r & not y = a)", "∀x·x ∈ A ⇒ (∃y·x ↦ y ∈ r ∧ ¬(y = a))"},
       {"f : A >->> B or f /: A +-> B", "f ∈ A ⤖ B ∨ f ∉ A ⇸ B"},
       {"A <<| r~ ; f |> B /<: {}", "A ⩤ r∼ ; f ▷ B ⊈ ∅"},
-      {"(f <+ {a |-> b})[A \\ B] <<: S", "(f \uE103 {a ↦ b})[A ∖ B] ⊂ S"},
+      {"(f <+ {a |-> b})[A \\ B] <<: S", "(f <+ {a ↦ b})[A ∖ B] ⊂ S"},
       {"-m * 2 + n mod 2^3 - (1 - m) : 0..007", "−m ∗ 2 + n mod 2 ^ 3 − (1 − m) ∈ 0 ‥ 7"},
       {"(%x|->y.x:NAT & y:NAT1|x/y)(m|->n)", "(λx ↦ y·x ∈ ℕ ∧ y ∈ ℕ1 ∣ x ÷ y)(m ↦ n)"},
       {"UNION x.x:K|x /\\ A", "⋃x·x ∈ K ∣ x ∩ A"},

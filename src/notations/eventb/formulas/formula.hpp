@@ -193,7 +193,7 @@ Formula well_definedness(const Assignment& assignment);
 // How the primed targets relate to the state before.
 Formula before_after(const Assignment& assignment);
 
-// In Unicode, with no needless brackets. It parses back to the same tree.
+// In Unicode where that has the symbol, with no needless brackets. It parses back to the same tree.
 std::string to_text(const Formula& formula);
 std::string to_text(const Assignment& assignment);
 

@@ -32,8 +32,9 @@ std::string infix_text(const Node& node) {
   const bool chains =
       row.level != Level::junction && level_of(node[0]) == row.level && can_follow(node[0]->op, node.op);
   std::string text = chains ? to_text(node[0]) : text_above(row.level, node[0]);
-  for (std::size_t i = 1; i < node.operands.size(); ++i)
-    text += fmt::format(" {} {}", row.unicode, text_above(row.level, node[i]));
+  // Only Rodin's font has the characters of private use.
+  const std::string_view sign = row.unicode.starts_with('\xEE') ? row.ascii : row.unicode;
+  for (std::size_t i = 1; i < node.operands.size(); ++i) text += fmt::format(" {} {}", sign, text_above(row.level, node[i]));
   return text;
 }
 

@@ -50,7 +50,8 @@ std::vector<fs::path> files_in(const fs::path& folder, bool (*is_wanted)(const f
 // Text beside Rodin's files is an editor's or an exporter's copy of them.
 std::vector<fs::path> sources_in(const fs::path& folder) {
   std::vector<fs::path> files = files_in(folder, is_rodin_file);
-  return files.empty() ? files_in(folder, is_text_file) : files;
+  if (files.empty()) files = files_in(folder, is_text_file);
+  return files;
 }
 
 class ProjectReader {
@@ -94,7 +95,7 @@ class ProjectReader {
     std::uint64_t total = 0;
     for (const Archive::Entry& entry : zip->entries()) {
       project_.uses_theories |= is_theory_file(entry.name);
-      if (!is_rodin_file(entry.name) && !(reach_ == Reach::whole_project && is_proof_file(entry.name))) continue;
+      if (!is_rodin_file(entry.name) && (reach_ == Reach::needed || !is_proof_file(entry.name))) continue;
       const std::string file = path.string() + "/" + entry.name;
       total += std::min(entry.size, largest_project + 1);
       if (total > largest_project) throw InputError({file}, "the project unpacks to more than the limit of 1 GiB");

@@ -86,7 +86,7 @@ std::vector<std::string> Encoding::sorts(const Type& type) {
     std::vector<std::string> arguments = sorts(type.element());
     arguments.push_back(sort);
     declare(sort + "has", arguments, "Bool");
-    if (!is_extensional_) return {sort};
+    if (!is_thorough_) return {sort};
     const Formula a = theory_.fresh(type);
     const Formula b = theory_.fresh(type);
     const Formula agree = theory_.for_all(

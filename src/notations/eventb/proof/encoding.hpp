@@ -16,10 +16,10 @@ struct EncodingTooLarge {};
 // The members throw EncodingTooLarge.
 class Encoding {
  public:
-  // `facts` are true, whether or not they are assumed later. Without extensionality, sets that are terms may differ
-  // though they have the same members; that proves less, and sooner.
-  explicit Encoding(std::span<const Formula> facts, bool is_extensional = true)
-      : theory_(facts), is_extensional_(is_extensional) {}
+  // `facts` are true, whether or not they are assumed later. Unless it is thorough, it leaves out extensionality and
+  // the costly lemmas about sizes; that proves less, and sooner.
+  explicit Encoding(std::span<const Formula> facts, bool is_thorough = true)
+      : theory_(facts), is_thorough_(is_thorough) {}
 
   [[nodiscard]] SetTheory& theory() { return theory_; }
   // The type has no other values than these, which may coincide.
@@ -87,7 +87,7 @@ class Encoding {
   std::string count_of(const std::vector<Formula>& candidates, const Formula& set);
 
   SetTheory theory_;
-  bool is_extensional_;
+  bool is_thorough_;
   std::string declarations_;
   std::string assertions_;
   std::set<std::string> declared_;

@@ -144,7 +144,7 @@ std::string Encoding::measure(const Formula& set, bool finiteness) {
       auxiliary('#', set, [&](const Formula& general, const Auxiliary& self, const auto& argument_sorts) {
         declare(self.name + "finite", argument_sorts, "Bool");
         declare(self.name + "card", argument_sorts, "Int");
-        return predicate(size_lemma(general, theory_));
+        return predicate(size_lemma(general, theory_, is_thorough_));
       });
   return call(use.name + (finiteness ? "finite" : "card"), use.arguments);
 }

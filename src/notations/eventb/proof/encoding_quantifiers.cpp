@@ -102,7 +102,7 @@ std::string Encoding::quantifier(Quantified quantified) {
   const auto list = std::ranges::find_if(
       quantified.conditions, [&](const Formula& each) { return is_short_list(each, quantified.variables); });
   if (list != quantified.conditions.end() && quantified.variables.size() <= 3) {
-    const Formula options = *list;
+    const Formula options = std::move(*list);
     quantified.conditions.erase(list);
     for (const Formula& option : options->operands) {
       Quantified one = quantified;

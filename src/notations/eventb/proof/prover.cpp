@@ -154,8 +154,8 @@ class Attempt {
   bool search(Seconds time, const Guess& guess = {}) {
     if (!effort_.refutes) return false;
     std::optional<CounterState> state = find_counter_state(sequent_, guess, time);
-    outcome_ = {Status::refuted, guess.sizes.empty() && guess.values.empty() ? "search" : "z3", state};
-    return state.has_value();
+    outcome_ = {Status::refuted, guess.sizes.empty() && guess.values.empty() ? "search" : "z3", std::move(state)};
+    return outcome_.counter_state.has_value();
   }
 
   bool guess(std::size_t scope, Seconds time, bool confines_numbers = true) {

@@ -47,7 +47,7 @@ engine::Violation violation_of(const Obligation& obligation, const CounterState&
   std::vector<std::string> in_goal;
   std::vector<std::string> others;
   for (const auto& [name, value] : state.values)
-    (mentions(obligation.sequent.goal, name) ? in_goal : others).push_back(name + " = " + value);
+    (mentions(obligation.sequent.goal, name) ? in_goal : others).push_back(fmt::format("{} = {}", name, value));
   engine::Violation violation{kind.kind, fmt::format("{}: {} is false", kind.fault, to_text(obligation.sequent.goal)),
                               obligation.place};
   if (!in_goal.empty()) violation.remarks.push_back({{}, fmt::format("when  {}", fmt::join(in_goal, ", "))});
@@ -160,11 +160,11 @@ void add_hindrances(const Prover& prover, engine::Result& result) {
   }
 }
 
-engine::Result prove_project(const Project& whole, const engine::Request& request, Prover& prover) {
+engine::Result prove_project(Project project, const engine::Request& request, Prover& prover) {
   const Effort effort = effort_asked(request, Seconds(5));
   if (!request.definitions.empty())
     throw InputError({}, "a proof is for all values that the axioms allow, so 'prove' takes no -D", "add an axiom");
-  Project project = whole;
+  
   if (const auto machine = request.setting("--machine")) project.named = {*machine};
   engine::Result result;
   const Machines machines = flatten_named(project, result.diagnostics);

@@ -7,7 +7,7 @@
 namespace hanrei::eventb {
 
 // `prove`: a check for each obligation of the named components.
-engine::Result prove_project(const Project& project, const engine::Request& request, Prover& prover);
+engine::Result prove_project(Project project, const engine::Request& request, Prover& prover);
 
 // That of --solver-time. Throws InputError.
 Effort effort_asked(const engine::Request& request, Seconds usual);

@@ -61,8 +61,8 @@ Formula is_empty(const Formula& set);
 Formula first_of(const Formula& pair);
 Formula second_of(const Formula& pair);
 
-// What is true of the finiteness and size of a set, by its form and in general.
-Formula size_lemma(const Formula& set, SetTheory& theory);
+// What is true of the finiteness and size of a set by its form and, if `is_thorough`, in general.
+Formula size_lemma(const Formula& set, SetTheory& theory, bool is_thorough);
 // How the sizes of two sets of one type compare.
 Formula size_lemma(const Formula& part, const Formula& whole);
 // What a predicate says about sizes, if it is true.
