@@ -286,7 +286,7 @@ void declare_commands(CLI::App& app, Options& options) {
   CLI::App& prove = add_reader(Command::prove, "prove", "Discharge the proof obligations of Event-B");
   add_list(prove, "--property", options.request.properties, "NAME",
            "Only the obligations with this name, event, label or kind (default: all)");
-  add_prover_options(prove, options, "5");
+  add_prover_options(prove, options, "2");
   add_prover_options(
       add_reader(Command::mutate, "mutate", "Score the invariants of an Event-B machine against mutants"), options,
       "0.5");

@@ -34,7 +34,8 @@ std::string infix_text(const Node& node) {
   std::string text = chains ? to_text(node[0]) : text_above(row.level, node[0]);
   // Only Rodin's font has the characters of private use.
   const std::string_view sign = row.unicode.starts_with('\xEE') ? row.ascii : row.unicode;
-  for (std::size_t i = 1; i < node.operands.size(); ++i) text += fmt::format(" {} {}", sign, text_above(row.level, node[i]));
+  for (std::size_t i = 1; i < node.operands.size(); ++i)
+    text += fmt::format(" {} {}", sign, text_above(row.level, node[i]));
   return text;
 }
 

@@ -35,8 +35,7 @@ std::vector<Variant> choices_around(const Formula& value, const Formula& old) {
   std::vector<Variant> all{{whole_set(value->type), "any value"}};
   const auto or_else = [&](const Formula& other, std::string_view rule) {
     const bool is_skip_again = old && all.size() > 1 && same(other, old);
- if (!same(other, value) && !is_skip_again)
-      all.push_back({make(Op::extension, {value, other}), rule});
+    if (!same(other, value) && !is_skip_again) all.push_back({make(Op::extension, {value, other}), rule});
   };
   if (old) or_else(old, "may be skipped");
   if (value->type.is(Type::Kind::integer)) {

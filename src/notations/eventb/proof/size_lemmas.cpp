@@ -101,7 +101,8 @@ Formula size_lemma(const Formula& set, SetTheory& theory, bool is_thorough) {
   const Formula has_no_two = theory.for_each(
       set, [&](const Formula& x) { return theory.for_each(set, [&](const Formula& y) { return equals(x, y); }); });
   const auto is_small = [&](int most) { return all_of({is_finite(set), no_more_than(card_of(set), number(most))}); };
-  std::vector<Formula> facts{no_more_than(number(0), card_of(set)), iff(is_empty(set), is_small(0)), lemma_by_form(set, theory)};
+  std::vector<Formula> facts{no_more_than(number(0), card_of(set)), iff(is_empty(set), is_small(0)),
+                             lemma_by_form(set, theory)};
   if (set->op == Op::domain) facts.push_back(is_as_large(set, simplified_domain(set->operands[0])));
   if (!is_thorough) return all_of(facts);
   facts.push_back(iff(has_no_two, is_small(1)));
