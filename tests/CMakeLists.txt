@@ -35,6 +35,8 @@ hanrei_tests(vdm_run LIBRARIES harness)
 hanrei_tests(java LIBRARIES harness)
 add_dependencies(java_tests hanrei)
 hanrei_tests(conformance LIBRARIES harness)
+hanrei_tests(vdm LIBRARIES harness)
+hanrei_tests(vdm_java LIBRARIES harness LABEL unsanitized)
 hanrei_tests(methods LIBRARIES harness)
 hanrei_tests(cli LIBRARIES harness)
 # These run other programs, or cap memory, which a sanitizer's own mappings would upset.

@@ -1,6 +1,7 @@
 #include "notations/vdm/loading.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <ranges>
 #include <set>
 

@@ -22,6 +22,20 @@ std::optional<std::size_t> field_index(const Type& record, const std::string& na
   return found == record.fields.end() ? std::nullopt : std::optional<std::size_t>(found - record.fields.begin());
 }
 
+bool is_unknown(const Type* type) { return type->kind == TypeKind::any || type->kind == TypeKind::variable; }
+
+// All that a field of a value of unknown type may belong to.
+void add_namesakes(const Spec& spec, const std::string& name, std::vector<const Type*>& records,
+                   std::vector<const Definition*>& members) {
+  for (const Definition& other : spec.definitions) {
+    if (other.kind == DefinitionKind::type) {
+      if (other.type->definition == &other) records.push_back(other.type);
+    } else if (other.name == name && other.access == Access::is_public && other.owner != nullptr) {
+      members.push_back(&other);
+    }
+  }
+}
+
 }  // namespace
 
 Code Generator::self() const {
@@ -165,15 +179,7 @@ Code Generator::any_member(const Node& node, const std::optional<Nodes>& argumen
   if (candidates.empty() && named.definition != nullptr) candidates = {named.definition};
   std::vector<const Type*> records =
       named.kind == Kind::field ? alternatives(*named.parts[0]->type) : std::vector<const Type*>();
-  if (std::ranges::any_of(
-          records, [](const Type* one) { return one->kind == TypeKind::any || one->kind == TypeKind::variable; })) {
-    for (const Definition& other : spec_.definitions) {
-      if (other.kind == DefinitionKind::type && other.type->definition == &other) records.push_back(other.type);
-      if (other.name == named.text && other.access == Access::is_public && other.kind != DefinitionKind::type &&
-          other.owner != nullptr)
-        candidates.push_back(&other);
-    }
-  }
+  if (std::ranges::any_of(records, is_unknown)) add_namesakes(spec_, named.text, records, candidates);
   return computed(arguments ? JavaType{} : java_type(*node.type), [&] {
     std::optional<Code> object;
     if (named.kind == Kind::field) object = simple("subject", as(*named.parts[0], {}));
@@ -223,8 +229,8 @@ Code Generator::record_field(const Code& record, std::size_t index) {
 Code Generator::applied(const Code& callee, const std::vector<Code>& arguments) {
   const JavaType& type = callee.type;
   if (type.form == Form::function && type.parts.size() == arguments.size() + 1) {
-    std::vector<Code> values;
-    for (std::size_t i = 0; i < arguments.size(); ++i) values.push_back(convert(arguments[i], type.parts[i]));
+    std::vector<Code> values = arguments;
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = convert(values[i], type.parts[i]);
     return callee.then(values.empty() ? "get()" : "apply(" + listed_code(values) + ")", type.parts.back());
   }
   if (arguments.size() != 1)
@@ -269,6 +275,7 @@ Code Generator::creation(const Node& node) {
     return create(arguments_for(*node.definition, {}, node.parts), plan_[*node.definition].is_overloaded);
   return computed(made, [&] {
     std::vector<Code> values;
+    values.reserve(node.parts.size());
     for (const Node* argument : node.parts) values.push_back(declare("argument", as(*argument, {})));
     for (const Definition* candidate : node.candidates) {
       std::vector<Code> tests;

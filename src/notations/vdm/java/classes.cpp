@@ -34,7 +34,7 @@ std::string Generator::class_text(const Class& subject) {
         refuse(member->equality->position, "an 'eq' clause", {});
       if (member->kind == DefinitionKind::type && member->type->definition == member)
         text += written(*member, [&] { record(*member); }) + "\n";
-      if (plan_[*member].has_history && &plan_.gate_of(*member) == member)
+      if (plan_[*member].has_history && &gate_of(*member) == member)
         text += fmt::format("{}final History {} = new History({});\n", member->is_static ? "static " : "",
                             history_name(*member), plan_[*member].keeps_total);
     }
@@ -45,18 +45,19 @@ std::string Generator::class_text(const Class& subject) {
     if (member->is_async) refuse(member->position, "an async operation", {});
     if (is_callable(member))
       text += "\n" + written(*member, [&] { member->is_constructor ? constructor(*member) : method(*member); });
-    if (member->kind != DefinitionKind::thread) continue;
-    text += "\n" + written(*member, [&] {
-              out_ += javadoc(member->comment);
-              line("@Override");
-              open("protected void thread()");
-              frame_ = {{Form::nothing}};
-              body(*member->body);
-              close();
-            });
+    if (member->kind == DefinitionKind::thread) text += "\n" + written(*member, [&] { thread(*member); });
   }
   return text + "\n" + invariants(subject) + guards(subject) + copying(subject) +
          written(whole, [&] { start_up(subject); });
+}
+
+void Generator::thread(const Definition& definition) {
+  out_ += javadoc(definition.comment);
+  line("@Override");
+  open("protected void thread()");
+  frame_ = {{Form::nothing}};
+  body(*definition.body);
+  close();
 }
 
 // `new A()` is always allowed, and is how a subclass's object begins.
@@ -210,7 +211,7 @@ std::string Generator::copying(const Class& subject) const {
 }
 
 std::string Generator::guard_name(const Definition& guarded) const {
-  const Definition& operation = plan_.gate_of(guarded);
+  const Definition& operation = gate_of(guarded);
   // Overloads have counters and guards of their own.
   std::size_t earlier = 0;
   for (const Class* ancestor : operation.owner->lineage) {
@@ -242,7 +243,7 @@ Code Generator::guard(const Definition& rule, const Definition& operation) {
   std::vector<Code> idle;
   bool is_own_passed = rule.groups.size() == 1;
   for (const auto& group : rule.groups) {
-    if (std::ranges::any_of(group, [&](const Definition* one) { return &plan_.gate_of(*one) == &operation; }) &&
+    if (std::ranges::any_of(group, [&](const Definition* one) { return &gate_of(*one) == &operation; }) &&
         !std::exchange(is_own_passed, true))
       continue;
     for (const Definition* other : group)
@@ -255,14 +256,13 @@ std::string Generator::guards(const Class& subject) {
   std::string text;
   for (const Class* ancestor : subject.lineage) {
     for (const Definition* operation : ancestor->definitions) {
-      if (!plan_[*operation].has_history || &plan_.gate_of(*operation) != operation) continue;
+      if (!plan_[*operation].has_history || &gate_of(*operation) != operation) continue;
       std::vector<Code> all;
       std::string comments;
       Position position = operation->position;
       if (ancestor != &subject) all.push_back({"super." + guard_name(*operation) + "()", {Form::boolean}});
       for (const Definition* rule : subject.definitions) {
-        if (std::ranges::none_of(rule->operations,
-                                 [&](const Definition* one) { return &plan_.gate_of(*one) == operation; }))
+        if (std::ranges::none_of(rule->operations, [&](const Definition* one) { return &gate_of(*one) == operation; }))
           continue;
         written(*rule, [&] { all.push_back(guard(*rule, *operation)); });
         comments += line_comment(rule->comment);

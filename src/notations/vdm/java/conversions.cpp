@@ -71,7 +71,8 @@ Code Generator::convert(const Code& value, const JavaType& to) {
   }
   if (!needs_rebuilding(from, to)) return cast(value, to);
   const bool may_be_nil = from.nullable || from.form == Form::any || from.form == Form::variable;
-  if (!may_be_nil || !(to.nullable || (to.form == Form::any && from.nullable))) return convert(rebuilt(value, to), to);
+  const bool keeps_nil = to.nullable || (to.form == Form::any && from.nullable);
+  if (!may_be_nil || !keeps_nil) return convert(rebuilt(value, to), to);
   JavaType present = from;
   present.nullable = false;
   JavaType result = to;
@@ -142,6 +143,7 @@ Code Generator::reshaped(const Code& value, const JavaType& to) {
                  return lambda(to, std::vector<std::string>(to.parts.size() - 1, "argument"),
                                [&](const std::vector<Code>& arguments) { return applied(whole[0], arguments); });
                std::vector<Code> parts;
+               parts.reserve(to.parts.size());
                for (std::size_t i = 0; i < to.parts.size(); ++i)
                  parts.push_back(convert(record_field(whole[0], i), to.parts[i]));
                return made_of(to, parts);

@@ -60,15 +60,7 @@ Code Generator::expression(const Node& node, const JavaType* wanted) {
     case Kind::map:
     case Kind::tuple:
     case Kind::record: return enumeration(node, built_as(node, wanted));
-    case Kind::range: {
-      const auto bound = [&](const Node& limit, std::string_view rounding) {
-        const bool is_whole = java_type(*limit.type).form == Form::integer;
-        return is_whole ? number(limit, Form::integer).text
-                        : fmt::format("Vdm.toInt(Math.{}({}))", rounding, number(limit, Form::real).text);
-      };
-      return {fmt::format("VdmSet.range({}, {})", bound(*node.parts[0], "ceil"), bound(*node.parts[1], "floor")),
-              holder(Form::set, {{Form::integer}})};
-    }
+    case Kind::range: return range(node);
     case Kind::subsequence: {
       const Code whole = collection(*node.parts[0], Form::sequence);
       return whole.then(fmt::format("sub({}, {})", number(*node.parts[1], Form::integer).text,
@@ -81,6 +73,7 @@ Code Generator::expression(const Node& node, const JavaType* wanted) {
     case Kind::token: return {"new VdmToken(" + as(*node.parts[0], {}).loose() + ")", {Form::token}};
     case Kind::mu: {
       std::vector<std::pair<std::string, std::function<Code(const Type&)>>> changes;
+      changes.reserve(node.labels.size());
       for (std::size_t i = 0; i < node.labels.size(); ++i)
         changes.emplace_back(node.labels[i], [&, i](const Type& field) {
           return conformed(*node.parts[i + 1], field, java_type(field));
@@ -105,20 +98,7 @@ Code Generator::expression(const Node& node, const JavaType* wanted) {
     case Kind::history: return history(node);
     case Kind::not_yet_specified:
     case Kind::left_to_subclasses: return not_executable(node.position, "this is not yet specified", type);
-    case Kind::when: {
-      const JavaType result = type.form >= Form::null ? JavaType{} : type;
-      const std::string test = condition(*node.parts[0]).at(Binding::disjunction);
-      const auto branch = [&](const Node& part) {
-        const Code code = as(part, result);
-        return code.plainer == "null" && !result.is_primitive() && part.kind == Kind::nil &&
-                       result.form > Form::character && &part == node.parts[2]
-                   ? code.plainer
-                   : code.at(&part == node.parts[2] && part.kind == Kind::when ? Binding::conditional
-                                                                               : Binding::disjunction);
-      };
-      return {fmt::format("{} ? {} : {}", test, branch(*node.parts[1]), branch(*node.parts[2])), result,
-              Binding::conditional};
-    }
+    case Kind::when: return either(node, type.form >= Form::null ? JavaType{} : type);
     case Kind::let:
     case Kind::let_be:
     case Kind::cases: return computed(type, [&] { body(node); });
@@ -147,6 +127,27 @@ Code Generator::constant(const Node& node) {
     case Kind::nil: return {"null", type};
     default: return {node.text, type};
   }
+}
+
+Code Generator::range(const Node& node) {
+  const auto bound = [&](const Node& limit, std::string_view rounding) {
+    const bool is_whole = java_type(*limit.type).form == Form::integer;
+    return is_whole ? number(limit, Form::integer).text
+                    : fmt::format("Vdm.toInt(Math.{}({}))", rounding, number(limit, Form::real).text);
+  };
+  return {fmt::format("VdmSet.range({}, {})", bound(*node.parts[0], "ceil"), bound(*node.parts[1], "floor")),
+          holder(Form::set, {{Form::integer}})};
+}
+
+Code Generator::either(const Node& node, const JavaType& type) {
+  const std::string test = condition(*node.parts[0]).at(Binding::disjunction);
+  const std::string first = as(*node.parts[1], type).at(Binding::disjunction);
+  const Node& other = *node.parts[2];
+  const Code second = as(other, type);
+  const std::string last = other.kind == Kind::nil && !type.is_primitive()
+                               ? "null"
+                               : second.at(other.kind == Kind::when ? Binding::conditional : Binding::disjunction);
+  return {fmt::format("{} ? {} : {}", test, first, last), type, Binding::conditional};
 }
 
 Code Generator::enumeration(const Node& node, const JavaType& type) {
@@ -281,6 +282,7 @@ Code Generator::comprehension(const Node& node, const JavaType& type) {
 
 Code Generator::function_value(const Node& node) {
   std::vector<std::string> names;
+  names.reserve(node.binds.size());
   for (const Bind& bind : node.binds)
     names.push_back(bind.patterns[0]->kind == PatternKind::name ? bind.patterns[0]->name : "argument");
   return block_lambda(java_type(*node.type), names, [&](const std::vector<Code>& parameters) {

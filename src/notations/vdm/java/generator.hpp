@@ -124,6 +124,8 @@ class Generator {
   Code condition(const Node& node);
   Code expression(const Node& node, const JavaType* wanted = nullptr);
   Code constant(const Node& node);
+  Code range(const Node& node);
+  Code either(const Node& node, const JavaType& type);
   Code enumeration(const Node& node, const JavaType& type);
   Code made_of(const JavaType& type, const std::vector<Code>& parts);
   Code quantified(const Node& node, const JavaType& type);
@@ -220,6 +222,7 @@ class Generator {
   void data(const Definition& member);
   void type_test(const Definition& type);
   std::string written(const Definition& member, const std::function<void()>& write);
+  void thread(const Definition& definition);
   void default_constructor(const Class& subject);
   [[nodiscard]] std::string field_name(const Type& record, std::size_t index) const;
   [[nodiscard]] std::string copying(const Class& subject) const;

@@ -5,12 +5,9 @@
 #include <algorithm>
 
 #include "notations/vdm/java/generator.hpp"
-#include "support/embedded.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::vdm {
-
-EmbeddedFiles java_runtime_files();
 
 namespace javagen {
 namespace {
@@ -44,6 +41,7 @@ Generator::Generator(const Spec& spec, const Definition* entry, JavaMain main, D
 
 std::vector<JavaFile> Generator::files() {
   std::vector<std::string> texts;
+  texts.reserve(spec_.classes.size());
   for (const Class& subject : spec_.classes) texts.push_back(class_text(subject));
   std::vector<JavaFile> files;
   if (entry_ != nullptr) files.push_back(source_file("Main", main_text()));

@@ -1,8 +1,12 @@
 #pragma once
 
 #include "notations/vdm/loading.hpp"
+#include "support/embedded.hpp"
 
 namespace hanrei::vdm {
+
+// The package `vdm`, which the generated code runs on.
+EmbeddedFiles java_runtime_files();
 
 struct JavaFile {
   std::string name;

@@ -26,7 +26,7 @@ bool is_taken(std::string_view name) {
       "Thread "
       "Choice Compound Contract Exit History Library Main Quote Seq Snapshot Vdm VdmMap VdmObject VdmSet VdmToken "
       "Verify vdm "
-      "checkInvariant comparedFields constructed copyParts invariant startThread",
+      "checkInvariant comparedFields constructed copyParts invariant startThread thread",
       ' ');
   static const std::unordered_set<std::string_view> taken(words.begin(), words.end());
   std::string_view arity = name;

@@ -111,6 +111,7 @@ void Plan::choose_signature(const Definition& callable) {
   std::vector<JavaType> own;
   for (const Definition* relative : family_of(callable)) {
     std::vector<JavaType> variables;
+    variables.reserve(callable.type_parameters.size());
     for (const std::string& name : callable.type_parameters)
       variables.push_back({.form = Form::variable, .variable = name});
     if (relative->type_parameters.size() != variables.size()) {

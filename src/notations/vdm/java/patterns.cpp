@@ -35,7 +35,7 @@ Code Generator::shaped(const Code& value, const JavaType& shape, Match& match) {
     if (value.type.nullable) tests.push_back(comparison(value.text + " != null"));
     return convert(value, type);
   }
-  const Code object = convert(value, {});
+  Code object = convert(value, {});
   if (shape.form == Form::tuple) {
     tests.push_back({fmt::format("Vdm.isTuple({}, {})", object.loose(), shape.parts.size()), {Form::boolean}});
     return object;

@@ -79,6 +79,7 @@ Plan::Plan(const Spec& spec, const Definition* entry, Diagnostics& refusals)
   order_data();
   name_classes();
   std::vector<const Class*> parents_first;
+  parents_first.reserve(spec.classes.size());
   for (const Class& subject : spec.classes) parents_first.push_back(&subject);
   std::ranges::sort(parents_first, {},
                     [](const Class* subject) { return std::pair(subject->lineage.size(), subject->id); });
@@ -90,12 +91,12 @@ bool Plan::extends(const Class* descendant, const Class* ancestor) const {
   return descendant != nullptr;
 }
 
-const Definition& Plan::gate_of(const Definition& operation) const {
-  for (const Definition* overridden : operation.overridden) {
-    if (!operation.is_static && overridden->kind == DefinitionKind::operation && !overridden->is_static)
-      return *overridden;
-  }
-  return operation;
+const Definition& gate_of(const Definition& operation) {
+  const auto is_dispatched = [](const Definition* one) {
+    return one->kind == DefinitionKind::operation && !one->is_static;
+  };
+  const auto first = std::ranges::find_if(operation.overridden, is_dispatched);
+  return *(first == operation.overridden.end() || operation.is_static ? &operation : *first);
 }
 
 void Plan::share_gates() {
@@ -109,6 +110,7 @@ void Plan::share_gates() {
 
 void Plan::survey(const Definition& member) {
   for (const Definition* read : member.old_reads) takes_snapshots_ |= needs_snapshot(member, *read);
+  for (const Definition* operation : member.operations) members_[operation->id].has_history = true;
   note_type(member, member.type);
   if (member.invariant != nullptr) members_[member.id].uses.push_back(member.invariant);
   for (const Node* root : nodes_of(member)) {
@@ -194,14 +196,28 @@ Plan::Reached Plan::reach(const Definition& member, bool through_data) const {
   return reached;
 }
 
-// A function is a static method unless it needs an object.
+// A function is a static method unless it needs an object. So is an operation of a class without variables that is
+// inherited beside another, so that the class need not be a superclass.
 void Plan::find_instance_methods() {
+  std::unordered_set<const Class*> helpers;
+  const auto is_of_object = [](const Definition* member) {
+    return member->kind == DefinitionKind::variable && !member->is_static;
+  };
+  const auto is_helping = [&](const Class* ancestor) {
+    return std::ranges::none_of(ancestor->definitions, is_of_object);
+  };
+  for (const Class& subject : spec_.classes) {
+    if (subject.parents.size() > 1)
+      std::ranges::copy_if(subject.lineage, std::inserter(helpers, helpers.end()), is_helping);
+  }
   for (const Definition* member : all_) {
     const auto is_dispatched = [](const Definition* other) { return !other->is_static; };
     const bool is_overriding = std::ranges::any_of(member->overridden, is_dispatched) ||
                                std::ranges::any_of(members_[member->id].overriders, is_dispatched);
-    members_[member->id].is_static = member->is_static || (member->kind == DefinitionKind::function && !is_overriding &&
-                                                           !is_left_to_subclasses(*member));
+    const bool is_helper = member->kind == DefinitionKind::operation && helpers.contains(member->owner) &&
+                           !member->is_constructor && !members_[member->id].has_history;
+    members_[member->id].is_static = member->is_static || ((member->kind == DefinitionKind::function || is_helper) &&
+                                                           !is_overriding && !is_left_to_subclasses(*member));
   }
   const auto needs_object = [&](const Node& node) {
     const Definition* used = node.definition;
@@ -267,7 +283,6 @@ void Plan::find_abstract(const Class& subject) {
 }
 
 void Plan::mark_watched(const Definition& rule) {
-  for (const Definition* operation : rule.operations) members_[operation->id].has_history = true;
   if (rule.kind != DefinitionKind::permission && rule.kind != DefinitionKind::invariant) return;
   if (rule.kind == DefinitionKind::permission) {
     // #fin(op) does not call it.

@@ -14,6 +14,9 @@ bool calls_operation(const Node* node);
 // Whether a postcondition may look into the objects of this variable's old value.
 bool needs_snapshot(const Definition& operation, const Definition& variable);
 
+// An operation shares the counters and guards of the one that it overrides.
+const Definition& gate_of(const Definition& operation);
+
 // What must be settled about a member before any code that uses it is written.
 struct MemberPlan {
   std::string name;
@@ -58,8 +61,6 @@ class Plan {
   [[nodiscard]] bool is_class_name(const std::string& name) const { return class_names_.contains(name); }
 
   [[nodiscard]] bool takes_snapshots() const { return takes_snapshots_; }
-  // An operation shares the counters and guards of the one that it overrides.
-  [[nodiscard]] const Definition& gate_of(const Definition& operation) const;
 
  private:
   using Reached = std::unordered_set<const Definition*>;

@@ -35,23 +35,28 @@ void Parser::read_file(std::string_view only) {
         do {
           take();
         } while (!at(opener) && peek().kind != TokenKind::end);
-      } else if (at(opener)) {
-        spec_.has_classes ? class_definition() : module_definition();
-      } else if (!spec_.has_classes && starts_section(peek())) {
-        class_ = &default_module(spec_, peek().position);
-        sections();
-      } else if (at("system") || at("dlmodule")) {
-        throw InputError(spec_.place(peek().position), at("system")
-                                                           ? "a system belongs to VDM-RT, which is not supported"
-                                                           : "a dlmodule is not supported");
       } else {
-        throw unexpected(spec_.has_classes ? "'class'" : "'module', or a section such as 'types'");
+        top_level();
       }
     } catch (const InputError& error) {
       report(error);
       if (next_ == start) take();
       while (peek().kind != TokenKind::end && !at(opener) && (spec_.has_classes || !starts_section(peek()))) take();
     }
+  }
+}
+
+void Parser::top_level() {
+  if (at(spec_.has_classes ? "class" : "module")) {
+    spec_.has_classes ? class_definition() : module_definition();
+  } else if (!spec_.has_classes && starts_section(peek())) {
+    class_ = &default_module(spec_, peek().position);
+    sections();
+  } else if (at("system") || at("dlmodule")) {
+    throw InputError(spec_.place(peek().position), at("system") ? "a system belongs to VDM-RT, which is not supported"
+                                                                : "a dlmodule is not supported");
+  } else {
+    throw unexpected(spec_.has_classes ? "'class'" : "'module', or a section such as 'types'");
   }
 }
 
@@ -102,15 +107,7 @@ void Parser::interface_items(const std::string& module) {
     const bool of_types = take().text == "types";
     while (accept("struct") || accept("pure") || peek().kind == TokenKind::name) {
       Import item{.position = peek().position, .module = module};
-      if (of_types && (at("=", 1) || at("::", 1))) {
-        item.name = type_definition()->name;
-      } else {
-        item.name = name_node()->text;
-      }
-      if (accept("[")) {
-        while (peek().kind != TokenKind::end && !accept("]")) take();
-      }
-      if (accept(":")) type();
+      item.name = of_types && (at("=", 1) || at("::", 1)) ? type_definition()->name : signature();
       if (accept("renamed")) item.renamed = name("a new name");
       if (module.empty()) {
         class_->exports.push_back(item.name);
@@ -120,6 +117,16 @@ void Parser::interface_items(const std::string& module) {
       if (!accept(";") && !at("from", 1)) accept(",");
     }
   }
+}
+
+// Gives its name.
+std::string Parser::signature() {
+  std::string name = name_node()->text;
+  if (accept("[")) {
+    while (peek().kind != TokenKind::end && !accept("]")) take();
+  }
+  if (accept(":")) type();
+  return name;
 }
 
 void Parser::ending() {

@@ -99,6 +99,7 @@ class Parser {
   Node* statement();
   Node* keyword_statement();
   Node* block();
+  Node* specification();
   Node* for_loop();
   Node* handler();
   Node* statement_list(Kind kind, std::string_view separator);
@@ -127,9 +128,11 @@ class Parser {
   void state_definition();
 
   // class_parser.cpp
+  void top_level();
   void class_definition();
   void module_definition();
   void interface_items(const std::string& module);
+  std::string signature();
   void sections();
   void section(std::string_view kind);
   void ending();

@@ -128,6 +128,7 @@ Node* Parser::keyword_statement() {
   if (at("if")) return conditional(Body::statement);
   if (at("cases")) return cases(Body::statement);
   if (at("for")) return for_loop();
+  if (at("[")) return specification();
   if (at("trap") || at("tixe")) return handler();
   if (at("||")) return statement_list(Kind::any_order, ",");
   if (at("atomic")) return statement_list(Kind::atomic, ";");
@@ -151,18 +152,22 @@ Node* Parser::keyword_statement() {
     expect("(");
     node->parts = {expression()};
     expect(")");
-  } else if (accept("[")) {
-    node->kind = Kind::specification;
-    externals();
-    node->parts = {accept("pre") ? expression() : nullptr};
-    node->parts.push_back(accept("post") ? expression() : nullptr);
-    error_clauses();
-    expect("]");
   } else if (accept("error")) {
     node->kind = Kind::error;
   } else if (!accept("skip")) {
     throw unexpected(at("dcl") ? "a statement (a dcl stands at the start of a block)" : "a statement");
   }
+  return close(node);
+}
+
+Node* Parser::specification() {
+  Node* node = open(Kind::specification);
+  take();
+  externals();
+  node->parts = {accept("pre") ? expression() : nullptr};
+  node->parts.push_back(accept("post") ? expression() : nullptr);
+  error_clauses();
+  expect("]");
   return close(node);
 }
 

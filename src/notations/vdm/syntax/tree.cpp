@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 #include <span>
 
 namespace hanrei::vdm {
@@ -70,14 +69,15 @@ bool descends_from(const Class& descendant, const Class& ancestor) {
 }
 
 const Definition& dispatch(const Class& actual, const Definition& member) {
-  for (const Class* ancestor : actual.lineage | std::views::reverse) {
+  const Definition* nearest = &member;
+  for (const Class* ancestor : actual.lineage) {
     for (const auto* list : {&ancestor->definitions, &ancestor->implied}) {
       for (const Definition* other : *list) {
-        if (std::ranges::find(other->overridden, &member) != other->overridden.end()) return *other;
+        if (std::ranges::find(other->overridden, &member) != other->overridden.end()) nearest = other;
       }
     }
   }
-  return member;
+  return *nearest;
 }
 
 std::string qualified_name(const Definition& definition) {

@@ -44,6 +44,7 @@ class Checker {
   };
 
   // classes.cpp
+  void declare_conditions(Class& subject);
   void link_parents(Class& subject);
   void trace_lineage(Class& subject, int depth);
   void declare_members(Class& subject);

@@ -57,16 +57,7 @@ void Checker::check_classes() {
       if (definition->kind == DefinitionKind::type) break_cycle(*definition);
     }
   }
-  for (Class& subject : added) {
-    for (Definition* definition : subject.definitions) {
-      if (!is_callable(definition)) continue;
-      check_overloads(*definition);
-      for (Definition* condition : implied_conditions(*definition)) {
-        subject.implied.push_back(condition);
-        members_[subject.id].values[condition->name].push_back(condition);
-      }
-    }
-  }
+  for (Class& subject : added) declare_conditions(subject);
   for (Class& subject : added) {
     for (const auto* list : {&subject.definitions, &subject.implied}) {
       for (Definition* definition : *list) find_overridden(*definition);
@@ -78,6 +69,17 @@ void Checker::check_classes() {
     for (Definition* definition : subject.definitions) check_definition(*definition);
     if (subject.state_init != nullptr) check_definition(*subject.state_init);
     check_mutexes(subject);
+  }
+}
+
+void Checker::declare_conditions(Class& subject) {
+  for (Definition* definition : subject.definitions) {
+    if (!is_callable(definition)) continue;
+    check_overloads(*definition);
+    for (Definition* condition : implied_conditions(*definition)) {
+      subject.implied.push_back(condition);
+      members_[subject.id].values[condition->name].push_back(condition);
+    }
   }
 }
 

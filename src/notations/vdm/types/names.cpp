@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <ranges>
 
 #include "notations/vdm/types/checker.hpp"
@@ -152,7 +153,7 @@ Checker::Definitions Checker::members_named(const Class& subject, std::string_vi
 
 Checker::Definitions Checker::unqualified_members(const std::string& name) const {
   if (here_.owner != nullptr) {
-    Definitions found = members_named(*here_.owner, name);
+    const Definitions found = members_named(*here_.owner, name);
     const Import* item = found.empty() ? renaming(*here_.owner, name) : nullptr;
     const Class* source = item == nullptr ? nullptr : find_class(item->module);
     return source == nullptr ? found : members_named(*source, item->name);

@@ -115,7 +115,7 @@ void Checker::bind_structure(Pattern& pattern, Type* type, std::size_t scope) {
 // No source sees the names of the binds beside it. A bare pattern matches `otherwise`.
 void Checker::bind_all(std::span<Bind> binds, Type* otherwise) {
   std::vector<Type*> types;
-  for (Bind& bind : binds) {
+  for (const Bind& bind : binds) {
     if (bind.kind == BindKind::type) resolve(*bind.type);
     if (bind.source == nullptr) {
       types.push_back(bind.kind == BindKind::type ? bind.type : otherwise);
