@@ -130,16 +130,16 @@ Answer via_java(const std::string& file, const std::string& expression, Argument
 TEST(ViaJava, FindsTheBrokenContractsOfTable1) {
   const Answer answer = via_java(
       atm,
-      "let t = new TestBank() in let n in set {1, ..., 8} in cases n : 1 -> t.Case1(), 2 -> t.Case2(), 3 -> t.Case3(), "
-      "4 -> t.Case4(), 5 -> t.Case5(), 6 -> t.Case6(), 7 -> t.Case7(), 8 -> t.Case8() end",
+      "let t = new TestBank() in let n in set {1, ..., 7} in cases n : 1 -> t.Case1(), 2 -> t.Case2(), 3 -> t.Case3(), "
+      "4 -> t.Case4(), 5 -> t.Case5(), 6 -> t.Case6(), 7 -> t.Case7() end",
       {"--keep-going", "--allow-races"});
   Strings faults = answer.each("/checks/0/more", "message");
- faults.push_back(answer["/checks/0/message"]);
- EXPECT_THAT(faults,
-              UnorderedElementsAre("the precondition of AccountDB`Deposit is false",
-                                   "the precondition of CashAccount`Deposit is false",
-                                   "the postcondition of CashAccount`Deposit is false",
-                                   "the postcondition of CashAccount`Withdraw is false"));
+  faults.push_back(answer["/checks/0/message"]);
+  EXPECT_THAT(faults, UnorderedElementsAre("the precondition of AccountDB`Deposit is false",
+                                           "the precondition of CashAccount`Deposit is false",
+                                           "the postcondition of CashAccount`Deposit is false",
+                                           "the postcondition of CashAccount`Withdraw is false"));
+  EXPECT_EQ(via_java(atm, "new TestBank().Case8()").summary(), "violated precondition");
 }
 
 TEST(ViaJava, FindsTheLostUpdateAndReplaysIt) {
