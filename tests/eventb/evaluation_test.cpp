@@ -32,15 +32,17 @@ TEST(EventbValues, FollowTheHandbook) {
            "4611686018427387903 + 1 - 1 = 4611686018427387903 & 3037000500 * 3037000500 > 0",
            "min({2 ^ 70, -(2 ^ 70), 3}) = -(2 ^ 70) & {2 ^ 70 |-> 1, 2 |-> 3}(2 ^ 70) = 1",
            "card(1 .. 10 ^ 30) = 10 ^ 30 & card(3 .. 1) = 0 & 5 : 1 .. 10 ^ 30",
-           "card(POW(1 .. 4)) = 16 & card(POW1(BOOL)) = 3 & card(1 .. 3 >->> 1 .. 3) = 6 & card(1 .. 3 +-> BOOL) = 27",
-           "card(1 .. 3 -->> BOOL) = 6 & card(1 .. 2 >+> 1 .. 3) = 13 & card(BOOL <<-> BOOL) = 9 & card(BOOL <<->> "
-           "BOOL) = 7",
-           "card(1 .. 0 --> BOOL) = 1 & card(BOOL --> 1 .. 0) = 0 & card(1 .. 0 -->> BOOL) = 0 & card(1 .. 0 >->> 1 .. "
-           "0) = 1",
+           "card(POW(1 .. 4)) = 16 & card(POW1(BOOL)) = 3 & card(1 .. 3 >->> 1 .. 3) = 6",
+           "card(1 .. 3 +-> BOOL) = 27",
+           "card(1 .. 3 -->> BOOL) = 6 & card(1 .. 2 >+> 1 .. 3) = 13 & card(BOOL <<-> BOOL) = 9",
+           "card(BOOL <<->> BOOL) = 7",
+           "card(1 .. 0 --> BOOL) = 1 & card(BOOL --> 1 .. 0) = 0 & card(1 .. 0 -->> BOOL) = 0",
+           "card(1 .. 0 >->> 1 .. 0) = 1",
            "{1 |-> 2, 2 |-> 3} ; {2 |-> 5} = {1 |-> 5} & {2 |-> 5} circ {1 |-> 2} = {1 |-> 5}",
            "{1 |-> 2, 1 |-> 3, 2 |-> 2} <+ {1 |-> 0} = {1 |-> 0, 2 |-> 2}",
            "{1 |-> 2} >< {1 |-> 3, 2 |-> 3} = {1 |-> (2 |-> 3)} & {1 |-> 2} || {3 |-> 4} = {1 |-> 3 |-> (2 |-> 4)}",
-           "union({{1}, {2}}) = {1, 2} & inter({{1, 2}, {2}}) = {2} & (UNION i . i : 1 .. 2 | {i, 2 * i}) = {1, 2, 4}",
+           "union({{1}, {2}}) = {1, 2} & inter({{1, 2}, {2}}) = {2}",
+           "(UNION i . i : 1 .. 2 | {i, 2 * i}) = {1, 2, 4}",
            "partition(1 .. 3, {1}, {2, 3}) & not partition(1 .. 3, {1, 2}, {2, 3})",
            "(%i . i : NAT | i * i)(1000) = 1000000 & (%i . i : NAT | i + 1)[{1, 2}] = {2, 3} & succ(4) = 5",
            "{1, 2} <| id = {1 |-> 1, 2 |-> 2} & prj2(1 |-> TRUE) = TRUE & {1 |-> 2} ; succ = {1 |-> 3}",
@@ -56,11 +58,10 @@ TEST(EventbValues, FollowTheHandbook) {
 }
 
 TEST(EventbValues, AreNeverGuessed) {
-  for (const char* open :
-       {"!i . i : NAT => i * i < 1000", "#i . i * i = 1000000", "card({i | i > 0}) = 3",
-        "NAT = {i | i * i < 10000 & i >= 0}", "finite({i | i > 0})", "max(NAT) = 3", "1 / 0 = 0", "(-1) mod 2 = 1",
-        "{1 |-> 2}(3) = 0", "{1 |-> 2, 1 |-> 3}(1) = 2", "min(1 .. 0) = 0", "2 ^ (2 ^ 40) > 0",
-        "!i, j . i : 0 .. 2 & j : NAT & j = 2 / i => j >= 0"})
+  for (const char* open : {"!i . i : NAT => i * i < 1000", "#i . i * i = 1000000", "card({i | i > 0}) = 3",
+                           "NAT = {i | i * i < 10000 & i >= 0}", "finite({i | i > 0})", "max(NAT) = 3", "1 / 0 = 0",
+                           "(-1) mod 2 = 1", "{1 |-> 2}(3) = 0", "{1 |-> 2, 1 |-> 3}(1) = 2", "min(1 .. 0) = 0",
+                           "2 ^ (2 ^ 40) > 0", "!i, j . i : 0 .. 2 & j : NAT & j = 2 / i => j >= 0"})
     EXPECT_EQ(truth_of(typed(open)), std::nullopt) << open;
 }
 
@@ -249,7 +250,8 @@ TEST(EventbCounterStates, AreFoundInSmallSetsAndNeverRestOnABound) {
     const auto state =
         find_counter_state({{typed(hypothesis)}, typed(goal)}, guess, Seconds(guess.values.empty() ? 0.3 : 5));
     std::string text;
-    for (const auto& [name, value] : state.value_or(CounterState{}).values) text += name + " = " + value + "; ";
+    for (const auto& [name, value] : state.value_or(CounterState{}).values)
+      text += fmt::format("{} = {}; ", name, value);
     return text;
   };
   EXPECT_EQ(refutation("n > 10 ^ 20", "n > 10 ^ 20 + 1"), "n = 100000000000000000001; ");
