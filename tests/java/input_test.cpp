@@ -186,7 +186,7 @@ TEST(JavaPrograms, ThatNeverEndGetAClearResult) {
                with_main("Hoarding", "for (Object[] all = null; ; ) all = new Object[] {all, new long[1 << 16]};"));
   EXPECT_EQ(verdict_of(check_java(folder.path(), {"--main", "Recursion"})), "violated exception");
   EXPECT_EQ(verdict_of(check_java(folder.path(), {"--main", "Counting", "--time-limit", "1"})), "inconclusive");
-  EXPECT_THAT(hanrei_in(folder, "check . --main Hoarding --memory 1G").status, ::testing::AnyOf(1, 3));
+  EXPECT_THAT(hanrei_in(folder, "check . --main Hoarding").status, ::testing::AnyOf(1, 3));
 }
 
 // A port of this machine that only the test listens on.
