@@ -42,7 +42,8 @@ TEST(JavaVerdicts, AreThoseThatTheCasesAreNamedAfter) {
   for (const auto& file : std::filesystem::directory_iterator(folder)) {
     const std::string text = read_file(file, mebibyte);
     for (std::string_view line : split(text, '\n')) {
-      if (file.path().stem() == "Harness" || !remove_prefix(line = trim(line), {"static void"})) continue;
+      line = trim(line);
+      if (file.path().stem() == "Harness" || !remove_prefix(line, {"static void"})) continue;
       const std::string entry = fmt::format("{}.{}", file.path().stem().string(), line.substr(0, line.find('(')));
       const std::string kind(line.substr(0, line.find_first_not_of("abcdefghijklmnopqrstuvwxyz")));
       Strings allowed{kind == "holds" ? kind : "violated " + kind};

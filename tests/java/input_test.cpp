@@ -81,7 +81,7 @@ TEST(JavaClasses, AreReadFromFoldersFilesAndJars) {
   folder.write("app/Main.java",
                "package app;\n" + with_main("Main", "assert !(\"v\" + lib.Part.value()).equals(args[0]);"));
   folder.write("app/Other.java",
-               "package app;\n" + with_main("Other", "assert System.getProperty(\"mode\").equals(\"x\");"));
+               "package app;\n" + with_main("Other", R"x(assert System.getProperty("mode").equals("x");)x"));
   folder.write("lib/Part.java", "package lib; public class Part { public static int value() { return 4; } }");
   ASSERT_EQ(shell(folder, "javac -J-XX:TieredStopAtLevel=1 -d out app/*.java lib/*.java").status, 0);
   const std::string main = folder.read("out/app/Main.class");
@@ -99,6 +99,9 @@ TEST(JavaClasses, AreReadFromFoldersFilesAndJars) {
   const std::string alone = folder.write("alone/Main.java", folder.read("app/Main.java"));
   EXPECT_EQ(verdict_of(check_java(alone, {"--classpath", folder.path("lib.jar"), "--", "v4"})), "violated assertion");
 
+  folder.write("builds/old/app/Main.class", main);
+  folder.write("builds/new/app/Main.class", main);
+  EXPECT_THAT(verdict_of(check_java(folder.path("builds"))), HasSubstr("app.Main is also in"));
   const std::string jar = folder.read("app.jar");
   EXPECT_THAT(verdict_of(check_java(folder.write("cut.jar", jar.substr(0, jar.size() / 2)))), HasSubstr("damaged"));
   EXPECT_THAT(verdict_of(check_java(folder.write("Cut.class", main.substr(0, 200)))), HasSubstr("damaged"));
@@ -119,7 +122,7 @@ TEST(JpfFiles, GiveTheTargetAndNameWhatIsNotHonoured) {
   folder.write(
       "src/Main.java",
       with_main("Main",
-                "assert !String.join(\"+\", args).equals(\"a+b c\") || new java.util.Random(1).nextInt(9) != 3;"));
+                R"x(assert !String.join("+", args).equals("a+b c") || new java.util.Random(1).nextInt(9) != 3;)x"));
   folder.write("common.jpf", "sources = ${config_path}/src\nsourcepath = ${sources}\ntarget : Main\n");
   const std::string plain =
       "# comment\n@include = common.jpf\ntarget.args = a,\\\n  b c\nlistener=.listener.PreciseRaceDetector\n";

@@ -43,7 +43,7 @@ std::string MainWriter::text(std::string_view utf8) {
 }
 
 void MainWriter::add_field(std::string_view name, std::string_view descriptor) {
-  std::string field = big_endian(MemberOutline::static_flag) + text(name);
+  const std::string field = big_endian(MemberOutline::static_flag) + text(name);
   fields_.push_back(field + text(descriptor) + big_endian(0));
 }
 

@@ -6,13 +6,10 @@
 #include <unordered_map>
 
 #include "support/diagnostic.hpp"
-#include "support/embedded.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::java::input {
-
-EmbeddedFiles built_jars();
 
 namespace {
 

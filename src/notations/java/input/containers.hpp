@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "support/archive.hpp"
+#include "support/embedded.hpp"
 
 namespace hanrei::java::input {
 
@@ -61,6 +62,7 @@ std::vector<std::filesystem::path> files_below(const std::filesystem::path& fold
 bool has_extension(const std::filesystem::path& path, std::string_view extension);
 
 // The jars that the build makes of ../tools and ../patches.
+EmbeddedFiles built_jars();
 std::string_view tools_jar();
 // A file in one of them.
 std::optional<std::string_view> find_built_in(std::string_view name);

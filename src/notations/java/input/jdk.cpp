@@ -81,6 +81,7 @@ Jdk find_jdk() {
 
 RuntimeImage::RuntimeImage(const std::filesystem::path& file) : file_(file) {
   const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) throw InputError({file}, "the JDK has no classes here", std::string(which_jdk));
   const off_t size = lseek(descriptor, 0, SEEK_END);
   void* address = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
   close(descriptor);

@@ -111,10 +111,23 @@ class LoadedProgram : public Program {
 
   void add_class_file(const std::filesystem::path& file) { named_classes_.push_back(read_user_class(file)); }
 
+  // A folder that is a root of packages means those classes alone. Any other is searched for roots.
   void add_class_folder(const std::filesystem::path& folder) {
     const Paths files = files_below(folder, ".class");
     if (files.empty()) throw InputError({folder}, "the folder has no .java or .class files");
-    for (const auto& file : files) read_user_class(file);
+    Paths rooted;
+    std::map<std::string, std::filesystem::path> places;
+    std::optional<InputError> clash;
+    for (const auto& file : files) {
+      const std::string name = ClassOutline(read_file(file, largest_file), file.string()).name;
+      if (file == folder / (name + ".class")) rooted.push_back(file);
+      if (const auto [first, is_new] = places.emplace(name, file); !is_new) {
+        clash.emplace(Place{file}, fmt::format("{} is also in {}", dotted(name), first->second.string()),
+                      "name the one folder that is meant");
+      }
+    }
+    if (rooted.empty() && clash) throw InputError(clash->faults());
+    for (const auto& file : rooted.empty() ? files : rooted) read_user_class(file);
   }
 
   void add_to_path(const std::filesystem::path& part, Origin origin) {
@@ -179,7 +192,7 @@ class LoadedProgram : public Program {
       }
     }
     if (!inputs_.paths.empty()) return;
-    if (std::filesystem::path file = jpf.source_path.back() / (target + ".class"); exists(file)) {
+    if (const std::filesystem::path file = jpf.source_path.back() / (target + ".class"); exists(file)) {
       inputs_.paths = {file};
       return;
     }

@@ -73,6 +73,13 @@ void add_refusals(Natives& natives) {
 
 // A cache gives the same answer whichever thread fills it.
 void silence_caches(Natives& natives) {
+  // These defaults are read quietly too, so no order of reading and changing them would be tried.
+  for (const std::string_view type : {"java/util/Locale", "java/util/TimeZone"}) {
+    natives.add(type, "setDefault", [](Call& call) {
+      if (call.vm.is_concurrent()) throw Unsupported{call.method.title() + " is not supported while other threads run"};
+      call.decline();
+    });
+  }
   natives.silence("java/nio/charset/Charset", {"lookup", "defaultCharset", "aliases"});
   natives.silence("java/util/Locale",
                   {"getInstance", "getDefault", "getFormatLocale", "getDisplayLocale", "hashCode", "toLanguageTag"});
