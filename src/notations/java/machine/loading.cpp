@@ -20,7 +20,7 @@ bool is_for_one_thread(const Class& type) {
     return true;
   return is_one_of(type.package(), {"java/util", "java/text"}) &&
          !contains_any(type.name, {"Locale", "Currency", "Bundle", "TimeZone", "ServiceLoader", "Immutable", "Symbols",
-                                   "Properties", "Timer"});
+                                   "Properties", "Timer", "FieldPosition"});
 }
 
 // A collection makes its views when they are first asked for, without a lock.
