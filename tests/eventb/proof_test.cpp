@@ -152,7 +152,10 @@ TEST(EventbProve, ProvesTheExample) {
 class StandInSolvers {
  public:
   // NOLINTBEGIN(concurrency-mt-unsafe): the test has one thread
-  StandInSolvers() : path_(std::getenv("PATH")) { setenv("PATH", folder_.path().c_str(), 1); }
+  StandInSolvers() {
+    if (const char* path = std::getenv("PATH")) path_ = path;
+    setenv("PATH", folder_.path().c_str(), 1);
+  }
   StandInSolvers(const StandInSolvers&) = delete;
   StandInSolvers& operator=(const StandInSolvers&) = delete;
   ~StandInSolvers() { setenv("PATH", path_.c_str(), 1); }
@@ -306,8 +309,8 @@ TEST(EventbMutate, TellsCaughtFromSurvivedFromNotCatchable) {
 
 TEST(EventbMutate, FindsTheGapInTheExampleAndMarksIt) {
   const Scratch folder;
-  const Answer answer =
-      ask({"mutate", HANREI_SOURCE "/examples/garage.eventb", "--set-size", "2", "--report", folder.path("r.html")});
+  const std::string example = HANREI_SOURCE "/examples/garage.eventb";
+  const Answer answer = ask({"mutate", example, "--set-size", "2", "--report", folder.path("r.html")});
   EXPECT_THAT(mutants_in(answer, "/surviving_mutants", "remark"),
               ::testing::Contains("enter/allowed ⊤ reaches a new state"));
   EXPECT_THAT(mutants_in(answer, "/caught_mutants", "invariant"), ::testing::Contains("enter/outside ⊤ parked"));
