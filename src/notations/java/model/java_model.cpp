@@ -22,6 +22,9 @@ Label label_of(const Machine& vm, unsigned thread) {
 }
 unsigned thread_in(Label label) { return static_cast<std::uint32_t>(label) % daemon_label; }
 
+// A daemon that is about to fail is no deadlock.
+Label label_after(Outcome outcome, Label label) { return outcome == Outcome::failed ? Label{thread_in(label)} : label; }
+
 // Turns them on like an odometer. False after the last.
 bool advance(std::vector<Decision>& decisions) {
   while (!decisions.empty() && ++decisions.back().taken == decisions.back().count) decisions.pop_back();
@@ -112,7 +115,7 @@ class JavaModel::Walker final : public engine::Explorer {
         out.make_room(1, size_);
         out.words()[size_] = machine_.save_result();
         out.labels()[size_++] = label;
-      } else if (const std::pair failure(label, model_.fault_of(outcome, vm.failure));
+      } else if (const std::pair failure(label_after(outcome, label), model_.fault_of(outcome, vm.failure));
                  std::ranges::count(failures_, failure) == 0) {
         failures_.push_back(failure);
       }
@@ -191,7 +194,7 @@ std::optional<Step> JavaModel::narrate(engine::Word source, unsigned thread) con
   for (Episode& episode : episodes) {
     const engine::Word number = first->second + parts.size();
     const bool is_last = &episode == &episodes.back();
-    Step& part = parts.emplace_back(Step{label, {{0, static_cast<std::int64_t>(number)}}});
+    Step& part = parts.emplace_back(Step{label_after(outcome, label), {{0, static_cast<std::int64_t>(number)}}});
     if (is_last && outcome != Outcome::moved) {
       part.fault = fault_of(outcome, vm.failure);
       part.faulty_value = vm.failure.value;
@@ -207,19 +210,17 @@ std::optional<Step> JavaModel::narrate(engine::Word source, unsigned thread) con
 }
 
 void JavaModel::for_each_step(StateView state, const std::function<void(const Step&)>& visit) const {
-  std::vector<Step> steps;
-  {
-    const std::scoped_lock lock(mutex_);
-    std::vector<Decision>& decisions = machine_.vm.decisions;
-    for (unsigned thread = 0; thread < process_count_ && !is_outdated(); ++thread) {
-      decisions.clear();
-      do {
-        if (auto step = narrate(state[0], thread)) steps.push_back(std::move(*step));
-      } while (advance(decisions) && !is_outdated());
-    }
+  const std::scoped_lock lock(mutex_);
+  for (unsigned thread = 0; thread < process_count_ && !is_outdated(); ++thread) {
+    std::vector<Decision> decisions;
+    do {
+      machine_.vm.decisions = decisions;
+      const std::optional<Step> step = narrate(state[0], thread);
+      decisions = machine_.vm.decisions;
+      if (step && !is_outdated()) visit(*step);
+    } while (advance(decisions) && !is_outdated());
   }
-  if (is_outdated()) steps = {Step{.fault = engine::outgrowth(0)}};
-  std::ranges::for_each(steps, visit);
+  if (is_outdated()) visit(Step{.fault = engine::outgrowth(0)});
 }
 
 std::optional<Step> JavaModel::step_like(StateView state, const Step& step) const {

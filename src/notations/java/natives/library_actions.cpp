@@ -24,6 +24,12 @@ void count_entries(Call& call) {
   if (call.vm.is_concurrent() && !call.vm.is_quiet()) call.vm.runtime.learn(Habit::observes_sizes);
 }
 
+// The figures of a pool lag behind its tasks.
+void count_work(Call& call) {
+  call.decline();
+  if (!call.caller().is_jdk() || call.method.name == "toString") count_entries(call);
+}
+
 // The action that is going on ends here, and another begins with the next synchronisation.
 void act_anew(Call& call) {
   call.vm.speak_up();
@@ -81,10 +87,12 @@ void add_synchronisers(Natives& natives) {
 
 void add_executors(Natives& natives) {
   constexpr std::string_view pool = "java/util/concurrent/ThreadPoolExecutor";
+  natives.add(pool, {"execute", "addWorker", "runWorker", "shutdown"}, act_unless_counted);
+  natives.add(pool, {"awaitTermination", "tryTerminate", "advanceRunState", "interruptWorkers"}, act);
   natives.add(pool,
-              {"execute", "addWorker", "runWorker", "shutdown", "awaitTermination", "tryTerminate", "advanceRunState",
-               "interruptWorkers"},
-              act);
+              {"getActiveCount", "getCompletedTaskCount", "getTaskCount", "getPoolSize", "getLargestPoolSize",
+               "getQueue", "isTerminating", "toString"},
+              count_work);
   // A task may be seen to be done before its worker is ready for the next.
   natives.add(pool, {"getTask", "processWorkerExit"}, act_anew);
   natives.add("java/util/concurrent/ScheduledThreadPoolExecutor", "delayedExecute", act);
@@ -92,7 +100,7 @@ void add_executors(Natives& natives) {
   natives.add("java/util/concurrent/FutureTask", {"get", "finishCompletion"}, act);
 
   natives.add("java/util/concurrent/CompletableFuture",
-              {"unipush", "bipush", "orpush", "cleanStack", "postComplete", "waitingGet", "timedGet"}, act);
+              {"unipush", "bipush", "orpush", "cleanStack", "waitingGet", "timedGet"}, act);
   for (const char* task :
        {"java/util/concurrent/CompletableFuture$AsyncSupply", "java/util/concurrent/CompletableFuture$AsyncRun",
         "java/util/concurrent/CompletableFuture$Completion"})
@@ -102,7 +110,11 @@ void add_executors(Natives& natives) {
   natives.add(stealing,
               {"externalPush", "runWorker", "registerWorker", "deregisterWorker", "shutdown", "awaitTermination",
                "tryTerminate", "signalWork", "tryCompensate"},
-              act);
+              act_unless_counted);
+  natives.add(stealing,
+              {"getActiveThreadCount", "getRunningThreadCount", "getPoolSize", "getQueuedTaskCount",
+               "getQueuedSubmissionCount", "getStealCount", "isQuiescent", "toString"},
+              count_work);
   natives.add(stealing, "scan", act_anew);
   natives.add("java/util/concurrent/ForkJoinTask", {"fork", "awaitDone", "setDone", "trySetThrown"}, act);
   natives.add("java/util/concurrent/ForkJoinTask", "doExec", stand_apart);
