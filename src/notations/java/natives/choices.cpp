@@ -114,7 +114,8 @@ void add_verify(Natives& natives) {
   });
   natives.add(verify, "endAtomic", [](Call& call) {
     std::uint32_t& depth = call.vm.thread().atomic;
-    if (depth > 0 && --depth == 0) call.vm.released(0, Access::of_atomic);
+    if (depth == 1) call.vm.released(0, Access::of_atomic);
+    if (depth > 0) --depth;
   });
   natives.add(verify, "isRunningInJPF", [](Call& call) { call.give(!call.vm.runtime.options.is_single_run); });
 }

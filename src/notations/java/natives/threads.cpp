@@ -103,7 +103,8 @@ void wait_on_monitor(Call& call) {
     return;
   }
   const bool is_woken = self.is_notified || is_interrupted(vm);
-  if (vm.object(monitor).owner != 0 || !(is_woken || (timeout > 0 && may_time_out(vm)))) {
+  const bool may_wake = is_woken || (timeout > 0 && may_time_out(vm));
+  if (vm.object(monitor).owner != 0 || !may_wake) {
     vm.block(Wait::notification, monitor);
     return;
   }
@@ -256,7 +257,7 @@ void fail_uncaught(Call& call) {
       failure.remarks.push_back({{}, "thrown in " + thrower->method->title()});
   }
   std::vector<Site> sites = sites_of(vm, thrown, most_shown);
-  sites.erase(std::unique(sites.begin(), sites.end()), sites.end());
+  sites.erase(std::ranges::unique(sites).begin(), sites.end());
   for (const Site& site : sites) {
     if (site == sites.front()) {
       failure.place = place_of(site);
@@ -274,7 +275,7 @@ void fail_uncaught(Call& call) {
     if (failure.place.file.empty()) failure.place = failure.remarks.back().place;
   }
   failure.cause = fmt::format("{} {}:{}", type.name, failure.place.file, failure.place.line);
-  throw failure;
+  throw Failure(std::move(failure));
 }
 
 void add_clock(Natives& natives) {
