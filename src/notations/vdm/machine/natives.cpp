@@ -99,12 +99,11 @@ std::optional<std::string> file_text(const NativeCall& call) {
   }
 }
 
-// Data may make values, and call nothing.
+// Data may work out values, even functions, but it makes no object and names no function, operation or variable.
 bool is_data(const Node& node) {
-  const Kind kind = node.kind;
-  const bool is_allowed = kind <= Kind::nil || (kind >= Kind::plus && kind <= Kind::divide) ||
-                          (kind >= Kind::set && kind <= Kind::token) ||
-                          (kind == Kind::name && node.definition->kind == DefinitionKind::constant);
+  const Definition* named = node.definition;
+  const bool is_allowed = node.kind != Kind::create && node.candidates.empty() &&
+                          (named == nullptr || named->is_local || named->kind <= DefinitionKind::local);
   return is_allowed && std::ranges::all_of(children(node), [](const Node* part) { return is_data(*part); });
 }
 
