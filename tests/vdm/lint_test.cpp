@@ -23,20 +23,20 @@ TEST(VdmLint, AcceptsWhatMayBeRight) {
            "functions f : nat | bool -> bool f(x) == x or x > 1",
            "functions f : [seq of char] -> nat f(s) == len s",
            "types T = seq of T | nat; functions f : T -> T f(t) == [[t], 1]",
-           "types R :: a : nat b :- bool inv r == r.a < 9 ord x < y == x.a < y.a; values v = mk_R(1, true) < "
-           "max_R(mk_R(2, true), mk_R(3, true))",
-           "functions id[@T] : @T -> @T id(x) == x; g : nat -> nat -> nat g(a)(b) == id[nat](a) + b pre a > b; values "
-           "v = pre_g(1)(2)",
-           "functions f : seq of nat -> nat f(s) == cases s : [] -> 0, [x] ^ r, r ^ [x] -> x + f(r) end measure len s",
+           "types R :: a : nat b :- bool inv r == r.a < 9; values v = inv_R(mk_R(1, true))",
+           "types T = nat ord x < y == x > y; values v : T = max_T(1, 2)",
+           "functions id[@T] : @T -> @T id(x) == x; values v = id[nat](1) + 1",
+           "functions g : nat -> nat -> nat g(a)(b) == a + b pre a > b; values v = pre_g(1)(2)",
+           "functions f(s : seq of nat) r : nat == cases s : [x] ^ r, r ^ [x] -> x + f(r) end measure len s",
            "functions f : nat -> nat f(n) == n measure m; m : nat -> nat m(n) == n",
            "functions root(x : real) r : real pre x >= 0 post r * r = x",
            "operations o : bool ==> nat o(-) == return 1; o : char ==> bool o(-) == return o(true) = 1",
            "operations o : () ==> () o() == (dcl m : map nat to nat := {|->}; m(1) := 2; trap - with skip in exit <E>)",
-           "values a = b + 1; b = 0x1F; mk_(c, -) = mk_('\\n', \"\\u3042\")",
+           R"(values a = b + 1; b = 0x1F; mk_(c, -) = mk_('\n', "\u3042"))",
            "values card1 = MATH`sqrt(2); eq = 1; state = 2; pure = 3",
            "values ０番？ = 1; 『錠』≦Σ = ０番？　+ 1",
-           "instance variables n : nat := 0; operations o() == n := n + 1 ext wr n post n > n~; traces T/one : o(){1, "
-           "2}; (o() | ||(o(), o()))",
+           "instance variables n : nat := 0; operations o() == n := n + 1 ext wr n post n > n~",
+           "operations o() == skip; traces T/one : o(){1, 2}; (o() | ||(o(), o()))",
        }) {
     EXPECT_EQ(lint_vdm(in_class(members)).summary(), "holds") << members;
   }

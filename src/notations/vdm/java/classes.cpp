@@ -5,6 +5,19 @@
 #include "notations/vdm/java/generator.hpp"
 
 namespace hanrei::vdm::javagen {
+namespace {
+
+std::vector<std::pair<Position, std::string_view>> untranslatable_in(const Class& subject) {
+  std::vector<std::pair<Position, std::string_view>> found;
+  if (subject.state != nullptr) found.emplace_back(subject.state->position, "the state of a VDM-SL module");
+  for (const Definition* member : subject.definitions) {
+    if (member->equality != nullptr) found.emplace_back(member->equality->position, "an 'eq' clause");
+    if (member->is_async) found.emplace_back(member->position, "an async operation");
+  }
+  return found;
+}
+
+}  // namespace
 
 // Writes one member, with no locals left from the last.
 std::string Generator::written(const Definition& member, const std::function<void()>& write) {
@@ -23,15 +36,13 @@ std::string Generator::written(const Definition& member, const std::function<voi
 // All but the members that are written only when they are wanted, and the closing brace.
 std::string Generator::class_text(const Class& subject) {
   const ClassPlan& plan = plan_[subject];
-  if (subject.state != nullptr) refuse(subject.state->position, "the state of a VDM-SL module", {});
+  for (const auto& [position, construct] : untranslatable_in(subject)) refuse(position, construct, {});
   std::string text = javadoc(subject.comment) + origin_mark(subject.position);
   text += fmt::format("public {}class {} extends {} {{\n", plan.is_abstract ? "abstract " : "", plan.name,
                       plan.superclass == nullptr ? "VdmObject" : plan_[*plan.superclass].name);
   const Definition whole{.position = subject.position, .owner = subject.lineage.back()};
   for (const auto* list : {&subject.definitions, &subject.implied}) {
     for (const Definition* member : *list) {
-      if (member->kind == DefinitionKind::type && member->equality != nullptr)
-        refuse(member->equality->position, "an 'eq' clause", {});
       if (member->kind == DefinitionKind::type && member->type->definition == member)
         text += written(*member, [&] { record(*member); }) + "\n";
       if (plan_[*member].has_history && &gate_of(*member) == member)
@@ -42,7 +53,6 @@ std::string Generator::class_text(const Class& subject) {
   for (const Definition* member : plan.data) text += written(*member, [&] { data(*member); });
   text += "\n" + written(whole, [&] { default_constructor(subject); });
   for (const Definition* member : subject.definitions) {
-    if (member->is_async) refuse(member->position, "an async operation", {});
     if (is_callable(member))
       text += "\n" + written(*member, [&] { member->is_constructor ? constructor(*member) : method(*member); });
     if (member->kind == DefinitionKind::thread) text += "\n" + written(*member, [&] { thread(*member); });

@@ -305,6 +305,7 @@ Type* Checker::instantiation(Node& node, Arguments arguments) {
 
 Type* Checker::creation(Node& node) {
   std::vector<Type*> arguments;
+  arguments.reserve(node.parts.size());
   for (Node* argument : node.parts) arguments.push_back(check(*argument));
   Type& made = *node.types[0];
   made.object_class = qualifying_class(made.name, made.position);

@@ -55,7 +55,8 @@ final class Text {
     StringBuilder result = new StringBuilder().append(mark);
     for (char character : characters.toCharArray()) {
       int special = SPECIAL.indexOf(character);
-      result.append(special >= 0 || character == mark ? "\\" : "").append(special >= 0 ? ESCAPES.charAt(special) : character);
+      result.append(special >= 0 || character == mark ? "\\" : "");
+      result.append(special >= 0 ? ESCAPES.charAt(special) : character);
     }
     return result.append(mark).toString();
   }

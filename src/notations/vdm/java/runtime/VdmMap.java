@@ -57,7 +57,8 @@ public final class VdmMap<K, V> {
     if (index >= 0) {
       return new VdmMap<>(keys, values.put(index + 1L, value));
     }
-    return new VdmMap<>(new VdmSet<>(inserted(keys.items, ~index, key)), new Seq<>(inserted(values.items, ~index, value)));
+    return new VdmMap<>(
+        new VdmSet<>(inserted(keys.items, ~index, key)), new Seq<>(inserted(values.items, ~index, value)));
   }
 
   private static Object[] inserted(Object[] items, int index, Object item) {
