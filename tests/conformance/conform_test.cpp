@@ -114,6 +114,13 @@ TEST(Conform, IsNarrowedAndReplayed) {
   EXPECT_NE(ask({"replay", trace, project.folder.path("spec.md")})["/verdict"], "violated");
 }
 
+TEST(Conform, DoesNotTakeOneRunToShowThatNothingIsMissing) {
+  const Project project(keyed_spec, replace_all(counter_program, "value < 3", "value < 2"));
+  const std::string trace = project.folder.path("run.json");
+  EXPECT_EQ(project.conform({"--main", "Main", "--trace", trace})["/verdict"], "violated");
+  EXPECT_EQ(ask({"replay", trace, project.folder.path("spec.md")})["/verdict"], "inconclusive");
+}
+
 TEST(Conform, ChecksPropertiesOnTheCode) {
   const Answer answer =
       Project(keyed_spec + table("Properties", {"name | property", "low | always count < 3",

@@ -117,6 +117,8 @@ class Recheck {
       }
     }
     if (saved_.fault == engine::Kind::race) return Undecided{"one run cannot show that orders differ: run 'conflicts'"};
+    if (saved_.fault == engine::Kind::conformance && (saved_.trace.steps.empty() || !saved_.trace.steps.back().fails))
+      return Undecided{"one run cannot show that a step is missing: run 'conform'"};
     if (goal_.form == Goal::Form::always) return judge_each_state(run);
     if (retraced.departure) return Gone{};
     switch (goal_.form) {

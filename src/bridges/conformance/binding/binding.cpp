@@ -80,7 +80,7 @@ class Binder {
     tables::lint_system(binding_.system, budget_, diagnostics_);
     // Every event of a state table is an action here, and a row of the Glossary may pair a value with a constant.
     std::erase_if(diagnostics_, [](const Diagnostic& finding) {
-      return is_one_of(finding.code, {"event-never-sent", "unused-phrase"});
+      return is_one_of(finding.code, {"event-never-sent", "unused-phrase", "sampled"});
     });
     for (const Record& record : document_[Reserved::environment]) errors_.attempt([&] { bind_source(record); });
     for (const Reserved table : {Reserved::machines, Reserved::variables}) {

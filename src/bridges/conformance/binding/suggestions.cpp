@@ -107,9 +107,14 @@ engine::Exhibit suggest_actions(const tables::Document& document, const CodeBase
     if (std::ranges::any_of(draft.rows, [&](const auto& row) { return row.cells.front() == event.text; })) continue;
     const auto best = std::ranges::max_element(open, {}, [&](const Method* method) {
       const double score = likeness(event.text, *method);
-      return score == 0
-                 ? 0
-                 : score + (effects.is_outermost(*method) ? 0.3 : 0) + (effects.changing.contains(method) ? 0.2 : 0);
+      // Of a chain of like names, the outermost is the action.
+      const auto callers = effects.callers.find(method);
+      const bool is_inner =
+          callers != effects.callers.end() && std::ranges::any_of(callers->second, [&](const Method* caller) {
+            return likeness(event.text, *caller) >= score;
+          });
+      const double simplicity = 0.01 / static_cast<double>(1 + method->parameters().size());
+      return score == 0 ? 0 : score + (is_inner ? 0 : 0.3) + (effects.changing.contains(method) ? 0.2 : 0) + simplicity;
     });
     if (best == open.end() || likeness(event.text, **best) == 0) {
       draft.rows.push_back({{event.text, "", "", "no method has a name like it"}, event.place, engine::Tone::doubtful});

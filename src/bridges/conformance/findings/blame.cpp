@@ -266,8 +266,30 @@ class Descent {
     });
   }
 
+  // If a branch or a return takes its value straight from a method of the user's, where that returned it.
+  [[nodiscard]] std::optional<std::size_t> supplier_of(std::size_t position) const {
+    const auto [method, at] = point_at(position);
+    const bool follows_call = at > 0 && is_call(method->instructions[at - 1].op) && position > start_;
+    return follows_call && has_left(position - 1) && site_at(position - 1).method != method
+               ? std::optional(position - 1)
+               : std::nullopt;
+  }
+
   void accuse_branch(std::size_t position) {
+    if (const auto supplier = supplier_of(position); supplier && is_edge(*supplier - 1)) position = *supplier - 1;
     accuse(position, fmt::format("this condition goes the wrong way for {}", found_.move.name()));
+  }
+
+  // A branch whose other way no run that agrees ever takes, unless that way is only a precaution.
+  [[nodiscard]] std::optional<std::size_t> stuck_branch() const {
+    const Aim throws = [](const Method& method, std::size_t at) { return method.instructions[at].op == Op::athrow; };
+    return last_in_action([&](std::size_t i) {
+      return is_edge(i) && op_at(i) != Op::lookupswitch &&
+             std::ranges::any_of(other_edges(weave_, path_[i].site), [&](std::size_t other) {
+               const Site& site = weave_.sites[other];
+               return !of_action_.contains(other) && !leads_to(code_, {site.method, site.target}, throws, executed_);
+             });
+    });
   }
 
   void blame_missing_throw() {
@@ -301,9 +323,9 @@ class Descent {
   }
 
   // The user's fields on an observer's path, and those that its getters read.
-  [[nodiscard]] std::set<const Field*> observed_fields() const {
+  [[nodiscard]] std::set<const Field*> observed_fields(std::size_t observer) const {
     std::set<const Field*> fields;
-    for (const Path::Access& access : binding_.observers[found_.observer].path.accesses) {
+    for (const Path::Access& access : binding_.observers[observer].path.accesses) {
       fields.insert(access.field);
       for (const Method* body :
            access.getter == nullptr ? std::vector<const Method*>{} : code_.bodies_of(*access.getter)) {
@@ -335,18 +357,22 @@ class Descent {
   }
 
   void blame_value() {
-    const bool is_result = found_.form == Disagreement::Form::result || binding_.observers.empty();
-    const std::set<const Field*> fields = is_result ? std::set<const Field*>{} : observed_fields();
+    // A wrong result often only tells of a wrong variable.
+    const bool is_result = !found_.observer;
+    const std::size_t observer = found_.observer.value_or(0);
+    const std::set<const Field*> fields = is_result ? std::set<const Field*>{} : observed_fields(observer);
     const Aim writes = [&](const Method& method, std::size_t at) {
       return is_result ? is_return(method.instructions[at].op) && &method == site_at(start_).method
                        : changes(method, at, fields);
     };
-    const auto write = last_in_action([&](std::size_t i) {
+    auto write = last_in_action([&](std::size_t i) {
       return site_at(i).form == Site::Form::statement && writes(*site_at(i).method, site_at(i).instruction);
     });
+    while (is_result && write && supplier_of(*write)) write = supplier_of(*write);
     auto turn = first_departure();
     if (!turn && !weave_.has_threads) turn = wrong_turn(writes, write.has_value() || of_rule_.empty());
-    const std::string name = is_result ? "the result" : binding_.observers[found_.observer].name;
+    if (!turn && write && of_rule_.empty() && !of_action_.empty()) turn = stuck_branch();
+    const std::string name = is_result ? "the result" : binding_.observers[observer].name;
     if (turn) {
       accuse_branch(*turn);
       if (write && !is_result && point_at(*write).first->place(point_at(*write).second) != remarks_.front().place)

@@ -272,9 +272,8 @@ class TestWriter {
     } else {
       line(fmt::format("{}; // {}", call, java_text(move.name())));
     }
-    if (ended.form != Event::Form::fails || found_.form != Disagreement::Form::value || binding_.observers.empty())
-      return;
-    const Observer& observer = binding_.observers[found_.observer];
+    if (ended.form != Event::Form::fails || found_.form != Disagreement::Form::value || !found_.observer) return;
+    const Observer& observer = binding_.observers[*found_.observer];
     const Integer wanted = comparison_.monitor.specification().read(move.next, observer.variable, observer.element);
     line(fmt::format("Object actual = {};", observed(observer.path)));
     line(

@@ -91,6 +91,16 @@ std::vector<engine::Fact> JoinedModel::facts_that_differ(StateView state, StateV
   return facts;
 }
 
+void JoinedModel::for_each_step(StateView state, const std::function<void(const Step&)>& visit) const {
+  code_->for_each_step(state, [&](const Step& step) {
+    if (!step.choices.empty()) {
+      const std::scoped_lock lock(mutex_);
+      sources_.try_emplace(step.choices.front().value, state.begin(), state.end());
+    }
+    visit(step);
+  });
+}
+
 Events JoinedModel::events_of(const Step& step, StateView source) const {
   return Monitor::events_of([&] { java_.retake(source, step); });
 }
@@ -131,7 +141,11 @@ void JoinedModel::tell(const Event& event, engine::StepDescription& description)
 }
 
 engine::StepDescription JoinedModel::describe_step(const Step& step, StateView source) const {
-  const engine::StepDescription in_code = code_->describe_step(step, source);
+  engine::StepDescription in_code = code_->describe_step(step, source);
+  if (source.empty() && !step.choices.empty()) {
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = sources_.find(step.choices.front().value); known != sources_.end()) source = known->second;
+  }
   if (source.empty()) return in_code;
   engine::StepDescription description{.actor = in_code.actor, .place = in_code.place};
   Events events = events_of(step, source);
@@ -154,7 +168,7 @@ engine::StepDescription JoinedModel::describe_step(const Step& step, StateView s
   if (comparison_.weave.has_threads)
     description.inputs.insert(description.inputs.end(), in_code.inputs.begin(), in_code.inputs.end());
   if (description.event.empty())
-    description.event = comparison_.weave.has_threads || step.fault ? in_code.event : "(goes on)";
+    description.event = comparison_.weave.has_threads || step.fault ? in_code.event : "(no action)";
   if (!step.fault) {
     const std::scoped_lock lock(mutex_);
     told_.insert_or_assign(step.target, Told{{source.begin(), source.end()}, std::move(events)});

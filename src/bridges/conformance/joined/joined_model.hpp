@@ -51,9 +51,7 @@ class JoinedModel final : public engine::Model {
   [[nodiscard]] std::uint32_t deadlock_signature(engine::StateView state) const override {
     return code_->deadlock_signature(state);
   }
-  void for_each_step(engine::StateView state, const std::function<void(const engine::Step&)>& visit) const override {
-    code_->for_each_step(state, visit);
-  }
+  void for_each_step(engine::StateView state, const std::function<void(const engine::Step&)>& visit) const override;
   [[nodiscard]] std::optional<engine::Step> step_like(engine::StateView state,
                                                       const engine::Step& step) const override {
     return code_->step_like(state, step);
@@ -107,6 +105,7 @@ class JoinedModel final : public engine::Model {
   mutable std::mutex mutex_;
   mutable std::map<engine::State, Told> told_;
   mutable engine::State last_;
+  mutable std::map<std::int64_t, engine::State> sources_;  // of steps, by the one choice that the JVM numbers each with
 };
 
 }  // namespace hanrei::conformance

@@ -97,6 +97,7 @@ Disagreement Judge::disagreement(const Situation& situation, const Pending& call
     move.next = before;
   } else if (replying == all.end()) {
     const bool must_throw = move.reply != nullptr && !move.reply->thrown.empty();
+    if (situation.calls.size() == 1) found.observer = first_difference(move.next, completion);
     found.form = must_throw || completion.throws ? Disagreement::Form::exception : Disagreement::Form::result;
     const std::string done = completion.throws                ? "throws " + completion.result.text
                              : action.method->result() == "V" ? "returns"
@@ -109,16 +110,16 @@ Disagreement Judge::disagreement(const Situation& situation, const Pending& call
   } else {
     if (own != explanation.settled.end()) move.next = explanation.state;
     found.form = Disagreement::Form::value;
-    found.observer = first_difference(move.next, completion).value_or(0);
+    found.observer = first_difference(move.next, completion);
     found.message = fmt::format("different: on {}, the code does not follow {}", deed, move.name());
-    if (!binding_.observers.empty()) {
-      const Observer& observer = binding_.observers[found.observer];
+    if (found.observer) {
+      const Observer& observer = binding_.observers[*found.observer];
       const Integer wanted = specification_.read(move.next, observer.variable, observer.element);
       found.message =
           fmt::format("different: on {}, {} {} {} = {}, but {} is {}", deed, move.name(),
                       wanted == specification_.read(before, observer.variable, observer.element) ? "leaves" : "gives",
                       observer.name, binding_.design().variables[observer.variable].domain->show(wanted),
-                      observer.cell.text, completion.observed[found.observer].show());
+                      observer.cell.text, completion.observed[*found.observer].show());
     }
   }
   if (situation.calls.size() > 1 || !explanation.settled.empty() || situation.explanations.size() > 1)

@@ -48,7 +48,7 @@ struct Disagreement {
   Form form = Form::extra;
   std::uint32_t action = 0;
   Move move;
-  std::size_t observer = 0;
+  std::optional<std::size_t> observer;  // the first that differs
   Completion completion;
 
   friend bool operator<(const Disagreement& a, const Disagreement& b) { return a.message < b.message; }

@@ -7,6 +7,7 @@
 #include "bridges/conformance/code/flow.hpp"
 #include "bridges/conformance/code/relevance.hpp"
 #include "bridges/conformance/weaving/glue.hpp"
+#include "bridges/conformance/weaving/idioms.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::conformance {
@@ -93,12 +94,10 @@ class MethodWeaver {
 
  private:
   std::string replaced(std::string_view reason) && {
-    if (!method_.is_static()) out_.load("L", 0);
-    const std::vector<std::string_view> types = method_.parameters();
-    for (std::size_t i = 0; i < types.size(); ++i) out_.load(types[i], method_.slot_of(i));
+    load_arguments(out_, method_);
     glue_.call_stub(out_, {&method_, reason, method_.place()}, method_.result(), declared_element(method_));
     out_.leave(method_.result());
-    return std::move(out_).finish(method_.slot_of(types.size()));
+    return std::move(out_).finish(method_.slot_of(method_.parameters().size()));
   }
 
   [[nodiscard]] CodeWriter::Label label_at(std::int32_t pc) const { return labels_[method_.index_of(pc)]; }
@@ -152,17 +151,24 @@ class MethodWeaver {
       const bool is_chained = name.name == "append";
       out_.drop(java::parameter_slots(name.descriptor) + (is_chained ? 0 : 1));
       if (!is_chained) out_.zero(java::result_of(name.descriptor));
+    } else if (op >= Op::getstatic && method_.operand_of(i).descriptor.size() > 1) {
+      // A text is emptied, but null stays null: reading it may throw.
+      const auto store = out_.label();
+      out_.op(Op::dup);
+      out_.jump(Op::ifnull, store);
+      out_.op(Op::pop);
+      out_.string("");
+      out_.bind(store);
+      copy(i);
     } else {
       const std::string_view type =
           op >= Op::getstatic ? method_.operand_of(i).descriptor : std::string_view("IJFD").substr(op - Op::istore, 1);
       out_.drop(java::slots_of(java::kind_of(type)));
-      if (op == Op::putfield || op == Op::putstatic) {
-        // A text must still be there to be printed. Any other write could only race.
-        if (type.size() == 1) return out_.drop(op == Op::putfield ? 1 : 0);
-        out_.string("");
-      } else {
-        out_.zero(type);
+      if (op >= Op::getstatic) {
+        out_.drop(op == Op::putfield ? 1 : 0);
+        return;
       }
+      out_.zero(type);
       copy(i);
     }
   }
