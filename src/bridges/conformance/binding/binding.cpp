@@ -159,6 +159,13 @@ class Binder {
     if (!action.method->owner->is_own() && action.method->owner->file && code_.bodies_of(*action.method).empty())
       throw InputError(cell.place, action.method->title() + " is not in the code that was given",
                        "bind a method of your own, or add its class to --code");
+    add_slots(action);
+    std::vector<tables::Parameter>& parameters = signatures_[action.name];
+    for (const Slot& slot : action.slots) parameters.push_back({slot.name, domain_of(slot.type)});
+    binding_.actions.push_back(std::move(action));
+  }
+
+  void add_slots(Action& action) const {
     const std::vector<std::string_view> types = action.method->parameters();
     const std::vector<const Method*> bodies = code_.bodies_of(*action.method);
     for (std::size_t i = 0; i < types.size(); ++i) {
@@ -177,9 +184,6 @@ class Binder {
         }
       }
     }
-    std::vector<tables::Parameter>& parameters = signatures_[action.name];
-    for (const Slot& slot : action.slots) parameters.push_back({slot.name, domain_of(slot.type)});
-    binding_.actions.push_back(std::move(action));
   }
 
   void refuse_queues() const {
@@ -381,8 +385,9 @@ class Binder {
     std::set<Integer> points;
     if (domain && domain->stored.size() <= most_values && (sort != Sort::text || !domain->find(tables::other_value)))
       return values_in(*domain, slot.type, {});
-    for (const Expr& expression : slot.input ? read : std::span<const Expr>())
-      add_boundaries(expression, *slot.input, points);
+    if (const auto input = slot.input) {
+      for (const Expr& expression : read) add_boundaries(expression, *input, points);
+    }
     std::vector<std::string> texts;
     if (sort == Sort::number) {
       if (points.empty()) points = slot.input ? std::set<Integer>{0, 1, 2} : std::set<Integer>{1};

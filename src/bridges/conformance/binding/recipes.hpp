@@ -49,7 +49,7 @@ class Maker {
   Maker(const Binding& binding, const Outside& outside) : binding_(binding), code_(*binding.code), outside_(outside) {}
 
   // The one object of a class that the driver's calls and constructors share.
-  Recipe share(const Class& type, int depth = 0);
+  Recipe share(const Class& wanted, int depth = 0);
   // Of an action. What the driver shares is passed as it is.
   Recipe argument(std::string_view type);
   // The small domain of a replaced method. `element` is the type in an Optional or a collection, if it is known.
@@ -63,7 +63,7 @@ class Maker {
   Recipe make(std::string_view type, const std::string& name, bool shares, int depth);
   Recipe make_object(const Class& type, bool shares, int depth);
   Recipe called(const Method& method, bool shares, int depth);
-  Recipe known_call(const MemberName& name, std::vector<Recipe> parts = {}) const;
+  [[nodiscard]] Recipe known_call(const MemberName& name, std::vector<Recipe> parts = {}) const;
   [[nodiscard]] Recipe simple(std::string_view type, const std::string& name) const;
   [[nodiscard]] std::optional<Recipe> collection(const Class& type, const Recipe* element) const;
   [[nodiscard]] const Class* implementation_of(const Class& type) const;

@@ -77,6 +77,17 @@ struct Effects {
   std::map<const Method*, std::set<const Method*>> callers;
 };
 
+double fitness(const std::string& action, const Method* method, const Effects& effects) {
+  const double score = likeness(action, *method);
+  // Of a chain of like names, the outermost is the action.
+  const auto callers = effects.callers.find(method);
+  const bool is_inner =
+      callers != effects.callers.end() &&
+      std::ranges::any_of(callers->second, [&](const Method* caller) { return likeness(action, *caller) >= score; });
+  const double simplicity = 0.01 / static_cast<double>(1 + method->parameters().size());
+  return score == 0 ? 0 : score + (is_inner ? 0 : 0.3) + (effects.changing.contains(method) ? 0.2 : 0) + simplicity;
+}
+
 engine::Exhibit::Row row_for(const std::string& action, const Method& method, const std::string& remark) {
   const bool is_overloaded = std::ranges::count(method.owner->methods, method.member.name,
                                                 [](const Method& other) { return other.member.name; }) > 1;
@@ -105,17 +116,8 @@ engine::Exhibit suggest_actions(const tables::Document& document, const CodeBase
   }
   for (const Text& event : tables::action_names(document)) {
     if (std::ranges::any_of(draft.rows, [&](const auto& row) { return row.cells.front() == event.text; })) continue;
-    const auto best = std::ranges::max_element(open, {}, [&](const Method* method) {
-      const double score = likeness(event.text, *method);
-      // Of a chain of like names, the outermost is the action.
-      const auto callers = effects.callers.find(method);
-      const bool is_inner =
-          callers != effects.callers.end() && std::ranges::any_of(callers->second, [&](const Method* caller) {
-            return likeness(event.text, *caller) >= score;
-          });
-      const double simplicity = 0.01 / static_cast<double>(1 + method->parameters().size());
-      return score == 0 ? 0 : score + (is_inner ? 0 : 0.3) + (effects.changing.contains(method) ? 0.2 : 0) + simplicity;
-    });
+    const auto best =
+        std::ranges::max_element(open, {}, [&](const Method* method) { return fitness(event.text, method, effects); });
     if (best == open.end() || likeness(event.text, **best) == 0) {
       draft.rows.push_back({{event.text, "", "", "no method has a name like it"}, event.place, engine::Tone::doubtful});
       continue;

@@ -14,6 +14,10 @@ namespace {
 
 bool names_nothing(const std::string& name) { return is_one_of(lower_ascii(name), {"null", "none", "なし"}); }
 
+int magnitude_bits(std::string_view primitive) {
+  return primitive == "B" ? 7 : primitive == "S" ? 15 : primitive == "I" ? 31 : 62;
+}
+
 }  // namespace
 
 std::string JavaValue::show() const {
@@ -127,8 +131,7 @@ std::optional<JavaValue> Vocabulary::value_of(const std::string& name, std::stri
   if ((sort == Sort::truth || sort == Sort::any) && is_one_of(lower_ascii(written), {"true", "false"}))
     return JavaValue{Form::truth, lower_ascii(written) == "true" ? 1 : 0};
   if (sort == Sort::number || sort == Sort::any) {
-    const std::string_view primitive = unboxed(type);
-    const int bits = primitive == "B" ? 7 : primitive == "S" ? 15 : primitive == "I" ? 31 : 62;
+    const int bits = magnitude_bits(unboxed(type));
     if (const auto number = parse_integer(written);
         number && *number >= -(Integer{1} << bits) && *number < Integer{1} << bits)
       return JavaValue{Form::number, *number};
@@ -142,8 +145,7 @@ std::optional<JavaValue> Vocabulary::value_of(const std::string& name, std::stri
 
 std::string Vocabulary::misfit(const Domain& domain, std::string_view type) const {
   const Sort sort = sort_of(type);
-  const std::string mismatch =
-      fmt::format("its type is {}, which cannot hold {}", java::source_name(type), domain.show());
+  std::string mismatch = fmt::format("its type is {}, which cannot hold {}", java::source_name(type), domain.show());
   if (sort == Sort::any) return {};
   if (domain.kind != Domain::Kind::names)
     return sort == (domain.kind == Domain::Kind::boolean ? Sort::truth : Sort::number) ? "" : mismatch;

@@ -37,7 +37,7 @@ class Vocabulary {
   [[nodiscard]] bool means(const std::string& name, const JavaValue& value) const;
   [[nodiscard]] std::optional<Integer> stored(const Domain& domain, const JavaValue& value) const;
   // The value of that type that is written so, if there is one.
-  [[nodiscard]] std::optional<JavaValue> value_of(const std::string& written, std::string_view type) const;
+  [[nodiscard]] std::optional<JavaValue> value_of(const std::string& name, std::string_view type) const;
   // Why the type cannot hold the domain's values. Empty if it can.
   [[nodiscard]] std::string misfit(const Domain& domain, std::string_view type) const;
 

@@ -67,7 +67,7 @@ class CodeWriter {
   void load(std::string_view type, unsigned slot);
   void leave(std::string_view type);
   void drop(unsigned slots);
-  void jump(Op op, Label target);
+  void jump(Op code, Label target);
   void select(std::span<const std::pair<std::int32_t, Label>> cases, Label otherwise);
   // Runs one of `count` bodies, by the int on the stack, and goes on after them all.
   void one_of(std::size_t count, const std::function<void(std::size_t)>& body);
@@ -77,8 +77,8 @@ class CodeWriter {
   void string(std::string_view text);
   // Zero, false or null.
   void zero(std::string_view type);
-  void type(Op op, std::string_view name);
-  void member(Op op, const MemberName& name);
+  void type(Op code, std::string_view name);
+  void member(Op code, const MemberName& name);
   void call(const Method& method);
   // An instruction of the original class. Its jumps go to `label_of(pc)`.
   void copy(const Method& method, const Instruction& instruction, const std::function<Label(std::int32_t)>& label_of);
@@ -96,7 +96,7 @@ class CodeWriter {
     std::uint16_t type;
   };
 
-  void indexed(Op op, std::uint16_t index);
+  void indexed(Op code, std::uint16_t index);
   void offset(std::size_t from, std::size_t width, Label target);
 
   ClassWriter& owner_;

@@ -95,7 +95,7 @@ class CodeBase {
   // The user's code that a call of it may run.
   [[nodiscard]] std::vector<const Method*> bodies_of(const Method& called) const;
   // The method that an invokedynamic makes a lambda of, if it does.
-  [[nodiscard]] const Method* lambda_in(const Method& method, std::size_t instruction) const;
+  [[nodiscard]] const Method* lambda_in(const Method& user, std::size_t instruction) const;
   // Whether some class or lambda of the user's is one.
   [[nodiscard]] bool has_instances(const Class& type) const { return instantiable_.contains(&type); }
 
@@ -103,7 +103,7 @@ class CodeBase {
   Class* load(std::string_view name) const;
   void mention_classes(const Class& user);
   void mention(std::string_view name, bool is_interface, bool is_thrown);
-  void survey(const Method& method);
+  void survey(const Method& user);
 
   std::shared_ptr<const java::Program> program_;
   mutable std::recursive_mutex mutex_;

@@ -5,7 +5,7 @@
 namespace hanrei::conformance {
 
 // The instructions that may follow, exceptions aside. Of a conditional, the next one comes first.
-std::vector<std::size_t> successors_of(const Method& method, std::size_t instruction);
+std::vector<std::size_t> successors_of(const Method& method, std::size_t index);
 
 inline bool is_branch(const Instruction& instruction) {
   return instruction.is_conditional() || instruction.op == Op::lookupswitch;

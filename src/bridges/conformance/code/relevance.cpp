@@ -39,6 +39,12 @@ bool only_prints(const Method& called) {
   return called.owner->name == "java/io/PrintStream" && called.member.name.starts_with("print");
 }
 
+bool may_ask_for_text(const Method& called) {
+  const bool formats = called.owner->origin == java::Origin::library ||
+                       contains_any(called.owner->name, {"Format", "Writer", "java/lang/String"});
+  return formats && contains(called.member.descriptor, "Ljava/lang/Object;") && called.member.name != "equals";
+}
+
 // Something that may be relevant.
 struct Concern {
   enum class Form : std::uint8_t {
@@ -298,10 +304,7 @@ class Slicer {
       if (holder->form != Aspect::value && !called.is_constructor()) writes_.push_back({method_, i, *holder});
     } else {
       needs({}, i);
-      if (called.owner->origin == java::Origin::library ||
-          contains_any(called.owner->name, {"Format", "Writer", "java/lang/String"})) {
-        if (contains(descriptor, "Ljava/lang/Object;") && called.member.name != "equals") imply({}, {Aspect::texts});
-      }
+      if (may_ask_for_text(called)) imply({}, {Aspect::texts});
     }
   }
 

@@ -103,6 +103,13 @@ std::vector<std::size_t> other_edges(const Weave& weave, std::size_t edge) {
   return others;
 }
 
+Aim call_of(const Binding& binding, std::size_t action) {
+  return [&binding, action](const Method& method, std::size_t at) {
+    const Method* called = is_call(method.instructions[at].op) ? binding.code->method(method.operand_of(at)) : nullptr;
+    return called != nullptr && binding.action_of(*called) == action;
+  };
+}
+
 class Descent {
  public:
   Descent(const Comparison& comparison, engine::ModelSource& models, const Story& story)
@@ -202,7 +209,8 @@ class Descent {
     if (!call) return;
     // The nearest condition, in the methods that the call is made through, whose other way would not have come to it.
     for (auto frame = call; frame && remarks_.empty(); frame = path_[*frame].caller) {
-      for (std::size_t i = *frame; i-- > since_ && i != path_[*frame].caller;) {
+      for (std::size_t i = *frame; i-- > since_;) {
+        if (i == path_[*frame].caller) break;
         if (!is_edge(i) || site_at(i).method != site_at(*frame).method) continue;
         if (op_at(i) == Op::lookupswitch) break;
         const Point aimed = point_at(*frame);
@@ -414,10 +422,7 @@ Remark blame_absence(const JoinedModel& model, engine::StateView state, std::siz
   std::vector<std::size_t> edges;
   std::set<Point> passed;
   std::optional<Point> call;
-  const auto calls_it = [&](const Method& method, std::size_t at) {
-    const Method* called = is_call(method.instructions[at].op) ? binding.code->method(method.operand_of(at)) : nullptr;
-    return called != nullptr && binding.action_of(*called) == number;
-  };
+  const Aim calls_it = call_of(binding, number);
   const auto note = [&](std::span<const Event> events) {
     for (const Event& event : events) {
       if (event.form == Event::Form::completes && event.move.next != staying) return;

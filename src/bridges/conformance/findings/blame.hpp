@@ -10,6 +10,6 @@ namespace hanrei::conformance {
 std::vector<engine::Remark> blame(const Comparison& comparison, engine::ModelSource& models, const Story& story);
 
 // The branch that keeps the code from calling the action, for as long as the specification stays as it is in `state`.
-engine::Remark blame_absence(const JoinedModel& model, engine::StateView state, std::size_t action);
+engine::Remark blame_absence(const JoinedModel& model, engine::StateView state, std::size_t number);
 
 }  // namespace hanrei::conformance

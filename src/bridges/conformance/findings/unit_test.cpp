@@ -10,7 +10,7 @@
 
 namespace hanrei::conformance {
 
-EmbeddedFiles java_helpers();
+EmbeddedFiles java_helpers();  // NOLINT(misc-use-internal-linkage): the build writes it
 
 namespace {
 

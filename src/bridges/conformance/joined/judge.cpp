@@ -9,6 +9,22 @@
 
 namespace hanrei::conformance {
 
+namespace {
+
+std::string wrong_reply(const std::string& deed, const Action& action, const Move& move, const Completion& completion) {
+  const bool must_throw = move.reply != nullptr && !move.reply->thrown.empty();
+  const std::string done = completion.throws                ? "throws " + completion.result.text
+                           : action.method->result() == "V" ? "returns"
+                                                            : "returns " + completion.result.show();
+  return fmt::format("different: on {}, {} {}, but the code {}", deed, move.name(),
+                     must_throw              ? "throws " + move.reply->thrown
+                     : move.reply != nullptr ? "returns " + move.shown_result()
+                                             : "throws nothing",
+                     done);
+}
+
+}  // namespace
+
 bool Judge::replies_as(const Move& move, const Completion& completion) const {
   const bool must_throw = move.reply != nullptr && !move.reply->thrown.empty();
   if (must_throw != completion.throws) return false;
@@ -99,14 +115,7 @@ Disagreement Judge::disagreement(const Situation& situation, const Pending& call
     const bool must_throw = move.reply != nullptr && !move.reply->thrown.empty();
     if (situation.calls.size() == 1) found.observer = first_difference(move.next, completion);
     found.form = must_throw || completion.throws ? Disagreement::Form::exception : Disagreement::Form::result;
-    const std::string done = completion.throws                ? "throws " + completion.result.text
-                             : action.method->result() == "V" ? "returns"
-                                                              : "returns " + completion.result.show();
-    found.message = fmt::format("different: on {}, {} {}, but the code {}", deed, move.name(),
-                                must_throw              ? "throws " + move.reply->thrown
-                                : move.reply != nullptr ? "returns " + move.shown_result()
-                                                        : "throws nothing",
-                                done);
+    found.message = wrong_reply(deed, action, move, completion);
   } else {
     if (own != explanation.settled.end()) move.next = explanation.state;
     found.form = Disagreement::Form::value;

@@ -357,9 +357,14 @@ HostReply Monitor::call(int op, std::int64_t number, const std::string* text, st
 
 Events Monitor::events_of(const std::function<void()>& work) {
   Events events;
-  const std::unique_ptr<Scratch, void (*)(Scratch*)> listening(&scratch(), [](Scratch* own) { own->events = nullptr; });
-  listening->events = &events;
-  work();
+  scratch().events = &events;
+  try {
+    work();
+  } catch (...) {
+    scratch().events = nullptr;
+    throw;
+  }
+  scratch().events = nullptr;
   return events;
 }
 

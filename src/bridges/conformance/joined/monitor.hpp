@@ -75,7 +75,7 @@ class Monitor final : public java::Host {
  private:
   class Exchange;
 
-  void add_trials(std::uint32_t action);
+  void add_trials(std::uint32_t number);
   [[nodiscard]] const std::vector<std::uint32_t>& allowed_trials(std::uint32_t word) const;
   static void refuse_in_observer(const Method& replaced);
   void mark(std::size_t site) const;

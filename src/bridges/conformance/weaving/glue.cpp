@@ -9,6 +9,25 @@
 
 namespace hanrei::conformance {
 
+namespace {
+
+void take_access(CodeWriter& out, const Path::Access& access) {
+  if (access.field != nullptr) {
+    out.member(access.field->is_static() ? Op::getstatic : Op::getfield, access.field->reference());
+  } else if (access.getter != nullptr) {
+    for (std::size_t i = 0; i < access.arguments.size(); ++i)
+      push_value(out, access.arguments[i], access.getter->parameters()[i]);
+    out.call(*access.getter);
+  } else if (access.index) {
+    out.number(*access.index);
+    out.op(Op::iaload + std::string_view("IJFDLBCS").find(access.type == "Z" ? 'B' : java::kind_of(access.type)));
+  } else {
+    out.op(Op::arraylength);
+  }
+}
+
+}  // namespace
+
 Glue::Glue(const Binding& binding, Maker& maker, Weave& weave)
     : binding_(binding), code_(*binding.code), maker_(maker), weave_(weave), writer_(glue_name, "java/lang/Object") {
   for (std::size_t i = 0; i < binding.watched.size(); ++i) writer_.add_field(fmt::format("watched{}", i), any_object);
@@ -134,18 +153,7 @@ void Glue::define_observer(std::size_t number) {
           if (member != nullptr) out.type(Op::checkcast, member->owner->name);
           if (is_static) out.op(Op::pop);
         }
-        if (access.field != nullptr) {
-          out.member(is_static ? Op::getstatic : Op::getfield, access.field->reference());
-        } else if (access.getter != nullptr) {
-          for (std::size_t i = 0; i < access.arguments.size(); ++i)
-            push_value(out, access.arguments[i], access.getter->parameters()[i]);
-          out.call(*access.getter);
-        } else if (access.index) {
-          out.number(*access.index);
-          out.op(Op::iaload + std::string_view("IJFDLBCS").find(access.type == "Z" ? 'B' : java::kind_of(access.type)));
-        } else {
-          out.op(Op::arraylength);
-        }
+        take_access(out, access);
       }
       send_top(out, path.type());
     };

@@ -15,7 +15,7 @@ class Glue {
 
   static void pass_site(CodeWriter& out, std::size_t site);
   // The arguments are in their slots.
-  void enter(CodeWriter& out, std::size_t action, const Class& receiver) const;
+  void enter(CodeWriter& out, std::size_t number, const Class& receiver) const;
   // The result, or the exception, stays on the stack.
   static void leave(CodeWriter& out, std::string_view type, bool throws);
   // The object in slot zero is now the one to observe, if it is of a class that is observed.
@@ -36,7 +36,7 @@ class Glue {
   void define_stub(std::size_t number);
   std::string stand_in(const Class& type, const std::string& name);
   std::string driver();
-  void drive(CodeWriter& out, std::size_t action);
+  void drive(CodeWriter& out, std::size_t number);
   void watch(CodeWriter& out, const Class& type, unsigned slot) const;
 
   const Binding& binding_;

@@ -30,6 +30,16 @@ DomainRef read_values(const std::string& values, const Place& place, const Scope
   return numbers_domain(std::move(numbers));
 }
 
+std::vector<std::string> compared_texts(const std::vector<Token>& tokens) {
+  std::vector<std::string> texts;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const bool is_compared = i > 0 && (tokens[i - 1].is("==") || tokens[i - 1].is("!=") || tokens[i - 1].is("="));
+    if (tokens[i].kind == Token::Kind::quoted || (is_compared && tokens[i].kind == Token::Kind::word))
+      texts.push_back(tokens[i].text);
+  }
+  return texts;
+}
+
 // Every text that a parameter could be compared with or assigned to.
 DomainRef text_domain(const Document& document, const Design& design, const Symbols& symbols) {
   std::vector<std::string> names;
@@ -37,12 +47,7 @@ DomainRef text_domain(const Document& document, const Design& design, const Symb
     if (symbols.find(name) == nullptr && std::ranges::count(names, name) == 0) names.push_back(name);
   };
   const auto add_words = [&](const std::string& text) {
-    const std::vector<Token> tokens = symbols.lexer().tokens(text);
-    for (std::size_t i = 0; i < tokens.size(); ++i) {
-      const bool is_compared = i > 0 && (tokens[i - 1].is("==") || tokens[i - 1].is("!=") || tokens[i - 1].is("="));
-      if (tokens[i].kind == Token::Kind::quoted || (is_compared && tokens[i].kind == Token::Kind::word))
-        add(tokens[i].text);
-    }
+    std::ranges::for_each(compared_texts(symbols.lexer().tokens(text)), add);
   };
   for (const Variable& variable : design.variables) std::ranges::for_each(variable.domain->names, add);
   for (const Input& input : design.inputs) std::ranges::for_each(input.domain->names, add);

@@ -204,6 +204,17 @@ std::optional<RuleFrame> frame_by_headings(const RuleView& view) {
   return std::nullopt;
 }
 
+void assign_bands_by_marks(RuleFrame& frame, int first_answers) {
+  const RuleView& view = frame.view;
+  frame.bands.resize(view.lines());
+  Band band = Band::condition;
+  for (int next = frame.first_line; next < view.lines(); ++next) {
+    const MarkCount marks = count_marks(view, next, frame.first_rule, frame.end_rule);
+    if (next > first_answers && marks.has_only_marks() && marks.answers == 0) band = Band::action;
+    if (!marks.is_blank() && !is_annotation(view.text(next, 0))) frame.bands[next] = band;
+  }
+}
+
 // With no headings, Y and N mark the conditions, and the actions begin at the first line of ticks.
 std::optional<RuleFrame> frame_by_marks(const RuleView& view) {
   for (int line = 0; line < view.lines(); ++line) {
@@ -220,13 +231,7 @@ std::optional<RuleFrame> frame_by_marks(const RuleView& view) {
     find_end_of_rules(frame);
     if (!count_marks(view, line, at, frame.end_rule).has_only_marks()) continue;
     if (frame.header && count_marks(view, *frame.header, at, frame.end_rule).answers > 0) return std::nullopt;
-    frame.bands.resize(view.lines());
-    Band band = Band::condition;
-    for (int next = frame.first_line; next < view.lines(); ++next) {
-      const MarkCount marks = count_marks(view, next, at, frame.end_rule);
-      if (next > line && marks.has_only_marks() && marks.answers == 0) band = Band::action;
-      if (!marks.is_blank() && !is_annotation(view.text(next, 0))) frame.bands[next] = band;
-    }
+    assign_bands_by_marks(frame, line);
     return frame;
   }
   return std::nullopt;
@@ -372,6 +377,13 @@ void refuse_second_table(const RuleFrame& frame) {
   }
 }
 
+bool holds_rule(const RuleFrame& frame, int at) {
+  for (int line = 0; line < frame.view.lines(); ++line) {
+    if (frame.bands[line] != Band::none && !frame.view.text(line, at).empty()) return true;
+  }
+  return frame.header && is_otherwise(frame.view.text(*frame.header, at));
+}
+
 RuleTable table_in(const RuleFrame& frame, const LayoutContext& context) {
   const RuleView& view = frame.view;
   refuse_second_table(frame);
@@ -379,10 +391,7 @@ RuleTable table_in(const RuleFrame& frame, const LayoutContext& context) {
                   takes_first_hit(frame)};
   std::vector<int> columns;
   for (int at = frame.first_rule; at < frame.end_rule; ++at) {
-    bool is_filled = frame.header && is_otherwise(view.text(*frame.header, at));
-    for (int line = 0; line < view.lines() && !is_filled; ++line)
-      is_filled = frame.bands[line] != Band::none && !view.text(line, at).empty();
-    if (!is_filled) continue;
+    if (!holds_rule(frame, at)) continue;
     columns.push_back(at);
     const int top = frame.header.value_or(frame.first_line);
     const bool is_named = frame.header && !view.adds_nothing(top, at) &&

@@ -34,6 +34,18 @@ bool says_never(const std::string& text) {
                    {"never", "impossible", "forbidden", "infeasible", "禁止", "不可", "ありえない", "あり得ない"});
 }
 
+std::vector<Text> split_statements(const std::string& text, const Place& place) {
+  std::vector<Text> statements;
+  for (const std::string& action : split_actions(text)) {
+    std::string_view rest = action;
+    const std::string_view verb = remove_prefix(rest, {"return ", "Returns ", "Return "})    ? "returns "
+                                  : remove_prefix(rest, {"throw new ", "throw ", "Throws "}) ? "throws "
+                                                                                             : "";
+    statements.push_back({std::string(verb) + std::string(rest), place});
+  }
+  return statements;
+}
+
 // What the rules of one table do.
 class Consequences {
  public:
@@ -198,15 +210,7 @@ class RuleBuilder {
       }
     }
     if (says_never(text)) return {{"×", result.place}};
-    std::vector<Text> statements;
-    for (const std::string& action : split_actions(text)) {
-      std::string_view rest = action;
-      const std::string_view verb = remove_prefix(rest, {"return ", "Returns ", "Return "})    ? "returns "
-                                    : remove_prefix(rest, {"throw new ", "throw ", "Throws "}) ? "throws "
-                                                                                               : "";
-      statements.push_back({std::string(verb) + std::string(rest), result.place});
-    }
-    return statements;
+    return split_statements(text, result.place);
   }
 
   void refuse_near_variable(const Text& stub) const {

@@ -178,6 +178,7 @@ Expr Subjects::holds(const Text& name, const ValueTest& test) const {
 
 std::vector<Text> Subjects::described() const {
   std::vector<Text> texts;
+  texts.reserve(subjects_.size());
   for (const Subject& subject : subjects_) {
     texts.push_back({fmt::format("{} ({})", quoted_text(subject.name.text),
                                  subject.names.empty() ? subject.domain->show() : listed(subject.names)),

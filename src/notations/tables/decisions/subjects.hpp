@@ -18,14 +18,14 @@ class Subjects {
   [[nodiscard]] bool is_known(const std::string& name) const;
 
   // If it is open, the subject may have other values than those that are named.
-  void note(const Text& subject, const ValueTest& test, bool is_open);
+  void note(const Text& name, const ValueTest& test, bool is_open);
   // The unknown words of an expression are numbers.
   void note_words(const Text& expression, bool adds_new);
   // `positional` gives their values in order, if there are as many.
   void declare(std::span<const Parameter> positional, Event& event, Design& design);
 
   // After declare().
-  [[nodiscard]] Expr holds(const Text& subject, const ValueTest& test) const;
+  [[nodiscard]] Expr holds(const Text& name, const ValueTest& test) const;
   // "age (17, 18, 19)" for each.
   [[nodiscard]] std::vector<Text> described() const;
 

@@ -28,7 +28,7 @@ struct Question {
   ValueTest test;
 };
 
-std::optional<Question> read_question(std::string_view text);
+std::optional<Question> read_question(std::string_view written);
 
 // "1,000.50" is 100050 with two places.
 struct Decimal {
