@@ -16,7 +16,7 @@ endif()
 # Designated initialisers leave members out on purpose. g++ 12 reports faults inside std::string that are not there.
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-array-bounds>")
 # Relocating LLVM's tables in a position-independent program would slow every start.
-add_link_options(-no-pie -Wl,--gc-sections)
+add_link_options($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie> -Wl,--gc-sections)
 find_program(MOLD mold)
 if(MOLD)
   add_link_options(-fuse-ld=mold)
@@ -28,7 +28,7 @@ include(cmake/Layers.cmake)
 include(cmake/Page.cmake)
 
 hanrei_layer(support LIBRARIES ICU::uc PkgConfig::zip)
-hanrei_layer(engine USES support LIBRARIES Threads::Threads)
+hanrei_layer(engine USES support LIBRARIES Threads::Threads zstd)
 hanrei_layer(guarded USES engine LIBRARIES llvm_jit)
 hanrei_layer(notations/tables USES guarded LIBRARIES PkgConfig::cmark pugixml::pugixml ${CSV_LIBRARY})
 hanrei_layer(notations/promela USES guarded)
@@ -53,6 +53,17 @@ target_compile_definitions(hanrei_cli PRIVATE HANREI_VERSION="${PROJECT_VERSION}
 add_executable(hanrei src/cli/main.cpp)
 target_link_libraries(hanrei PRIVATE hanrei_cli)
 set_target_properties(hanrei PROPERTIES UNITY_BUILD OFF)
+
+# MPI is a module that only ranks load, so that the program builds without it and starts no slower with it.
+pkg_check_modules(mpi QUIET IMPORTED_TARGET ompi-c)
+if(mpi_FOUND)
+  add_library(hanrei-mpi MODULE src/mpi/mpi_transport.cpp)
+  set_target_properties(hanrei-mpi PROPERTIES PREFIX "" UNITY_BUILD OFF)
+  target_compile_definitions(hanrei-mpi PRIVATE OMPI_SKIP_MPICXX)
+  target_include_directories(hanrei-mpi PRIVATE "${PROJECT_BINARY_DIR}/layers/engine")
+  target_link_libraries(hanrei-mpi PRIVATE PkgConfig::mpi)
+  add_dependencies(hanrei hanrei-mpi)
+endif()
 
 option(HANREI_TESTS "Build the tests" OFF)
 if(HANREI_TESTS)

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "cli/commands.hpp"
+#include "cli/ranks.hpp"
 
 namespace {
 
@@ -25,6 +25,13 @@ int main(int argc, char** argv) {
   catch_once(SIGTERM);
   std::ios::sync_with_stdio(false);
   const std::vector<std::string> arguments(argv + 1, argv + argc);
+  std::unique_ptr<hanrei::engine::Cluster> cluster;
+  try {
+    cluster = hanrei::cli::join_ranks();
+  } catch (const hanrei::InputError& error) {
+    hanrei::report::write_diagnostics(error.faults(), {}, std::cerr);
+    return static_cast<int>(hanrei::engine::Verdict::error);
+  }
   const hanrei::cli::Console console{
       std::cin,
       std::cout,
@@ -32,6 +39,8 @@ int main(int argc, char** argv) {
       isatty(STDIN_FILENO) != 0,
       isatty(STDOUT_FILENO) != 0,
       isatty(STDERR_FILENO) != 0,
-      std::getenv("NO_COLOR") == nullptr};  // NOLINT(concurrency-mt-unsafe): there is one thread
+      // To a rank, mpirun looks like a terminal even when it writes to a file.
+      !cluster && std::getenv("NO_COLOR") == nullptr,  // NOLINT(concurrency-mt-unsafe): nothing sets a variable
+      cluster.get()};
   return hanrei::cli::run(arguments, console, &interrupted);
 }

@@ -16,6 +16,7 @@ namespace hanrei::cli {
 namespace {
 
 constexpr unsigned most_threads = 1024;
+constexpr Seconds usual_hunt{60};
 
 std::uint64_t parse_size(const std::string& text) {
   double amount = 0;
@@ -264,6 +265,13 @@ void declare_commands(CLI::App& app, Options& options) {
   add_expression_option(check, options, "Of VDM: evaluate it under every schedule and loose choice");
   add_narrowing_options(check, options);
   add_verdict_options(check, options);
+  check.add_option("--checkpoint", options.checkpoint, "Save the search here as it goes, and go on from what is here")
+      ->type_name("FOLDER");
+  check
+      .add_flag_callback(
+          "--hunt", [&] { options.search.hunt = usual_hunt; },
+          "Look for a fault without storing the states, for a minute or --time-limit; it never says 'holds'")
+      ->excludes("--checkpoint");
 
   add_reader(Command::lint, "lint", "Read a design and report static findings, without a search");
 
@@ -380,6 +388,9 @@ std::variant<Options, Help> parse(std::span<const std::string> arguments, bool d
   if (chosen.empty()) throw InputError({}, "no command was given", "try 'hanrei check design.xlsx', or --help");
   options.request.only_evaluates = options.command == Command::prompt && options.request.expression;
   options.output_may_be_folder |= options.command == Command::strengthen || options.command == Command::translate;
+  // The rest of the time is for shortening what it finds.
+  if (options.search.hunt) options.search.hunt = 0.9 * options.limits.time.value_or(usual_hunt / 0.9);
+  options.has_thread_count = options.search.threads != 0;
   if (options.search.threads == 0) options.search.threads = std::min(usable_cores(), most_threads);
   return options;
 }

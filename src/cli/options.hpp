@@ -49,6 +49,7 @@ struct Options {
   std::string trace;
   std::string checkpoint;
   bool output_may_be_folder = false;
+  bool has_thread_count = false;
   bool json = false;
   bool verbose = false;
 };

@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/notations.hpp"
+#include "cli/ranks.hpp"
 #include "report/json.hpp"
 #include "report/terminal.hpp"
 #include "support/unicode.hpp"
@@ -103,13 +104,23 @@ int run(std::span<const std::string> arguments, const Console& console, const st
   std::variant<Options, Help> parsed = Options{.json = std::ranges::count(arguments, "--json") > 0};
   engine::Result result;
   const bool is_understood = succeeds(result, [&] { parsed = parse_options(arguments); });
+  engine::Cluster* const cluster = console.cluster;
+  const bool speaks = cluster == nullptr || cluster->leads();
   if (const auto* help = std::get_if<Help>(&parsed)) {
-    console.out << help->text;
+    if (cluster != nullptr) part_from_ranks(*cluster, result);
+    if (speaks) console.out << help->text;
     return 0;
   }
   auto& options = std::get<Options>(parsed);
   options.limits.interrupted = interrupted;
-  if (is_understood) carry_out(options, console, result);
+  if (is_understood && cluster != nullptr) fit_to_rank(options, *cluster);
+  if (is_understood && cluster != nullptr && !ranks_share_search(options))
+    result.diagnostics.push_back(
+        {Severity::warning, {}, "ranks share only 'check' without --hunt, so the first does this alone", "not-shared"});
+  if (is_understood && (speaks || ranks_share_search(options))) carry_out(options, console, result);
+  if (cluster != nullptr) part_from_ranks(*cluster, result);
+  // mpirun gives the status of the first rank that has one.
+  if (!speaks) return 0;
   print(result, options, console);
   if (console.out.flush()) return static_cast<int>(result.verdict());
   console.errors << "error: cannot write to standard output\n";

@@ -43,10 +43,12 @@ void Packing::place(std::uint32_t node, std::size_t first_word, std::size_t end_
 
 Packer::Packer(Packing& packing) : packing_(packing), nodes_(packing.nodes_ ? &*packing.nodes_ : nullptr) {}
 
+std::size_t Packer::batch_size() const { return 1 + (words_per_batch / packing_.words_); }
+
 StateView Packer::unpack(Keys keys) {
   const std::size_t words = packing_.words_;
   const std::size_t size = packing_.tree_size_;
-  keys = keys.first(std::min(keys.size(), 1 + (words_per_batch / words)));
+  keys = keys.first(std::min(keys.size(), batch_size()));
   if (nodes_ == nullptr) return keys;
   grow_to(sources_, keys.size() * words);
   grow_to(source_trees_, keys.size() * size);

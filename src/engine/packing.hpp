@@ -35,6 +35,7 @@ class Packer {
  public:
   explicit Packer(Packing& packing);
 
+  [[nodiscard]] std::size_t batch_size() const;
   // As many of the keys as suit one batch.
   StateView unpack(Keys keys);
   // The targets of steps whose sources were the last unpacked, from `first_source` on.

@@ -2,13 +2,11 @@
 
 #include <array>
 #include <numeric>
-#include <random>
 #include <unordered_map>
 
 namespace hanrei::engine {
 namespace {
 
-enum class Order : std::uint8_t { first, last, random, by_label };
 constexpr std::array orders{Order::first, Order::last, Order::random, Order::by_label};
 
 // The states that a search has met, each with the one that it was met from.
@@ -77,19 +75,6 @@ struct Dive {
   Tree tree;
   std::optional<Cause> cause;  // shown by the last state of the tree
 };
-
-// The most promising step comes last.
-void arrange(std::vector<std::size_t>& numbers, const Successors& steps, Order order, std::mt19937_64& random,
-             Word salt) {
-  numbers.resize(steps.size());
-  std::iota(numbers.begin(), numbers.end(), 0);
-  if (order == Order::first) std::ranges::reverse(numbers);
-  if (order == Order::random) std::ranges::shuffle(numbers, random);
-  if (order == Order::by_label)
-    std::ranges::sort(numbers, {}, [&](std::size_t step) {
-      return std::pair(scramble(salt + static_cast<Word>(steps.label(step))), step);
-    });
-}
 
 Dive dive(Lookout& lookout, const StateSpace& space, Order order, std::size_t effort) {
   std::mt19937_64 random(effort);
@@ -164,6 +149,28 @@ Finding finding_along(std::vector<Key> path, const Cause& cause, Lookout& lookou
 }
 
 }  // namespace
+
+void arrange(std::vector<std::size_t>& numbers, const Successors& steps, Order order, std::mt19937_64& random,
+             Word salt) {
+  numbers.resize(steps.size());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  if (order == Order::first) std::ranges::reverse(numbers);
+  if (order == Order::random) std::ranges::shuffle(numbers, random);
+  if (order == Order::by_label)
+    std::ranges::sort(numbers, {}, [&](std::size_t step) {
+      return std::pair(scramble(salt + static_cast<Word>(steps.label(step))), step);
+    });
+}
+
+Finding shortened_finding(Workshop& workshop, const Agenda& agenda, StateView path, const Cause& cause,
+                          std::size_t effort) {
+  Lookout lookout(workshop, 0, agenda);
+  const std::size_t words = lookout.expander.words;
+  std::vector<Key> keys;
+  for (; !path.empty(); path = path.subspan(words)) keys.push_back(lookout.expander.packer.pack(path.first(words)));
+  effort += 4 * keys.size();
+  return finding_along(std::move(keys), cause, lookout, effort);
+}
 
 std::optional<Finding> scout(Workshop& workshop, const Agenda& agenda, const GraphQuestion* question,
                              std::size_t effort) {

@@ -1,9 +1,12 @@
 #include "engine/search.hpp"
 
 #include <algorithm>
+#include <random>
 #include <set>
 
 #include "engine/breadth_first.hpp"
+#include "engine/large/hunt.hpp"
+#include "engine/large/shared_findings.hpp"
 #include "engine/scout.hpp"
 #include "engine/way_back.hpp"
 
@@ -17,6 +20,8 @@ constexpr std::uint64_t states_before_scouting = std::uint64_t{1} << 18U;
 constexpr std::uint64_t states_per_scouted_state = 512;
 constexpr std::uint64_t least_scouting_effort = 2048;
 constexpr std::uint64_t states_before_asking = 1024;
+constexpr std::uint64_t least_states_to_explain = 5000;
+constexpr std::size_t sample_size = 1000;
 
 class Search {
  public:
@@ -28,24 +33,21 @@ class Search {
         compilation_(space, options.compile, budget),
         workshop_(space, options.threads, budget),
         agenda_(goals, options.keep_going),
-        walk_(std::make_unique<BreadthFirst>(
-            workshop_, agenda_, budget,
-            BreadthFirst::Options{question != nullptr, question != nullptr, [this] { return supervise(); }})) {}
+        courier_(options.moves_states() ? courier_for(space) : nullptr),
+        cluster_(courier_ && question == nullptr ? options.cluster : nullptr) {}
 
   SearchOutcome run() {
+    start();
     within_limits([&] { explore(); });
-    collect_sightings();
-    for (const SearchWorker& worker : walk_->workers()) {
-      outcome_.runs_were_cut |= worker.examiner.runs_were_cut;
-      const auto marks = worker.expander.explorer->marks();
-      outcome_.marks.resize(marks.size());
-      std::ranges::transform(marks, outcome_.marks, outcome_.marks.begin(), std::bit_or<std::uint8_t>{});
-    }
+    if (cluster_ == nullptr) collect_sightings();
+    if (journal_ && journal_->is_worth_keeping()) journal_->commit(walk_->traces());
+    within_limits([&] { collect_traces(); });
+    if (outcome_.limit && outcome_.limit != Limit::interrupt) take_sample();
     outcome_.statistics = walk_->statistics();
     outcome_.statistics.compiled = compilation_.compiled();
     walk_->drop_table();
     candidates_ = {};
-    if (outcome_.limit == Limit::memory) within_limits([&] { send_scout(); });
+    if (outcome_.limit == Limit::memory && cluster_ == nullptr) within_limits([&] { send_scout(); });
     const auto needs_room = [](const Finding& obstacle) { return is_outgrowth(obstacle.cause.fault); };
     if (outcome_.limit || std::ranges::none_of(outcome_.obstacles, needs_room))
       within_limits([&] { trace_findings(); });
@@ -62,6 +64,54 @@ class Search {
     } catch (const std::bad_alloc&) {
       outcome_.limit = Limit::memory;
     }
+    if (!outcome_.limit) return;
+    if (options_.checkpoint != nullptr) options_.checkpoint->stop();
+    if (options_.cluster != nullptr) options_.cluster->fail({outcome_.limit});
+  }
+
+  void start() {
+    const Word fingerprint = courier_ ? fingerprint_of(workshop_.space, agenda_.goals) : 0;
+    if (cluster_ != nullptr) cluster_->agree(fingerprint, "model", budget_);
+    if (const auto path =
+            courier_ && options_.checkpoint != nullptr ? options_.checkpoint->next_journal() : std::nullopt)
+      journal_ = std::make_unique<Journal>(*path, fingerprint, workshop_);
+    if (journal_ && cluster_ != nullptr)
+      journal_->keep_only(std::ranges::min(cluster_->gather({journal_->levels()}, budget_))[0]);
+    const bool asks = question_ != nullptr;
+    walk_ = std::make_unique<BreadthFirst>(
+        workshop_, agenda_, budget_,
+        BreadthFirst::Options{asks, asks, [this] { return supervise(); }, cluster_, journal_.get()});
+  }
+
+  void collect_traces() {
+    // Until the other ranks have told theirs, a run may have been cut unseen.
+    const bool complete = std::exchange(outcome_.complete, false);
+    Journal::Traces traces = walk_->traces();
+    outcome_.marks = traces.marks;
+    for (const auto& other :
+         cluster_ == nullptr ? std::vector<std::vector<Word>>() : cluster_->gather(traces.words(), budget_))
+      traces.add(Journal::Traces::from(other));
+    outcome_.runs_were_cut = traces.runs_were_cut;
+    outcome_.marks = std::move(traces.marks);
+    outcome_.complete = complete;
+  }
+
+  void take_sample() {
+    const Levels& levels = walk_->levels();
+    if (states() < least_states_to_explain) return;
+    // One level of a long and thin search says little.
+    std::vector<Keys> runs;
+    std::size_t size = 0;
+    for (std::size_t depth = levels.size(); depth-- > 0 && size < sample_size;) {
+      if (depth + 1 < levels.size() && !walk_->has_kept(depth)) continue;
+      for (const Keys run : levels[depth]) size += runs.emplace_back(run).size();
+    }
+    std::mt19937_64 random(size);
+    for (const Keys run : runs) {
+      for (std::size_t share = (run.size() * sample_size + random() % size) / size; share > 0; --share)
+        outcome_.sample.push_back(workshop_.expanders.front().state_of(run[random() % run.size()]));
+    }
+    std::ranges::shuffle(outcome_.sample, random);
   }
 
   [[nodiscard]] std::uint64_t states() const { return outcome_.statistics.states; }
@@ -73,6 +123,8 @@ class Search {
     while (walk_->open_level()) {
       outcome_.statistics = walk_->statistics();
       if (is_done()) return;
+      if (journal_ && journal_->has_more())
+        options_.checkpoint->restored_states = std::max(options_.checkpoint->restored_states, states());
       walk_->expand_level();
       collect_sightings();
       if (is_question_open() && question_->can_be_asked_early() && states() >= next_asking) {
@@ -110,10 +162,33 @@ class Search {
     return compilation_.running();
   }
 
+  // Those of all ranks.
+  std::vector<std::pair<Cause, State>> sightings() {
+    const Sightings own = walk_->take_sightings();
+    if (cluster_ == nullptr) return {own.all().begin(), own.all().end()};
+    std::vector<State> states;
+    for (const auto& [cause, state] : own.all()) states.push_back(state);
+    const auto parcels = cluster_->gather(written(*courier_, states), budget_);
+    return examine_again(workshop_.space, agenda_, merged_states(*courier_, parcels, workshop_.space.state_words()),
+                         budget_);
+  }
+
+  // Each rank takes the path that the first has found, and sees for itself what is at its end.
+  std::optional<Finding> scout_for_all(std::size_t effort) {
+    const auto own = cluster_->leads() ? scout(workshop_, agenda_, nullptr, effort) : std::nullopt;
+    const auto parcels = cluster_->gather(written(*courier_, own ? own->path : std::vector<State>()), budget_);
+    std::vector<State> path = states_in(*courier_, parcels.front(), workshop_.space.state_words());
+    if (path.empty()) return std::nullopt;
+    for (const auto& [cause, state] : examine_again(workshop_.space, agenda_, {&path.back(), 1}, budget_)) {
+      if (cause.form == Cause::Form::beyond_model ||
+          (cause.form != Cause::Form::satisfied && !agenda_.goals[cause.goal].is_probe))
+        return Finding{cause, std::move(path), {}, false};
+    }
+    return std::nullopt;
+  }
+
   void collect_sightings() {
-    Sightings sightings;
-    for (SearchWorker& worker : walk_->workers()) sightings.absorb(worker.examiner.sightings);
-    for (const auto& [cause, state] : sightings.all()) {
+    for (const auto& [cause, state] : sightings()) {
       if (cause.form == Cause::Form::beyond_model) {
         outcome_.obstacles.push_back({cause, {state}});
       } else if (agenda_.asks_for(cause) && causes_.insert(cause).second) {
@@ -149,8 +224,9 @@ class Search {
   void send_scout() {
     if (violated_ || scouted_ || !outcome_.obstacles.empty()) return;
     scouted_at_ = states();
-    auto finding =
-        scout(workshop_, agenda_, question_, std::max(least_scouting_effort, states() / states_per_scouted_state));
+    const std::size_t ranks = cluster_ == nullptr ? 1 : cluster_->size();
+    const std::size_t effort = std::max(least_scouting_effort, states() / states_per_scouted_state / ranks);
+    auto finding = cluster_ == nullptr ? scout(workshop_, agenda_, question_, effort) : scout_for_all(effort);
     if (finding && finding->cause.form == Cause::Form::beyond_model) {
       outcome_.obstacles.push_back({finding->cause, {finding->path.back()}});
     } else {
@@ -167,11 +243,13 @@ class Search {
     const Agenda nothing({}, false);
     if (deepest > 0 && !walk_->has_kept(deepest - 1)) {
       walk_.reset();
-      walk_ = std::make_unique<BreadthFirst>(workshop_, nothing, unhurried, BreadthFirst::Options{true});
+      if (journal_) journal_->rewind();
+      walk_ = std::make_unique<BreadthFirst>(workshop_, nothing, unhurried,
+                                             BreadthFirst::Options{true, false, {}, cluster_, journal_.get()});
       while (walk_->open_level() && walk_->levels().size() < deepest) walk_->expand_level();
       walk_->drop_table();
     }
-    auto paths = find_paths(workshop_, walk_->levels(), destinations_);
+    auto paths = find_paths(workshop_, walk_->levels(), destinations_, cluster_);
     walk_.reset();
     for (std::size_t i = 0; i < untraced_.size(); ++i)
       outcome_.findings.emplace_back(std::move(untraced_[i])).path = std::move(paths[i]);
@@ -185,6 +263,9 @@ class Search {
   Compilation compilation_;
   Workshop workshop_;
   Agenda agenda_;
+  std::unique_ptr<Courier> courier_;  // if states are to leave the process, and can
+  Cluster* cluster_;                  // null if each rank searches alone
+  std::unique_ptr<Journal> journal_;
   std::unique_ptr<BreadthFirst> walk_;
   Candidates candidates_;
   std::set<Cause> causes_;
@@ -200,7 +281,16 @@ class Search {
 
 SearchOutcome search(const StateSpace& space, std::span<const Goal> goals, const GraphQuestion* question,
                      const SearchOptions& options, const Budget& budget) {
-  return Search(space, goals, question, options, budget).run();
+  if (options.hunt) return hunt(space, goals, question, options, budget);
+  try {
+    return Search(space, goals, question, options, budget).run();
+  } catch (const LimitReached& reached) {
+    if (options.cluster != nullptr) options.cluster->fail({reached.limit()});
+    throw;
+  } catch (const std::exception& error) {
+    if (options.cluster != nullptr) options.cluster->fail({{}, error.what()});
+    throw;
+  }
 }
 
 }  // namespace hanrei::engine

@@ -26,9 +26,13 @@ void SearchWorker::expand(bool ample) {
     expander.explorer->expand(unexpanded_, steps);
   }
   examiner.examine_steps(unexpanded_, steps);
-  unstored_ = expander.packer.pack(steps, expanded_);
-  for (const std::uint32_t source : steps.doubtful())
-    doubts.push_back({batch_[expanded_ + source], unstored_[steps.begin_of(source)]});
+  if (router) {
+    unstored_ = router->route(expander, unexpanded_, expanded_);
+  } else {
+    unstored_ = expander.packer.pack(steps, expanded_);
+    for (const std::uint32_t source : steps.doubtful())
+      doubts.push_back({batch_[expanded_ + source], unstored_[steps.begin_of(source)]});
+  }
   transitions += steps.size();
   reduced_states += steps.reduced();
   expanded_ += steps.sources();

@@ -2,6 +2,7 @@
 
 #include "engine/doubts.hpp"
 #include "engine/examiner.hpp"
+#include "engine/large/router.hpp"
 #include "engine/state_store.hpp"
 #include "engine/workshop.hpp"
 
@@ -13,6 +14,8 @@ struct alignas(64) SearchWorker {
 
   // Starts on a share of the level.
   void take(Keys share) { packed_ = share; }
+  // Starts on states that are only to be stored.
+  void take_to_store(Keys keys) { unstored_ = keys; }
   // Does one batch of the share. False if the table must grow first; the work can be taken up again afterwards.
   bool advance(bool ample);
   [[nodiscard]] bool busy() const { return !packed_.empty() || !unexpanded_.empty() || !unstored_.empty(); }
@@ -20,6 +23,7 @@ struct alignas(64) SearchWorker {
   Expander& expander;
   Examiner examiner;
   StateStore::Inserter inserter;
+  std::unique_ptr<Router> router;  // if ranks share the search
   std::vector<Doubt> doubts;
   std::uint64_t transitions = 0;
   std::uint64_t reduced_states = 0;

@@ -80,7 +80,9 @@ void add_finding(const Model& model, const Goal& goal, const Finding& finding, b
 }
 
 void conclude(const Goal& goal, const SearchOutcome& outcome, Check& check) {
-  if (outcome.limit) {
+  if (!outcome.coverage.empty()) {
+    check.reason = outcome.coverage;
+  } else if (outcome.limit) {
     check.reason = describe(*outcome.limit);
   } else if (!outcome.complete) {
     check.reason = "the search stopped at a violation; --keep-going finishes it";

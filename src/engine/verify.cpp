@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include "engine/examiner.hpp"
+#include "engine/large/checkpoint.hpp"
+#include "engine/large/cluster.hpp"
+#include "engine/large/size_advice.hpp"
 #include "engine/refinement/refinement.hpp"
 #include "engine/replay.hpp"
 #include "engine/temporal/lasso.hpp"
@@ -39,8 +42,8 @@ bool is_about_one_state(const Formula& formula) { return formula->form == Formul
 
 class Verification {
  public:
-  Verification(ModelSource& models, std::span<const Goal> goals, const SearchOptions& options, const Budget& budget)
-      : models_(models), goals_(goals), options_(options), budget_(budget) {
+  Verification(ModelSource& models, std::span<const Goal> goals, SearchOptions options, const Budget& budget)
+      : models_(models), goals_(goals), options_(std::move(options)), budget_(budget) {
     for (const Goal& goal : goals) result_.checks.push_back({goal.name, goal.statement, goal.place});
   }
 
@@ -56,8 +59,10 @@ class Verification {
         groups.push_back({i});
       }
     }
+    std::erase(groups, std::vector<std::size_t>());
+    if (options_.hunt) *options_.hunt /= std::max<double>(1, groups.size());
     for (const auto& group : groups) {
-      if (group.empty()) continue;
+      if (!takes_part_in(goals_[group.front()])) continue;
       if (goals_[group.front()].form == Form::compound) {
         answer_parts(goals_[group.front()], result_.checks[group.front()]);
       } else {
@@ -71,6 +76,20 @@ class Verification {
   }
 
  private:
+  // Ranks share the searches for single states and for refinement, which come first. The rest are left to the first.
+  bool takes_part_in(const Goal& goal) {
+    const bool is_shared = goal.form == Form::safety || goal.form == Form::always || goal.form == Form::reachable ||
+                           goal.form == Form::refinement;
+    if (is_shared || options_.cluster == nullptr) return true;
+    if (!options_.cluster->leads()) return false;
+    options_.cluster = nullptr;
+    result_.diagnostics.push_back(
+        {Severity::warning, goal.place,
+         "ranks cannot share a search for cycles, so the first one checks the temporal properties alone",
+         "not-shared"});
+    return true;
+  }
+
   // Parts about single states come first, since they cost less and their counterexamples say more.
   void answer_parts(const Goal& goal, Check& check) {
     check.verdict = Verdict::holds;
@@ -80,6 +99,7 @@ class Verification {
                            [&](const Goal& part) { return (part.form == Form::always) == about_states; });
       Result found = Verification(models_, parts, options_, budget_).run();
       add_figures(found.statistics.value_or(Statistics{}), found.limit);
+      if (result_.exhibits.empty()) result_.exhibits = std::move(found.exhibits);
       std::ranges::copy_if(found.diagnostics, std::back_inserter(result_.diagnostics),
                            [](const Diagnostic& note) { return is_one_of(note.code, {"vacuous", "unfinished"}); });
       for (Check& part : found.checks) {
@@ -106,13 +126,15 @@ class Verification {
   void answer_within_limits(const std::vector<std::size_t>& group) {
     try {
       budget_.check();
-      if (const auto& claim = goals_[group.front()].processes) {
-        check_claim(*claim, options_, budget_, result_.checks[group.front()], statistics_, result_);
+      if (const Goal& goal = goals_[group.front()]; goal.form == Form::refinement) {
+        check_claim(*goal.processes, options_, budget_, result_.checks[group.front()], statistics_, result_);
       } else {
         answer(group);
       }
     } catch (const LimitReached& reached) {
       result_.limit = reached.limit();
+      if (options_.checkpoint != nullptr) options_.checkpoint->stop();
+      if (options_.cluster != nullptr) options_.cluster->fail({result_.limit});
       give_up(group, reached.what());
     }
   }
@@ -218,12 +240,17 @@ class Verification {
     for (auto* findings : {&outcome.findings, &outcome.obstacles}) {
       for (Finding& finding : *findings) finding = product.project(finding);
     }
+    for (State& state : outcome.sample) state = product.model_state(state);
     return outcome;
   }
 
   void record(const Inquiry& inquiry, const Attempt& done) {
     const auto& [model, outcome] = done;
     add_figures(outcome.statistics, outcome.limit);
+    explain_size(*model, outcome.sample, result_);
+    if (options_.moves_states() && !courier_for(*model) &&
+        std::ranges::count(result_.diagnostics, "not-portable", &Diagnostic::code) == 0)
+      result_.diagnostics.push_back(not_portable("the states of this model"));
     for (const Finding& finding : outcome.findings) {
       if (finding.cause.goal >= inquiry.numbers.size()) continue;
       const std::size_t number = inquiry.numbers[finding.cause.goal];
@@ -245,14 +272,18 @@ class Verification {
       give_up(inquiry.numbers, message);
       return;
     }
+    // A search along an automaton leaves out states, so its marks tell only of what it could not follow.
+    Diagnostics marked =
+        model->describe_marks(outcome.marks, outcome.complete && !outcome.runs_were_cut && !inquiry.demands.cycles);
+    if (inquiry.demands.cycles) std::erase_if(marked, [](const Diagnostic& note) { return note.code != "unfinished"; });
+    const auto gap = std::ranges::find(marked, "unfinished", &Diagnostic::code);
+    if (gap != marked.end() && outcome.complete) give_up(inquiry.numbers, gap->message);
     for (const std::size_t number : inquiry.numbers) {
       Check& check = result_.checks[number];
-      if (check.verdict == Verdict::inconclusive) conclude(goals_[number], outcome, check);
-      if (check.verdict == Verdict::holds) look_for_vacuity(inquiry, outcome, number);
+      if (check.verdict == Verdict::inconclusive && check.reason.empty()) conclude(goals_[number], outcome, check);
+      if (check.verdict == Verdict::holds && outcome.coverage.empty()) look_for_vacuity(inquiry, outcome, number);
     }
-    if (inquiry.demands.cycles) return;
-    std::ranges::move(model->describe_marks(outcome.marks, outcome.complete && !outcome.runs_were_cut),
-                      std::back_inserter(result_.diagnostics));
+    std::ranges::move(marked, std::back_inserter(result_.diagnostics));
   }
 
   void look_for_vacuity(const Inquiry& inquiry, const SearchOutcome& outcome, std::size_t number) {
@@ -280,7 +311,7 @@ class Verification {
 
   ModelSource& models_;
   std::span<const Goal> goals_;
-  const SearchOptions& options_;
+  SearchOptions options_;
   const Budget& budget_;
   Statistics statistics_;
   Result result_;

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <unordered_map>
 
+#include "engine/large/shared_findings.hpp"
 #include "engine/state_hash.hpp"
 
 namespace hanrei::engine {
@@ -33,11 +34,8 @@ class Wanted {
       least.assign(source.begin(), source.end());
   }
 
-  [[nodiscard]] const State& predecessor_of(const State& state) const {
-    const State& predecessor = predecessors_.at(state);
-    if (predecessor.empty()) throw std::logic_error("a stored state has no predecessor");
-    return predecessor;
-  }
+  // Empty if there is none here.
+  [[nodiscard]] const State& predecessor_of(const State& state) const { return predecessors_.at(state); }
 
  private:
   static constexpr unsigned filter_bits = 12;
@@ -66,7 +64,7 @@ void scan(Expander& expander, Keys keys, Wanted& wanted) {
 }  // namespace
 
 std::vector<std::vector<State>> find_paths(Workshop& workshop, const Levels& levels,
-                                           std::span<const Destination> destinations) {
+                                           std::span<const Destination> destinations, Cluster* cluster) {
   std::vector<std::vector<State>> paths;
   std::size_t deepest = 0;
   for (const Destination& destination : destinations) {
@@ -85,8 +83,15 @@ std::vector<std::vector<State>> find_paths(Workshop& workshop, const Levels& lev
     workshop.pool.for_each(together, shares.size(), [&](unsigned worker, std::size_t share) {
       scan(workshop.expanders[worker], shares[share], wanted);
     });
+    std::vector<State> predecessors(paths.size());
     for (std::size_t i = 0; i < paths.size(); ++i) {
-      if (destinations[i].depth >= depth) paths[i].push_back(wanted.predecessor_of(paths[i].back()));
+      if (destinations[i].depth >= depth) predecessors[i] = wanted.predecessor_of(paths[i].back());
+    }
+    if (cluster != nullptr) choose_least(*cluster, workshop.space, predecessors, Budget());
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+      if (destinations[i].depth < depth) continue;
+      if (predecessors[i].empty()) throw std::logic_error("a stored state has no predecessor");
+      paths[i].push_back(std::move(predecessors[i]));
     }
   }
   for (std::vector<State>& path : paths) std::ranges::reverse(path);

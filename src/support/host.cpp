@@ -89,6 +89,12 @@ unsigned usable_cores(const fs::path& root) {
   return std::max(1U, static_cast<unsigned>(cores));
 }
 
+std::filesystem::path installed_file(const std::filesystem::path& name) {
+  std::error_code absent;
+  const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", absent).parent_path();
+  return std::filesystem::exists(folder / name, absent) ? folder / name : folder.parent_path() / "lib/hanrei" / name;
+}
+
 std::uint64_t resident_memory() { return status_bytes("VmRSS:"); }
 std::uint64_t peak_resident_memory() { return status_bytes("VmHWM:"); }
 

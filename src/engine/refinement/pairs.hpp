@@ -11,8 +11,8 @@ class Pairs final : public StateSpace {
   static constexpr FaultId refusal{1U << 30U};
   static constexpr FaultId forbidden_event{(1U << 30U) + 1};
   // These two end a search, as outgrowths do.
-  static constexpr FaultId troubled{~0U};
-  static constexpr FaultId needs_own_word{~0U - 1};
+  static constexpr FaultId troubled{(3U << 30U) - 1};
+  static constexpr FaultId needs_own_word{(3U << 30U) - 2};
 
   // The node takes the bits that the implementation leaves free, unless it `has_own_word`.
   Pairs(const Process& implementation, Specification* specification, bool has_own_word, bool may_stop);
@@ -20,6 +20,9 @@ class Pairs final : public StateSpace {
   [[nodiscard]] std::size_t state_bits() const override { return (64 * node_word_) + node_shift_ + node_bits_; }
   [[nodiscard]] std::vector<State> initial_states() const override;
   [[nodiscard]] std::unique_ptr<Explorer> explorer(Speed speed) const override;
+  [[nodiscard]] bool has_portable_words() const override {
+    return implementation_.model->has_portable_words() && (specification_ == nullptr || specification_->is_whole());
+  }
   [[nodiscard]] PredicateId at_rest() const override { return implementation_.model->at_rest(); }
   [[nodiscard]] std::optional<Seconds> compile_after() const override { return implementation_.model->compile_after(); }
   bool compile(const std::function<bool()>& cancelled) const override {

@@ -3,6 +3,8 @@
 #include <set>
 #include <stdexcept>
 
+#include "engine/large/shipping.hpp"
+#include "engine/large/size_advice.hpp"
 #include "engine/refinement/bisimulation.hpp"
 #include "engine/refinement/counterexample.hpp"
 #include "engine/refinement/divergence.hpp"
@@ -15,8 +17,10 @@ namespace {
 // Searches until both processes have room for all that it meets.
 class RefinementSearch {
  public:
-  RefinementSearch(const ProcessClaim& claim, const Refinement& refinement, SearchOptions options, const Budget& budget)
+  RefinementSearch(const ProcessClaim& claim, const Refinement& refinement, SearchOptions options, const Budget& budget,
+                   Result& result)
       : claim_(claim),
+        result_(result),
         refinement_(refinement),
         options_(std::move(options)),
         budget_(budget),
@@ -29,7 +33,8 @@ class RefinementSearch {
 
   // Throws LimitReached.
   std::optional<Violation> run() {
-    if (refinement_.form == Refinement::Form::deterministic && !claim_.only_run && is_plainly_deterministic())
+    if (refinement_.form == Refinement::Form::deterministic && !claim_.only_run && !options_.hunt &&
+        is_plainly_deterministic())
       return std::nullopt;
     while (!attempt()) {
     }
@@ -102,10 +107,36 @@ class RefinementSearch {
     }
     const DivergenceQuestion question(process.may_recur);
     const bool asks = refinement_.observation == Observation::failures_divergences && may_diverge(process);
+    if (asks && options_.cluster != nullptr)
+      warn_once(
+          {Severity::warning, {}, "ranks cannot share a search for divergence, so each makes all of it", "not-shared"});
     const Goal safety;
     SearchOutcome outcome = search(pairs, {&safety, 1}, asks ? &question : nullptr, options_, budget_);
     process.is_divergence_free |= asks && !specification_ && is_clean(outcome);
     return outcome;
+  }
+
+  void warn_once(Diagnostic warning) const {
+    if (std::ranges::count(result_.diagnostics, warning.code, &Diagnostic::code) == 0)
+      result_.diagnostics.push_back(std::move(warning));
+  }
+
+  // False if the specification must be made again first. One that is endless, or has a fault, stays in this process.
+  bool is_ready_to_travel() {
+    constexpr unsigned most_troubles = 8;
+    specification_->work_out_whole();
+    if (specification_->is_whole()) return true;
+    const auto troubles = std::exchange(specification_->troubles, {});
+    const bool can_be_overcome =
+        troubles.obstacle ? is_outgrowth(troubles.obstacle->fault) : troubles.needs_sets || troubles.needs_reduction;
+    if (can_be_overcome && ++troubles_in_advance_ <= most_troubles) {
+      overcome(troubles);
+      return false;
+    }
+    warn_once(not_portable("a specification whose normal form is endless or very large"));
+    options_.cluster = nullptr;
+    options_.checkpoint = nullptr;
+    return true;
   }
 
   // False if it must be made again.
@@ -117,6 +148,7 @@ class RefinementSearch {
       overcome(specification_->troubles);
       return false;
     }
+    if (specification_ && options_.moves_states() && !is_ready_to_travel()) return false;
     const Pairs pairs(*process, specification_.get(), has_own_word_,
                       refinement_.form != Refinement::Form::deadlock_free);
     const SearchOutcome outcome = search_pairs(pairs, *process);
@@ -126,7 +158,11 @@ class RefinementSearch {
           counterexample(refinement_, *process, specification_.get(), pairs, outcome.findings.front(), budget_);
       return true;
     }
+    std::vector<State> sample = outcome.sample;
+    for (State& state : sample) state = pairs.implementation_of(state);
+    explain_size(*process->model, sample, result_);
     if (outcome.limit) throw LimitReached(*outcome.limit);
+    if (outcome.obstacles.empty() && !outcome.coverage.empty()) throw Unanswerable{{}, outcome.coverage};
     if (outcome.obstacles.empty()) {
       if (!is_clean(outcome)) throw std::logic_error("a search for a refinement ended early");
       return true;
@@ -144,6 +180,7 @@ class RefinementSearch {
   }
 
   const ProcessClaim& claim_;
+  Result& result_;
   const Refinement& refinement_;
   SearchOptions options_;
   const Budget& budget_;
@@ -154,28 +191,22 @@ class RefinementSearch {
   bool has_own_word_ = false;
   bool may_reduce_ = true;
   bool reduces_ = false;
+  unsigned troubles_in_advance_ = 0;
   std::optional<Violation> violation_;
 };
 
-void add_figures(const Statistics& part, Statistics& total) {
-  total.states += part.states;
-  total.transitions += part.transitions;
-  total.depth = std::max(total.depth, part.depth);
-  total.compiled |= part.compiled;
-}
-
 std::optional<Violation> first_violation(const ProcessClaim& claim, const SearchOptions& options, const Budget& budget,
-                                         Statistics& statistics) {
+                                         Statistics& statistics, Result& result) {
   std::optional<Violation> violation;
   for (std::size_t i = 0; i < claim.parts.size() && !violation; ++i) {
-    RefinementSearch search(claim, claim.parts[i], options, budget);
+    RefinementSearch search(claim, claim.parts[i], options, budget, result);
     try {
       violation = search.run();
     } catch (...) {
-      add_figures(search.statistics, statistics);
+      statistics.add(search.statistics);
       throw;
     }
-    add_figures(search.statistics, statistics);
+    statistics.add(search.statistics);
   }
   return violation;
 }
@@ -191,7 +222,7 @@ void check_claim(const ProcessClaim& claim, const SearchOptions& options, const 
     if (std::ranges::none_of(result.diagnostics, is_same)) result.diagnostics.push_back(fault);
   };
   try {
-    std::optional<Violation> violation = first_violation(claim, options, budget, statistics);
+    std::optional<Violation> violation = first_violation(claim, options, budget, statistics, result);
     check.verdict = violation.has_value() == claim.is_negated ? Verdict::holds : Verdict::violated;
     if (claim.is_negated) {
       if (violation) check.witness = std::move(violation->trace);

@@ -10,14 +10,20 @@ Specification::Specification(std::unique_ptr<Transitions> transitions, Observati
       may_reduce_(may_reduce),
       start_(node_of(NormalGraph::first_kernel)) {
   // The first nodes get their numbers here, so that a counterexample among them does not depend on scheduling.
-  constexpr std::uint64_t work_in_advance = 4096;
   const Trouble at_start = troubles;
+  work_in_advance(4096, false);
+  troubles = at_start;
+}
+
+void Specification::work_out_whole() { is_whole_ = work_in_advance(std::uint64_t{1} << 24U, true); }
+
+bool Specification::work_in_advance(std::uint64_t most_work, bool stops_at_trouble) {
   for (std::uint32_t node = 0; node < graph_.size(); ++node) {
     for (const Arc arc : graph_[node].afters) {
-      if (graph_.work() < work_in_advance) node_of(arc.target);
+      if (graph_.work() >= most_work || (node_of(arc.target) == trouble && stops_at_trouble)) return false;
     }
   }
-  troubles = at_start;
+  return true;
 }
 
 std::uint32_t Specification::node_of(std::uint32_t kernel) {

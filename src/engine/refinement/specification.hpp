@@ -34,6 +34,9 @@ class Specification {
                 const Budget& budget);
 
   [[nodiscard]] std::uint32_t start() const { return start_; }
+  // Numbers all nodes in advance, so that every process has the same, unless they are too many or meet troubles.
+  void work_out_whole();
+  [[nodiscard]] bool is_whole() const { return is_whole_; }
   std::uint32_t after(std::uint32_t node, Event event);
   const NormalGraph::Summary& summary(std::uint32_t node);
   // Whether a stable state may offer only the events that `offers` accepts.
@@ -49,10 +52,13 @@ class Specification {
 
  private:
   std::uint32_t node_of(std::uint32_t kernel);
+  // False if it stopped at so much work, or at a trouble.
+  bool work_in_advance(std::uint64_t most_work, bool stops_at_trouble);
 
   NormalGraph graph_;
   Reading reading_;
   bool may_reduce_;
+  bool is_whole_ = false;
   std::uint32_t start_;
   std::mutex mutex_;
 };

@@ -18,6 +18,7 @@ class Twins final : public StateSpace {
   }
   [[nodiscard]] std::vector<State> initial_states() const override;
   [[nodiscard]] std::unique_ptr<Explorer> explorer(Speed speed) const override;
+  [[nodiscard]] bool has_portable_words() const override { return process_.model->has_portable_words(); }
   [[nodiscard]] PredicateId at_rest() const override { return {}; }
 
  private:

@@ -4,6 +4,8 @@
 
 #include "engine/state_hash.hpp"
 
+#include "engine/large/shipping.hpp"
+
 namespace hanrei::engine {
 
 void read_letters(Explorer& explorer, std::span<const PredicateId> atoms, StateView states, std::span<Letter> letters,
@@ -148,6 +150,8 @@ std::unique_ptr<Explorer> Product::explorer(Speed speed) const { return std::mak
 std::span<const std::uint64_t> Product::marks_of_steps(const Explorer& explorer) {
   return dynamic_cast<const Stepper&>(explorer).step_marks;
 }
+
+std::unique_ptr<Courier> Product::courier() const { return courier_with(model_, extension_); }
 
 Finding Product::project(const Finding& finding) const {
   Finding result{finding.cause, {}, {}, finding.is_shortest};

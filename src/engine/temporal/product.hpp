@@ -19,6 +19,8 @@ class Product final : public StateSpace {
   [[nodiscard]] std::size_t state_bits() const override { return extension_.state_bits(); }
   [[nodiscard]] std::vector<State> initial_states() const override;
   [[nodiscard]] std::unique_ptr<Explorer> explorer(Speed speed) const override;
+  [[nodiscard]] bool has_portable_words() const override { return model_.has_portable_words(); }
+  [[nodiscard]] std::unique_ptr<Courier> courier() const override;
   [[nodiscard]] PredicateId at_rest() const override { return model_.at_rest(); }
   [[nodiscard]] std::optional<Seconds> compile_after() const override { return model_.compile_after(); }
   bool compile(const std::function<bool()>& cancelled) const override { return model_.compile(cancelled); }
@@ -28,6 +30,7 @@ class Product final : public StateSpace {
   [[nodiscard]] bool may_recur(StateView state) const { return recurrent_[automaton_state(state)]; }
   // The automaton's marks on each of the steps that an explorer of this product gave last.
   [[nodiscard]] static std::span<const std::uint64_t> marks_of_steps(const Explorer& explorer);
+  [[nodiscard]] State model_state(StateView state) const { return extension_.stripped(state); }
   // The same finding in the model alone, without its stuttering.
   [[nodiscard]] Finding project(const Finding& finding) const;
 

@@ -36,6 +36,7 @@ class ReducedModel final : public GuardedModel {
     bool skips_states = false;
     std::map<std::uint32_t, Variable> joined_in;  // by process
     std::vector<bool> is_relevant;                // by variable
+    State base_start;
   };
 
   ReducedModel(std::shared_ptr<const GuardedModel> base, Program program, const Composition& composition, Traits traits,
@@ -85,8 +86,19 @@ class ReducedModel final : public GuardedModel {
   [[nodiscard]] std::span<const std::uint32_t> processes_of(Label label) const override {
     return base_->processes_of(label);
   }
-  // Its states mean nothing to people, but its labels and faults are those of the base.
-  [[nodiscard]] std::vector<engine::NamedValue> describe_state(StateView /*state*/) const override { return {}; }
+  // What it has dropped is shown as it was at the start.
+  [[nodiscard]] std::vector<engine::NamedValue> describe_state(StateView state) const override {
+    State whole = traits_.base_start;
+    for (const Variable& original : base_->program().variables) {
+      const Variable& variable = program().variables[original.id];
+      for (std::uint32_t i = 0;
+           traits_.is_relevant[original.id] && variable.length == original.length && i < variable.length; ++i) {
+        if (const Integer value = layout().read(state, variable, i); original.range.contains(value))
+          base_->layout().write(whole, original, i, value);
+      }
+    }
+    return base_->describe_state(whole);
+  }
   [[nodiscard]] std::string describe_deadlock(StateView /*state*/) const override { return {}; }
   [[nodiscard]] engine::StepDescription describe_step(const engine::Step& step, StateView /*source*/) const override {
     return base_->describe_step(step, {});
@@ -165,7 +177,7 @@ std::shared_ptr<const engine::Model> reduce(std::shared_ptr<const GuardedModel> 
   FusionPlan plan{.keeps_cycles = demands.cycles, .starts = starts_of(*base, initial)};
   if (reductions.of_interleaving && !demands.every_step && program.steps.empty())
     plan.independence = find_independence(program, survey, demands.fair, budget);
-  ReducedModel::Traits traits{any_independent(plan.independence), {}, is_relevant};
+  ReducedModel::Traits traits{any_independent(plan.independence), {}, is_relevant, initial.front()};
   if (demands.fair) record_joining_in(program, survey, plan, traits);
   if (!differs && !traits.skips_states && traits.joined_in.empty()) return base;
 

@@ -1,6 +1,7 @@
 #include "methods/narrowing/narrowed_model.hpp"
 
 #include "engine/deadlock.hpp"
+#include "engine/large/shipping.hpp"
 #include "engine/replay.hpp"
 
 namespace hanrei::methods {
@@ -78,9 +79,14 @@ class NarrowedModel::Filter final : public engine::Explorer {
     }
   }
 
-  [[nodiscard]] std::span<const std::uint8_t> marks() const override { return {}; }
+  [[nodiscard]] std::span<const std::uint8_t> marks() const override {
+    marks_.assign(1, *owner_.narrowing_.is_in_doubt ? 1 : 0);
+    std::ranges::copy(inner_->marks(), std::back_inserter(marks_));
+    return marks_;
+  }
 
  private:
+  mutable std::vector<std::uint8_t> marks_;
   const NarrowedModel& owner_;
   std::size_t words_;
   std::unique_ptr<Explorer> inner_;
@@ -142,6 +148,22 @@ std::vector<State> NarrowedModel::initial_states() const {
 
 std::unique_ptr<engine::Explorer> NarrowedModel::explorer(engine::Speed speed) const {
   return std::make_unique<Filter>(*this, speed);
+}
+
+std::unique_ptr<engine::Courier> NarrowedModel::courier() const { return courier_with(*model_, passed_); }
+
+// What was never reached here may be reached on the runs that were left out.
+Diagnostics NarrowedModel::describe_marks(std::span<const std::uint8_t> marks, bool /*complete*/) const {
+  if (marks.empty()) return {};
+  Diagnostics gaps = model_->describe_marks(marks.subspan(1), false);
+  std::erase_if(gaps, [](const Diagnostic& note) { return note.code != "unfinished"; });
+  if (marks.front() != 0)
+    gaps.push_back(
+        {Severity::warning,
+         {},
+         "a condition of --through has no value in some state: an index is out of range, or arithmetic fails",
+         "unfinished"});
+  return gaps;
 }
 
 Step NarrowedModel::narrowed(Step step, StateView source) const {

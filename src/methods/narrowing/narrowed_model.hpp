@@ -32,6 +32,8 @@ class NarrowedModel final : public engine::Model {
   [[nodiscard]] std::size_t state_bits() const override { return passed_.state_bits(); }
   [[nodiscard]] std::vector<engine::State> initial_states() const override;
   [[nodiscard]] std::unique_ptr<engine::Explorer> explorer(engine::Speed speed) const override;
+  [[nodiscard]] bool has_portable_words() const override { return model_->has_portable_words(); }
+  [[nodiscard]] std::unique_ptr<engine::Courier> courier() const override;
   [[nodiscard]] engine::PredicateId at_rest() const override { return is_no_deadlock; }
   [[nodiscard]] bool is_environment(engine::Label label) const override { return model_->is_environment(label); }
   [[nodiscard]] std::uint32_t deadlock_signature(engine::StateView state) const override {
@@ -65,6 +67,15 @@ class NarrowedModel final : public engine::Model {
   [[nodiscard]] std::string describe_deadlock(engine::StateView state) const override {
     return model_->describe_deadlock(passed_.stripped(state));
   }
+  [[nodiscard]] std::vector<engine::Remark> remarks_on_fault(const engine::Step& step,
+                                                             engine::StateView source) const override {
+    return model_->remarks_on_fault(stripped(step), passed_.stripped(source));
+  }
+  [[nodiscard]] std::vector<engine::Remark> remarks_on_deadlock(engine::StateView state) const override {
+    return model_->remarks_on_deadlock(passed_.stripped(state));
+  }
+  // Its first mark is for being in doubt, and the model's follow.
+  [[nodiscard]] Diagnostics describe_marks(std::span<const std::uint8_t> marks, bool complete) const override;
   [[nodiscard]] std::vector<engine::Fact> facts_that_differ(engine::StateView state,
                                                             engine::StateView other) const override {
     return model_->facts_that_differ(passed_.stripped(state), passed_.stripped(other));

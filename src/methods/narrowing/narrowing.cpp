@@ -105,8 +105,6 @@ engine::Result verify_narrowed(engine::ModelSource& models, std::span<const Goal
   const auto doubt_about = [&](const Goal& goal) -> std::string {
     const engine::Check& some_run = result.checks[goals.size()];
     const engine::Check& no_whole_run = result.checks.back();
-    if (*narrowing.is_in_doubt)
-      return "a condition of --through has no value in some state: an index is out of range, or arithmetic fails";
     if (some_run.verdict != Verdict::holds)
       return some_run.violations.empty() ? some_run.reason : "no run meets the constraints, so nothing was checked";
     if (!needs_whole_run || !is_about_runs(goal) || no_whole_run.verdict == Verdict::violated) return {};

@@ -243,7 +243,8 @@ Check recheck(const engine::Problem& problem, RoomyModel& model, const SavedRun&
   auto found = std::ranges::find(problem.goals, saved.name, &Goal::name);
   if (found == problem.goals.end() && saved.fault == engine::Kind::deadlock)
     found = std::ranges::find(problem.goals, Goal::Form::safety, &Goal::form);
-  if (found != problem.goals.end() && found->processes && saved.fault) return recheck_claim(*found, saved, budget);
+  if (found != problem.goals.end() && found->form == engine::Goal::Form::refinement && saved.fault)
+    return recheck_claim(*found, saved, budget);
   const Goal goal = found != problem.goals.end() && saved.fault
                         ? *found
                         : Goal{.form = Goal::Form::unsupported,

@@ -14,6 +14,7 @@
 #include "notations/tables/semantics/folded_model.hpp"
 #include "notations/tables/semantics/lowering.hpp"
 #include "notations/tables/semantics/original_tables.hpp"
+#include "notations/tables/symmetry/symmetric_model.hpp"
 
 namespace hanrei::tables {
 namespace {
@@ -47,33 +48,38 @@ std::shared_ptr<const TableModel> folded(std::shared_ptr<const TableModel> plain
 }
 
 std::shared_ptr<const engine::Model> reduced(const std::shared_ptr<const TableModel>& plain,
-                                             const engine::Demands& demands, const Budget& budget) {
+                                             const engine::Demands& demands, bool may_renumber, const Budget& budget) {
   // Folding takes away the cycles on which only the environment moves.
   const auto base = demands.cycles ? plain : folded(plain, demands.watched, FoldScope::all, budget);
   // With one machine there is no order to choose, and merging its steps would only make traces longer.
-  return guarded::reduce(base, base->program(), demands, {.of_interleaving = base->process_count() > 1}, budget);
+  auto model = guarded::reduce(base, base->program(), demands, {.of_interleaving = base->process_count() > 1}, budget);
+  return may_renumber && !demands.cycles ? with_symmetry(base, std::move(model), demands.watched, budget) : model;
 }
 
-Reducer reducer_for(const Request& request, const Budget& budget) {
-  return [reduces = request.reduce, &budget](const auto& plain, const engine::Demands& demands) {
-    return reduces ? reduced(plain, demands, budget) : plain;
+Reducer reducer_for(const Request& request, bool may_renumber, const Budget& budget) {
+  return [reduces = request.reduce, may_renumber, &budget](const auto& plain, const engine::Demands& demands) {
+    return reduces ? reduced(plain, demands, may_renumber, budget) : plain;
   };
 }
 
 class Models final : public engine::ModelSource {
  public:
-  Models(std::shared_ptr<const TableModel> plain, RowChecks rows, Reducer reduce)
-      : plain_(std::move(plain)), rows_(std::move(rows)), reduce_(std::move(reduce)) {}
+  Models(std::shared_ptr<const TableModel> plain, RowChecks rows, const Request& request, const Budget& budget)
+      : plain_(std::move(plain)),
+        rows_(std::move(rows)),
+        reduce_(reducer_for(request, true, budget)),
+        reduce_monitored_(reducer_for(request, false, budget)) {}
 
   std::shared_ptr<const engine::Model> model_for(const engine::Demands& demands) override {
     const auto monitored = rows_.model_watching(demands.watched);
-    return reduce_(monitored ? monitored : plain_, demands);
+    return monitored ? reduce_monitored_(monitored, demands) : reduce_(plain_, demands);
   }
 
  private:
   std::shared_ptr<const TableModel> plain_;
   RowChecks rows_;
   Reducer reduce_;
+  Reducer reduce_monitored_;
 };
 
 class Tables final : public engine::Notation {
@@ -100,8 +106,8 @@ class Tables final : public engine::Notation {
     const auto plain = std::make_shared<const TableModel>(std::move(system), budget);
     RowChecks rows(plain->system(), budget);
     std::vector<Goal> goals = selected_goals(rows.goals(), request);
-    const Reducer reduce = reducer_for(request, budget);
-    return {std::make_unique<Models>(plain, std::move(rows), reduce), std::move(goals),
+    const Reducer reduce = reducer_for(request, false, budget);
+    return {std::make_unique<Models>(plain, std::move(rows), request, budget), std::move(goals),
             original_of(std::move(document.drawn), plain), std::move(conditions),
             [plain, reduce, &budget] { return conflict_sites_of(plain, reduce, budget); }};
   }

@@ -1,0 +1,120 @@
+#include "cli/ranks.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <thread>
+
+#include "engine/state_hash.hpp"
+#include "support/host.hpp"
+#include "support/text.hpp"
+
+namespace hanrei::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A batch script of Slurm's has none of these; only what srun or mpirun starts does.
+std::int64_t ranks_started() {
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    if (const char* value = std::getenv(name))
+      return parse_integer(value).value_or(1);  // NOLINT(concurrency-mt-unsafe)
+  }
+  return 1;
+}
+
+class Digest {
+ public:
+  void add(std::string_view text) {
+    std::vector<engine::Word> words(2 + ((text.size() + 7) / 8));
+    words[0] = value;
+    words[1] = text.size();
+    if (!text.empty()) std::memcpy(&words[2], text.data(), text.size());
+    value = engine::hash_state(words);
+  }
+
+  void add_all(std::span<const std::string> texts) {
+    for (const std::string& text : texts) add(text);
+    add({});
+  }
+
+  void add_file(const fs::path& file) {
+    std::ifstream stream(file, std::ios::binary);
+    std::string block(mebibyte, '\0');
+    while (stream) add({block.data(), static_cast<std::size_t>(stream.read(block.data(), mebibyte).gcount())});
+  }
+
+  engine::Word value = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<engine::Cluster> join_ranks() {
+  const std::int64_t started = ranks_started();
+  if (started <= 1) return nullptr;
+  const fs::path module = installed_file("hanrei-mpi.so");
+  // Open MPI's own plugins need its symbols.
+  void* const library = dlopen(module.c_str(), RTLD_NOW | RTLD_GLOBAL);
+  void* const opener = library == nullptr ? nullptr : dlsym(library, "hanrei_open_transport");
+  if (opener == nullptr)
+    throw InputError({module}, "hanrei was started as several ranks, but cannot load its MPI module",
+                     "install Open MPI (libopenmpi-dev) and build again, or run it without mpirun");
+  auto cluster = std::make_unique<engine::Cluster>(
+      std::unique_ptr<engine::Transport>(reinterpret_cast<engine::Transport* (*)()>(opener)()));
+  if (cluster->size() != started)
+    throw InputError({}, fmt::format("{} ranks were started, but MPI sees {}", started, cluster->size()),
+                     "use Open MPI's mpirun, or srun --mpi=pmix");
+  return cluster;
+}
+
+bool ranks_share_search(const Options& options) { return options.command == Command::check && !options.search.hunt; }
+
+void fit_to_rank(Options& options, const engine::Cluster& cluster) {
+  if (!ranks_share_search(options)) return;
+  const unsigned sharing = cluster.ranks_on_this_host();
+  if (!options.has_thread_count)
+    options.search.threads = std::clamp(std::thread::hardware_concurrency() / sharing, 1U, options.search.threads);
+  if (!options.limits.memory && sharing > 1) options.limits.memory = available_memory() / sharing;
+  if (!cluster.leads()) options.report = options.junit = options.trace = {};
+}
+
+void part_from_ranks(engine::Cluster& cluster, engine::Result& result) {
+  const auto error = std::ranges::find(result.diagnostics, Severity::error, &Diagnostic::severity);
+  if (error != result.diagnostics.end()) {
+    cluster.fail({{}, (error->place.file.empty() ? "" : error->place.file + ": ") + error->message});
+  } else if (result.limit) {
+    cluster.fail({result.limit});
+  }
+  const auto [bytes, memory] = cluster.part();
+  if (!result.statistics) return;
+  result.statistics->memory = memory;
+  const double for_a_state =
+      static_cast<double>(bytes) / static_cast<double>(std::max<std::uint64_t>(1, result.statistics->states));
+  result.diagnostics.push_back(
+      {Severity::note,
+       {},
+       fmt::format("{} ranks sent {}, {:.1f} bytes for each state; the memory given is that of the largest",
+                   cluster.size(), report::show_bytes(bytes), for_a_state),
+       "ranks"});
+}
+
+engine::Word identity_of(const Job& job) {
+  const Options& options = job.options;
+  const engine::Request& request = options.request;
+  Digest digest;
+  digest.add_file("/proc/self/exe");
+  for (const fs::path& file : job.notation->files(request)) digest.add_file(file);
+  for (const auto* texts :
+       {&request.definitions, &request.properties, &request.arguments, &options.avoided, &options.passed})
+    digest.add_all(*texts);
+  for (const auto& [name, value] : request.settings) digest.add_all({{name, value}});
+  digest.add_all({{std::string(job.notation->name()), request.encoding, request.expression.value_or("")}});
+  digest.add(fmt::format("{} {} {} {}", request.reduce, options.search.keep_going, options.search.fair,
+                         job.console.cluster == nullptr ? 1 : job.console.cluster->size()));
+  return digest.value;
+}
+
+}  // namespace hanrei::cli

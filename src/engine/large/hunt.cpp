@@ -1,0 +1,284 @@
+#include "engine/large/hunt.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <cmath>
+#include <unordered_map>
+
+#include "engine/large/checkpoint.hpp"
+#include "engine/scout.hpp"
+#include "support/text.hpp"
+
+namespace hanrei::engine {
+namespace {
+
+constexpr std::size_t dives_in_a_round = 8;
+constexpr std::uint64_t first_effort = 1U << 14U;
+constexpr std::uint64_t bits_for_a_state = 32;
+constexpr std::size_t shortening_effort = 1U << 17U;
+constexpr std::size_t most_scouting_effort = 1U << 19U;
+
+// A sample of the states, chosen by their hashes, with the number of dives that met each.
+class Census {
+ public:
+  [[nodiscard]] bool counts(Word hash) const {
+    return std::countr_zero(hash) >= rarity_.load(std::memory_order_relaxed);
+  }
+
+  void add(std::span<const Word> hashes) {
+    const std::scoped_lock lock(mutex_);
+    for (const Word hash : hashes) {
+      if (counts(hash)) ++meetings_[hash];
+      if (meetings_.size() < largest_sample) continue;
+      ++rarity_;
+      std::erase_if(meetings_, [&](const auto& entry) { return !counts(entry.first); });
+    }
+  }
+
+  [[nodiscard]] std::uint64_t distinct() const { return meetings_.size() << static_cast<unsigned>(rarity_); }
+
+  // Chao's estimate (1987) of what no dive met is a least value, since some states are far easier to meet than others.
+  [[nodiscard]] double greatest_share() const {
+    const auto met = [&](unsigned times) {
+      return static_cast<double>(
+          std::ranges::count_if(meetings_, [&](const auto& entry) { return entry.second == times; }));
+    };
+    const double unmet = met(1) * std::max(0.0, met(1) - 1) / (2 * (met(2) + 1));
+    return meetings_.empty() ? 0 : 1 / (1 + (unmet / static_cast<double>(meetings_.size())));
+  }
+
+ private:
+  static constexpr std::size_t largest_sample = 1U << 17U;
+
+  std::mutex mutex_;
+  std::unordered_map<Word, unsigned> meetings_;
+  std::atomic<int> rarity_ = 0;
+};
+
+class BitTable {
+ public:
+  explicit BitTable(std::uint64_t bits) : pages_(bits / 64), shift_(64 - std::countr_zero(pages_.size())) {}
+
+  [[nodiscard]] bool has(Word hash) const { return (pages_.data()[hash >> shift_] & bits_of(hash)) == bits_of(hash); }
+  void add(Word hash) { pages_.data()[hash >> shift_] |= bits_of(hash); }
+
+ private:
+  static Word bits_of(Word hash) { return (Word{1} << (hash & 63U)) | (Word{1} << ((hash >> 6U) & 63U)); }
+
+  Pages pages_;
+  unsigned shift_;
+};
+
+struct Quarry {
+  Cause cause;
+  State path;  // the states end to end
+};
+
+class Hunt {
+ public:
+  Hunt(const StateSpace& space, std::span<const Goal> goals, const GraphQuestion* question,
+       const SearchOptions& options, const Budget& budget)
+      : question_(question),
+        options_(options),
+        budget_(budget),
+        deadline_(budget.elapsed() + options.hunt.value_or(Seconds{})),
+        compilation_(space, options.compile, budget),
+        workshop_(space, options.threads, budget),
+        agenda_(goals, options.keep_going),
+        initial_(space.initial_states()),
+        words_(space.state_words()) {}
+
+  SearchOutcome run() {
+    try {
+      for (std::uint64_t effort = first_effort; goes_on(); effort = std::min(2 * effort, affordable_effort())) {
+        was_cut_short_ = false;
+        hunt_round(effort);
+        if (question_ != nullptr && goes_on()) look_for_cycles(effort);
+        // Dives that end by themselves are told to go deeper in vain.
+        exhausted_rounds_ = was_cut_short_ ? 0 : exhausted_rounds_ + 1;
+      }
+    } catch (const LimitReached& reached) {
+      outcome_.limit = reached.limit();
+    }
+    outcome_.statistics = {census_.distinct(), transitions_, deepest_};
+    outcome_.statistics.compiled = compilation_.compiled();
+    Journal::Traces traces;
+    for (const Expander& expander : workshop_.expanders) {
+      const auto marks = expander.explorer->marks();
+      traces.add({false, {marks.begin(), marks.end()}});
+    }
+    outcome_.marks = std::move(traces.marks);
+    outcome_.coverage = coverage();
+    return std::move(outcome_);
+  }
+
+ private:
+  [[nodiscard]] bool goes_on() const {
+    return !initial_.empty() && budget_.elapsed() < deadline_ && outcome_.obstacles.empty() && !agenda_.empty() &&
+           (!violated_ || (options_.keep_going && question_ == nullptr)) && exhausted_rounds_ < 3;
+  }
+
+  // Most of a dive's memory is its stack.
+  [[nodiscard]] std::uint64_t share_of_memory() const { return budget_.headroom() / 4 / options_.threads; }
+  [[nodiscard]] std::uint64_t affordable_effort() const {
+    return std::max(first_effort, std::bit_floor(share_of_memory() * 8 / bits_for_a_state));
+  }
+
+  [[nodiscard]] std::string coverage() const {
+    if (violated_) return "the hunt stopped at a violation";
+    const std::string seen =
+        fmt::format("{} met about {}", counted(dives_, "dive"), counted(census_.distinct(), "state"));
+    if (exhausted_rounds_ > 0) return seen + ", probably all there are; only a search without --hunt can tell";
+    const double percent = 100 * census_.greatest_share();
+    return fmt::format("{} and no fault; by their overlap, that is at most about {:.{}f}% of all", seen, percent,
+                       percent >= 1 || percent <= 0 ? 0 : static_cast<int>(std::ceil(-std::log10(percent))));
+  }
+
+  void hunt_round(std::uint64_t effort) {
+    std::array<std::optional<Quarry>, dives_in_a_round> quarries;
+    has_quarry_ = false;
+    stack_words_ = std::min<std::uint64_t>(share_of_memory() / sizeof(Word) / 2, std::uint64_t{1} << 25U);
+    const std::uint64_t first_seed = seeds_;
+    seeds_ += quarries.size();
+    workshop_.pool.for_each(true, quarries.size(), [&](unsigned worker, std::size_t number) {
+      quarries[number] = dive(worker, first_seed + number, effort);
+    });
+    for (const std::optional<Quarry>& quarry : quarries) {
+      if (!quarry) continue;
+      if (quarry->cause.form == Cause::Form::beyond_model) {
+        outcome_.obstacles.push_back(
+            {quarry->cause, {State(quarry->path.end() - std::ssize(initial_[0]), quarry->path.end())}});
+      } else if (is_wanted(quarry->cause)) {
+        record(shortened_finding(workshop_, agenda_, quarry->path, quarry->cause, shortening_effort));
+      }
+    }
+  }
+
+  void look_for_cycles(std::uint64_t effort) {
+    auto finding =
+        scout(workshop_, agenda_, question_, std::min<std::size_t>(effort / 4, most_scouting_effort) + seeds_);
+    if (finding && finding->cause.form != Cause::Form::beyond_model) record(std::move(*finding));
+  }
+
+  [[nodiscard]] bool is_wanted(const Cause& cause) const {
+    return cause.form == Cause::Form::beyond_model ||
+           (agenda_.asks_for(cause) && !agenda_.goals[cause.goal].is_probe &&
+            std::ranges::count(outcome_.findings, cause, &Finding::cause) == 0);
+  }
+
+  void record(Finding finding) {
+    agenda_.close(finding.cause);
+    violated_ |= finding.cause.form != Cause::Form::satisfied;
+    outcome_.findings.push_back(std::move(finding));
+  }
+
+  bool must_surface(unsigned worker) {
+    budget_.check();
+    if (worker == 0) {
+      compilation_.start_if_due(workshop_.pool.size());
+      if (options_.progress) options_.progress({.transitions = transitions_, .time = budget_.elapsed()});
+    }
+    return has_quarry_ || budget_.elapsed() > deadline_ || workshop_.pool.failing();
+  }
+
+  std::optional<Cause> examine(Examiner& examiner, Expander& expander, StateView state) const {
+    expander.explorer->expand(state, expander.steps);
+    examiner.examine_states(*expander.explorer, state);
+    examiner.examine_steps(state, expander.steps);
+    if (examiner.sightings.all().empty()) return std::nullopt;
+    for (const Sightings seen = std::exchange(examiner.sightings, {}); const auto& [cause, same] : seen.all()) {
+      if (is_wanted(cause)) return cause;
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Quarry> dive(unsigned worker, std::uint64_t seed, std::uint64_t effort) {
+    std::mt19937_64 random(seed);
+    const Word table_salt = random();
+    // Keeping to one order of the labels drives some counters far; changing it now and then tries their combinations.
+    const Order order = seed % 4 == 0 ? Order::random : Order::by_label;
+    const std::uint64_t steadiness = std::uint64_t{4} << (random() % 14);
+    const std::uint64_t most_depth = seed % 2 == 0 ? effort : std::uint64_t{64} << (random() % 12);
+    Expander& expander = workshop_.expanders[worker];
+    Examiner examiner(workshop_.space, agenda_, budget_);
+    BitTable seen(effort * bits_for_a_state);
+    State waiting = initial_[random() % initial_.size()];  // each state is followed by its depth
+    waiting.push_back(0);
+    Quarry quarry;
+    std::vector<std::size_t> numbers;
+    std::vector<Word> sampled;
+    std::uint64_t visits = 0;
+    std::uint64_t transitions = 0;
+    std::uint64_t deepest = 0;
+    bool is_cut = initial_.size() > 1;
+    std::optional<Cause> cause;
+    for (Word salt = 0; !waiting.empty() && !cause;) {
+      const std::uint64_t depth = waiting.back();
+      quarry.path.resize(depth * words_);
+      quarry.path.insert(quarry.path.end(), waiting.end() - std::ptrdiff_t(words_) - 1, waiting.end() - 1);
+      waiting.resize(waiting.size() - words_ - 1);
+      const StateView state = StateView(quarry.path).last(words_);
+      const Word hash = hash_state(state);
+      if (seen.has(scramble(hash + table_salt))) continue;
+      if (visits == effort || (visits % 256 == 0 && must_surface(worker))) break;
+      seen.add(scramble(hash + table_salt));
+      if (census_.counts(hash)) sampled.push_back(hash);
+      if (sampled.size() == 1024) census_.add(std::exchange(sampled, {}));
+      if (visits++ % steadiness == 0) salt = random();
+      cause = examine(examiner, expander, state);
+      transitions += expander.steps.size();
+      deepest = std::max(deepest, depth);
+      if (depth == most_depth || waiting.size() + quarry.path.size() > stack_words_) {
+        is_cut |= depth != most_depth || seed % 2 == 0;
+        continue;
+      }
+      arrange(numbers, expander.steps, order, random, salt);
+      for (const std::size_t step : numbers) {
+        std::ranges::copy(expander.steps.state(step), std::back_inserter(waiting));
+        waiting.push_back(depth + 1);
+      }
+    }
+    census_.add(sampled);
+    const std::scoped_lock lock(mutex_);
+    was_cut_short_ |= is_cut || visits == effort || !waiting.empty() || visits == 0;
+    dives_ += visits > 0 ? 1 : 0;
+    transitions_ += transitions;
+    deepest_ = std::max(deepest_, deepest);
+    if (!cause) return std::nullopt;
+    has_quarry_ = true;
+    quarry.cause = *cause;
+    return quarry;
+  }
+
+  const GraphQuestion* question_;
+  const SearchOptions& options_;
+  const Budget& budget_;
+  Seconds deadline_;
+  Compilation compilation_;
+  Workshop workshop_;
+  Agenda agenda_;
+  std::vector<State> initial_;
+  std::size_t words_;
+  std::uint64_t stack_words_ = 0;
+  std::uint64_t seeds_ = 0;
+  Census census_;
+  std::mutex mutex_;
+  std::atomic<bool> has_quarry_ = false;
+  std::atomic<std::uint64_t> transitions_ = 0;
+  std::uint64_t deepest_ = 0;
+  std::uint64_t dives_ = 0;
+  unsigned exhausted_rounds_ = 0;
+  bool was_cut_short_ = false;
+  bool violated_ = false;
+  SearchOutcome outcome_;
+};
+
+}  // namespace
+
+SearchOutcome hunt(const StateSpace& space, std::span<const Goal> goals, const GraphQuestion* question,
+                   const SearchOptions& options, const Budget& budget) {
+  return Hunt(space, goals, question, options, budget).run();
+}
+
+}  // namespace hanrei::engine

@@ -1,0 +1,104 @@
+#include "engine/large/shipping.hpp"
+
+#include "engine/state_hash.hpp"
+
+namespace hanrei::engine {
+namespace {
+
+class PlainCourier final : public Courier {
+ public:
+  void write(StateView state, std::vector<Word>& parcel) override {
+    parcel.insert(parcel.end(), state.begin(), state.end());
+  }
+  void read(StateView& parcel, std::span<Word> state) override {
+    std::ranges::copy(parcel.first(state.size()), state.begin());
+    parcel = parcel.subspan(state.size());
+  }
+  Word fingerprint(StateView state) override { return hash_state(state); }
+};
+
+class ExtendedCourier final : public Courier {
+ public:
+  ExtendedCourier(std::unique_ptr<Courier> inner, std::size_t words, const Extension& extension)
+      : inner_(std::move(inner)), extension_(extension), own_(words) {}
+
+  void write(StateView state, std::vector<Word>& parcel) override {
+    parcel.push_back(extension_.read(state));
+    extension_.strip(state, own_);
+    inner_->write(own_, parcel);
+  }
+  void read(StateView& parcel, std::span<Word> state) override {
+    const Word bits = parcel.front();
+    parcel = parcel.subspan(1);
+    inner_->read(parcel, own_);
+    extension_.write(own_.data(), bits, state.data());
+  }
+  Word fingerprint(StateView state) override {
+    extension_.strip(state, own_);
+    return inner_->fingerprint(own_) + scramble(extension_.read(state));
+  }
+
+ private:
+  std::unique_ptr<Courier> inner_;
+  Extension extension_;
+  State own_;
+};
+
+}  // namespace
+
+std::unique_ptr<Courier> courier_for(const StateSpace& space) {
+  return space.has_portable_words() ? std::make_unique<PlainCourier>() : space.courier();
+}
+
+Diagnostic not_portable(const std::string& subject) {
+  return {Severity::warning,
+          {},
+          subject + " cannot leave the process, so ranks do not share the search, and no checkpoint has it",
+          "not-portable"};
+}
+
+std::unique_ptr<Courier> courier_with(const StateSpace& model, const Extension& extension) {
+  auto inner = courier_for(model);
+  return inner ? std::make_unique<ExtendedCourier>(std::move(inner), model.state_words(), extension) : nullptr;
+}
+
+void read_states(Courier& courier, StateView parcel, std::size_t state_words, State& states) {
+  states.clear();
+  while (!parcel.empty()) {
+    states.resize(states.size() + state_words);
+    courier.read(parcel, std::span(states).last(state_words));
+  }
+}
+
+BulkPacker::BulkPacker(Packing& packing, const StateSpace& space)
+    : words_(space.state_words()), is_narrow_(space.state_bits() < 64), packer_(packing), steps_(words_) {}
+
+// Every `stride`th state, with `group` of them to a leader.
+Keys BulkPacker::pack_against(Keys leaders, StateView states, std::size_t stride, std::size_t group) {
+  packer_.unpack(leaders);
+  const std::size_t count = ((states.size() / words_) + stride - 1) / stride;
+  steps_.clear();
+  steps_.make_room(count);
+  for (std::size_t i = 0; i < count; ++i)
+    std::copy_n(&states[i * stride * words_], words_, steps_.words() + (i * words_));
+  for (std::size_t i = 1; i <= leaders.size(); ++i) steps_.end_source(std::min(count, i * group));
+  return packer_.pack(steps_, 0);
+}
+
+Keys BulkPacker::pack(StateView states) {
+  if (is_narrow_) return states;
+  keys_.clear();
+  const std::size_t groups = std::min(followers, packer_.batch_size());
+  while (!states.empty()) {
+    const StateView batch = states.first(std::min(states.size(), groups * followers * words_));
+    const Key last = leaders_.empty() ? packer_.pack(batch.first(words_)) : leaders_.back();
+    const Keys leaders = pack_against({&last, 1}, batch, followers, groups);
+    leaders_.assign(leaders.begin(), leaders.end());
+    const Keys keys = pack_against(leaders_, batch, 1, followers);
+    keys_.insert(keys_.end(), keys.begin(), keys.end());
+    states = states.subspan(batch.size());
+  }
+  return keys_;
+}
+
+}  // namespace hanrei::engine
