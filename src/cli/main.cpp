@@ -33,12 +33,7 @@ int main(int argc, char** argv) {
     return static_cast<int>(hanrei::engine::Verdict::error);
   }
   const hanrei::cli::Console console{
-      std::cin,
-      std::cout,
-      std::cerr,
-      isatty(STDIN_FILENO) != 0,
-      isatty(STDOUT_FILENO) != 0,
-      isatty(STDERR_FILENO) != 0,
+      std::cin, std::cout, std::cerr, isatty(STDIN_FILENO) != 0, isatty(STDOUT_FILENO) != 0, isatty(STDERR_FILENO) != 0,
       // To a rank, mpirun looks like a terminal even when it writes to a file.
       !cluster && std::getenv("NO_COLOR") == nullptr,  // NOLINT(concurrency-mt-unsafe): nothing sets a variable
       cluster.get()};
