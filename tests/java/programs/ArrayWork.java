@@ -13,12 +13,14 @@ class ArrayWork extends Show {
     short[] left = new short[30];
     short[] right = new short[30];
     right[21] = -3;
-    show(Arrays.compare(left, right), Arrays.mismatch(left, right), Arrays.equals("abcdefghi".toCharArray(), new char[9]));
+    show(Arrays.compare(left, right), Arrays.mismatch(left, right),
+        Arrays.equals("abcdefghi".toCharArray(), new char[9]));
     String[] words = {"pear", "Fig", "apple"};
     Arrays.sort(words, String.CASE_INSENSITIVE_ORDER);
     show(words, Arrays.copyOf(words, 4), Arrays.asList(words).toArray(new CharSequence[0]).getClass());
     Object any = words;
-    show(any instanceof Comparable[], any instanceof Cloneable, any instanceof Integer[], (Object) cube instanceof Object[][]);
+    show(any instanceof Comparable[], any instanceof Cloneable, any instanceof Integer[],
+        (Object) cube instanceof Object[][]);
     Object[] target = new Integer[3];
     failsWith(() -> System.arraycopy(new Object[] {1, "two", 3}, 0, target, 0, 3));
     show(target);

@@ -14,7 +14,8 @@ class Buffers extends Show {
     DataInputStream in = new DataInputStream(new BufferedInputStream(new ByteArrayInputStream(bytes.toByteArray())));
     show(bytes.toByteArray(), in.readInt(), in.readUTF(), in.readDouble(), in.read());
     show(new BufferedReader(new InputStreamReader(new ByteArrayInputStream("一\n二".getBytes()))).lines().toList());
-    ByteBuffer buffer = ByteBuffer.allocate(24).put((byte) 1).putInt(-2).order(ByteOrder.LITTLE_ENDIAN).putLong(3).putChar('x');
+    ByteBuffer buffer =
+        ByteBuffer.allocate(24).put((byte) 1).putInt(-2).order(ByteOrder.LITTLE_ENDIAN).putLong(3).putChar('x');
     show(buffer.flip(), buffer.array(), buffer.getShort(1), buffer.getDouble(5), buffer.asIntBuffer().get(1));
     int[] ints = new int[3];
     buffer.asIntBuffer().get(ints);

@@ -1,5 +1,5 @@
-import java.util.*;
 import java.security.*;
+import java.util.*;
 
 class Digests extends Show {
   public static void main(String[] args) throws Exception {

@@ -1,12 +1,13 @@
+import java.net.*;
 import java.nio.*;
 import java.nio.charset.*;
 import java.text.*;
 import java.util.*;
-import java.net.*;
 
 class Encodings extends Show {
   public static void main(String[] args) throws Exception {
-    for (String name : List.of("UTF-8", "UTF-16", "UTF-32LE", "ISO-8859-1", "US-ASCII", "Shift_JIS", "MS932", "EUC-JP")) {
+    for (String name :
+        List.of("UTF-8", "UTF-16", "UTF-32LE", "ISO-8859-1", "US-ASCII", "Shift_JIS", "MS932", "EUC-JP")) {
       byte[] bytes = "aé日本".getBytes(name);
       show(Charset.forName(name), HexFormat.of().formatHex(bytes), new String(bytes, name));
     }

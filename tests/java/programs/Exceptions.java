@@ -3,12 +3,18 @@ import java.util.*;
 
 class Exceptions extends Show {
   record Resource(String name) implements AutoCloseable {
-    public void close() { throw new IllegalStateException("closing " + name); }
+    public void close() {
+      throw new IllegalStateException("closing " + name);
+    }
   }
 
-  static int endless(int depth) { return endless(depth + 1) + 1; }
+  static int endless(int depth) {
+    return endless(depth + 1) + 1;
+  }
 
-  static void thrower() { throw new UnsupportedOperationException("here", new IOException("cause")); }
+  static void thrower() {
+    throw new UnsupportedOperationException("here", new IOException("cause"));
+  }
 
   public static void main(String[] args) {
     try (Resource a = new Resource("a"); Resource b = new Resource("b")) {

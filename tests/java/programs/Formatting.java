@@ -9,7 +9,8 @@ class Formatting extends Show {
     System.out.printf("%f|%.2f|%,10.1f|%e|%g|%a|%.0f%n", 1.5, 2.675, 12345.67, 1e-5, 1234.5, 1.0, 0.5);
     System.out.printf("%s|%S|%10s|%-4.2s|%c|%b|%h|%%|%2$s%n", null, "up", "右", "cut", 'x', "yes", "hi");
     show("%,.3f %d".formatted(new BigDecimal("1234567.8915"), BigInteger.TEN.pow(25)));
-    show(String.format(Locale.ROOT, "%,.1f", 1e6), String.format(Locale.US, "%tF %<tT", LocalDateTime.of(2020, 1, 2, 3, 4)));
+    show(String.format(Locale.ROOT, "%,.1f", 1e6),
+        String.format(Locale.US, "%tF %<tT", LocalDateTime.of(2020, 1, 2, 3, 4)));
     fails(() -> String.format("%d", "text"));
     fails(() -> String.format("%s %s", 1));
     show(new DecimalFormat("#,##0.00;(#)").format(-1234.565), new DecimalFormat("0.#%").format(0.256));

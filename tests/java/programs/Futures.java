@@ -5,9 +5,12 @@ import java.util.stream.*;
 class Futures extends Show {
   static class Fibonacci extends RecursiveTask<Integer> {
     final int n;
-    Fibonacci(int n) { this.n = n; }
+    Fibonacci(int n) {
+      this.n = n;
+    }
     protected Integer compute() {
-      if (n < 2) return n;
+      if (n < 2)
+        return n;
       ForkJoinTask<Integer> left = new Fibonacci(n - 1).fork();
       return new Fibonacci(n - 2).compute() + left.join();
     }
@@ -16,7 +19,10 @@ class Futures extends Show {
   public static void main(String[] args) throws Exception {
     CompletableFuture<Integer> six = CompletableFuture.supplyAsync(() -> 6);
     show(six.thenCombine(CompletableFuture.supplyAsync(() -> 7), (a, b) -> a * b).thenApplyAsync(n -> n + "!").get());
-    show(six.thenApply(n -> n / args.length).exceptionally(e -> -1).thenCompose(CompletableFuture::completedFuture).join());
+    show(six.thenApply(n -> n / args.length)
+            .exceptionally(e -> - 1)
+            .thenCompose(CompletableFuture::completedFuture)
+            .join());
     fails(() -> CompletableFuture.allOf(six, CompletableFuture.failedFuture(new Error("lost"))).join());
     show(new CompletableFuture<String>().completeOnTimeout("late", 1, TimeUnit.MILLISECONDS).get());
     ForkJoinPool pool = new ForkJoinPool(2);

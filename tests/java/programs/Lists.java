@@ -12,7 +12,9 @@ class Lists extends Show {
       show(list, list.hashCode(), list.indexOf(5), Collections.max(list), Collections.frequency(list, 2));
       Collections.shuffle(list, new Random(7));
       show(list);
-      fails(() -> { for (int n : list) list.remove((Integer) n); });
+      fails(() -> {
+        for (int n : list) list.remove((Integer) n);
+      });
     }
     Deque<String> deque = new ArrayDeque<>(List.of("b", "c"));
     deque.push("a");
@@ -26,6 +28,6 @@ class Lists extends Show {
     BitSet bits = new BitSet();
     bits.set(3, 70);
     bits.flip(5, 68);
-    show(bits, bits.cardinality(), Collections.nCopies(2, "x"), List.copyOf(deque), deque.toArray(String[]::new));
+    show(bits, bits.cardinality(), Collections.nCopies(2, "x"), List.copyOf(deque), deque.toArray(String[] ::new));
   }
 }

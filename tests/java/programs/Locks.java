@@ -7,8 +7,10 @@ class Locks extends Show {
     Condition changed = lock.newCondition();
     lock.lock();
     lock.lockInterruptibly();
-    show(lock.getHoldCount(), lock.isHeldByCurrentThread(), changed.await(1, TimeUnit.MILLISECONDS), lock.hasWaiters(changed));
-    Thread other = new Thread(() -> fails(() -> show(lock.tryLock(), lock.tryLock(1, TimeUnit.MILLISECONDS), lock.isLocked())));
+    show(lock.getHoldCount(), lock.isHeldByCurrentThread(), changed.await(1, TimeUnit.MILLISECONDS),
+        lock.hasWaiters(changed));
+    Thread other =
+        new Thread(() -> fails(() -> show(lock.tryLock(), lock.tryLock(1, TimeUnit.MILLISECONDS), lock.isLocked())));
     other.start();
     other.join();
     lock.unlock();

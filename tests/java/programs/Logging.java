@@ -3,7 +3,9 @@ class Logging extends Show {
     java.util.logging.Logger log = java.util.logging.Logger.getLogger(Logging.class.getName());
     log.setUseParentHandlers(false);
     log.addHandler(new java.util.logging.Handler() {
-      public void publish(java.util.logging.LogRecord record) { show(record.getLevel(), record.getMessage()); }
+      public void publish(java.util.logging.LogRecord record) {
+        show(record.getLevel(), record.getMessage());
+      }
       public void flush() {}
       public void close() {}
     });

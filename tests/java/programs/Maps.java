@@ -2,14 +2,18 @@ import java.util.*;
 
 class Maps extends Show {
   record Clash(int id) implements Comparable<Clash> {
-    public int hashCode() { return 1; }
-    public int compareTo(Clash other) { return id - other.id; }
+    public int hashCode() {
+      return 1;
+    }
+    public int compareTo(Clash other) {
+      return id - other.id;
+    }
   }
 
   public static void main(String[] args) {
     String[] words = "it was the best of times it was the worst of times".split(" ");
     for (Map<String, Integer> map : List.<Map<String, Integer>>of(new HashMap<>(), new LinkedHashMap<>(4, 1, true),
-        new TreeMap<>(), new Hashtable<>(), new WeakHashMap<>(), Collections.synchronizedMap(new HashMap<>()))) {
+             new TreeMap<>(), new Hashtable<>(), new WeakHashMap<>(), Collections.synchronizedMap(new HashMap<>()))) {
       for (String word : words) map.merge(word, 1, Integer::sum);
       map.computeIfPresent("of", (word, n) -> null);
       map.computeIfAbsent("age", String::length);

@@ -8,14 +8,24 @@ class Members extends Show {
     static int made;
     private long balance = 5;
     public final String owner;
-    public Account() { this("nobody"); }
-    private Account(String owner) { this.owner = owner; made++; }
+    public Account() {
+      this("nobody");
+    }
+    private Account(String owner) {
+      this.owner = owner;
+      made++;
+    }
     public long add(long amount, double rate) throws IOException {
-      if (amount < 0) throw new IOException("negative");
+      if (amount < 0)
+        throw new IOException("negative");
       return balance += amount * rate;
     }
-    private static List<String> names(int... counts) { return List.of("n" + counts.length); }
-    public String toString() { return owner + ":" + balance; }
+    private static List<String> names(int... counts) {
+      return List.of("n" + counts.length);
+    }
+    public String toString() {
+      return owner + ":" + balance;
+    }
   }
 
   public static void main(String[] args) throws Exception {

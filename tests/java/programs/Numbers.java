@@ -2,7 +2,8 @@ class Numbers extends Show {
   public static void main(String[] args) {
     show(Integer.parseInt("-123"), Long.parseLong("zz", 36), Integer.toHexString(-1), Long.toBinaryString(77));
     show(Integer.bitCount(255), Integer.reverse(1), Long.numberOfLeadingZeros(9), Integer.highestOneBit(100));
-    show(Integer.toUnsignedString(-1), Long.divideUnsigned(-1, 3), Integer.decode("0x1F"), Short.reverseBytes((short) 1));
+    show(Integer.toUnsignedString(-1), Long.divideUnsigned(-1, 3), Integer.decode("0x1F"),
+        Short.reverseBytes((short) 1));
     show(Integer.valueOf(127) == Integer.valueOf(127), Integer.valueOf(128) == Integer.valueOf(128));
     show(Double.parseDouble("1e-7"), Float.parseFloat("3.4e38"), Double.toHexString(0.1), 100.0 / 3, 1e21, 1.0f / 3);
     show(Double.hashCode(1.5), Float.floatToIntBits(Float.NaN), Double.longBitsToDouble(1), Boolean.hashCode(true));

@@ -19,7 +19,10 @@ class Atomicity extends Harness {
   }
   static void assertionOfCopyOnWrite() throws Exception {
     List<Integer> list = new CopyOnWriteArrayList<>();
-    twice(() -> { if (list.isEmpty()) list.add(1); });
+    twice(() -> {
+      if (list.isEmpty())
+        list.add(1);
+    });
     assert list.size() == 1;
   }
   static void assertionOfSystemProperty() throws Exception {
@@ -39,15 +42,36 @@ class Atomicity extends Harness {
   }
   static void assertionOfTryLock() throws Exception {
     Lock lock = new ReentrantLock();
-    together(() -> { lock.lock(); lock.unlock(); }, () -> { assert lock.tryLock(); lock.unlock(); });
+    together(
+        ()
+            -> {
+          lock.lock();
+          lock.unlock();
+        },
+        () -> {
+          assert lock.tryLock();
+          lock.unlock();
+        });
   }
   static void assertionOfPermits() throws Exception {
     Semaphore permits = new Semaphore(1);
-    together(() -> { permits.acquire(); permits.release(); }, () -> { assert permits.availablePermits() == 1; });
+    together(
+        ()
+            -> {
+          permits.acquire();
+          permits.release();
+        },
+        () -> { assert permits.availablePermits() == 1; });
   }
   static void assertionOfLatchCount() throws Exception {
     CountDownLatch latch = new CountDownLatch(2);
-    together(() -> { latch.countDown(); latch.countDown(); }, () -> { assert latch.getCount() != 1; });
+    together(
+        ()
+            -> {
+          latch.countDown();
+          latch.countDown();
+        },
+        () -> { assert latch.getCount() != 1; });
   }
   static void assertionOfTimeout() throws Exception {
     CountDownLatch latch = new CountDownLatch(1);
@@ -56,13 +80,16 @@ class Atomicity extends Harness {
   static void assertionOfThreadState() throws Exception {
     Object lock = new Object();
     synchronized (lock) {
-      Thread other = start(() -> { synchronized (lock) {} });
+      Thread other = start(() -> {synchronized (lock){}});
       assert other.getState() != Thread.State.BLOCKED;
     }
   }
   static void assertionOfOptimisticRead() throws Exception {
     StampedLock lock = new StampedLock();
-    together(() -> lock.unlockWrite(lock.writeLock()), () -> { long stamp = lock.tryOptimisticRead(); assert stamp == 0 || lock.validate(stamp); });
+    together(() -> lock.unlockWrite(lock.writeLock()), () -> {
+      long stamp = lock.tryOptimisticRead();
+      assert stamp == 0 || lock.validate(stamp);
+    });
   }
   static void assertionAfterMainEnds() {
     Thread daemon = new Thread(() -> { assert false; });
@@ -78,15 +105,25 @@ class Atomicity extends Harness {
   }
   static void assertionInTimer() {
     Timer timer = new Timer();
-    timer.schedule(new TimerTask() { public void run() { timer.cancel(); assert false; } }, 100);
+    timer.schedule(new TimerTask() {
+      public void run() {
+        timer.cancel();
+        assert false;
+      }
+    }, 100);
   }
   static void raceWhileIterating() throws Exception {
     List<Integer> list = new Vector<>(List.of(1, 2));
-    together(() -> list.add(3), () -> { for (int n : list) count = n; });
+    together(() -> list.add(3), () -> {
+      for (int n : list) count = n;
+    });
   }
   static void exceptionOfEmptyQueue() throws Exception {
     Queue<Integer> queue = new ConcurrentLinkedQueue<>(List.of(1));
-    twice(() -> { if (!queue.isEmpty()) queue.remove(); });
+    twice(() -> {
+      if (!queue.isEmpty())
+        queue.remove();
+    });
   }
   static void exceptionInPool() {
     ExecutorService pool = Executors.newFixedThreadPool(1);

@@ -1,4 +1,7 @@
-/** In the classes beside this, each static method is a case. Its name begins with its verdict; "doubt" is anything but "holds". */
+/**
+ * In the classes beside this, each static method is a case. Its name begins with its verdict; "doubt" is anything but
+ * "holds".
+ */
 class Harness {
   interface Body {
     void run() throws Exception;

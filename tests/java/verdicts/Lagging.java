@@ -41,7 +41,10 @@ class Lagging {
   static void raceAfterHandingOver() throws Exception {
     BlockingQueue<int[]> queue = new LinkedBlockingQueue<>();
     int[] box = new int[1];
-    new Thread(() -> { queue.add(box); box[0] = 1; }).start();
+    new Thread(() -> {
+      queue.add(box);
+      box[0] = 1;
+    }).start();
     flag = queue.take()[0] == 1;
   }
 }

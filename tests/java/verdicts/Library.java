@@ -1,6 +1,7 @@
 import java.io.*;
 import java.lang.reflect.*;
 import java.math.*;
+import java.security.*;
 import java.text.*;
 import java.time.*;
 import java.time.format.*;
@@ -8,16 +9,24 @@ import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.*;
 import java.util.stream.*;
-import java.security.*;
 
 class Library extends Harness {
   static int count;
   static volatile int vol;
   enum Kind { A, B }
   record Key(int a, String b) {}
-  static class Lazy { static final List<Integer> ALL = new ArrayList<>(List.of(1)); }
+  static class Lazy {
+    static final List<Integer> ALL = new ArrayList<>(List.of(1));
+  }
   static void holdsEnumsInThreads() throws Exception {
-    twice(() -> { switch (Kind.valueOf("A")) { case A -> EnumSet.allOf(Kind.class).size(); default -> {} } new EnumMap<Kind,Integer>(Kind.class).put(Kind.B, 1); });
+    twice(() -> {
+      switch (Kind.valueOf("A")) {
+        case A -> EnumSet.allOf(Kind.class).size();
+        default -> {
+        }
+      }
+      new EnumMap<Kind, Integer>(Kind.class).put(Kind.B, 1);
+    });
   }
   static void holdsLogging() throws Exception {
     var log = java.util.logging.Logger.getLogger("x");
@@ -28,10 +37,12 @@ class Library extends Harness {
   }
   static void holdsSharedFormatter() throws Exception {
     var f = DateTimeFormatter.ofPattern("EEE d");
-    twice(() -> f.format(LocalDate.of(2020,1,1)));
+    twice(() -> f.format(LocalDate.of(2020, 1, 1)));
   }
   static void holdsNumberFormats() throws Exception {
-    twice(() -> MessageFormat.format("{0} {1}", new DecimalFormat("#,##0.0").format(1234.5), NumberFormat.getInstance().format(7L)));
+    twice(()
+              -> MessageFormat.format(
+                  "{0} {1}", new DecimalFormat("#,##0.0").format(1234.5), NumberFormat.getInstance().format(7L)));
   }
   static void holdsBig() throws Exception {
     var b = new BigDecimal("123456789012345678901234.5");
@@ -58,10 +69,10 @@ class Library extends Harness {
   }
   static void holdsThreadLocal() throws Exception {
     ThreadLocal<int[]> t = ThreadLocal.withInitial(() -> new int[1]);
-    twice(() -> { assert ++t.get()[0] == 1; });
+    twice(() -> { assert++ t.get()[0] == 1; });
   }
   static void holdsSharedString() throws Exception {
-    String s = new String(new char[]{'語','a'});
+    String s = new String(new char[] {'語', 'a'});
     twice(() -> s.toUpperCase().split("A")[0].matches(".*"));
   }
   static void holdsPool() throws Exception {
@@ -87,7 +98,16 @@ class Library extends Harness {
   }
   static void holdsPhaser() throws Exception {
     var p = new Phaser(2);
-    together(() -> { count = 1; p.arrive(); }, () -> { p.arriveAndAwaitAdvance(); assert count == 1; });
+    together(
+        ()
+            -> {
+          count = 1;
+          p.arrive();
+        },
+        () -> {
+          p.arriveAndAwaitAdvance();
+          assert count == 1;
+        });
   }
   static void holdsExchanger() throws Exception {
     var e = new Exchanger<Integer>();
@@ -98,7 +118,7 @@ class Library extends Harness {
     together(() -> q.put(1), () -> { assert q.take() == 1; });
   }
   static void assertionOfProxy() throws Exception {
-    Runnable r = (Runnable) Proxy.newProxyInstance(null, new Class<?>[]{Runnable.class}, (p, m, a) -> vol++);
+    Runnable r = (Runnable) Proxy.newProxyInstance(null, new Class<?>[] {Runnable.class}, (p, m, a) -> vol++);
     twice(r::run);
     assert vol == 2;
   }
@@ -123,7 +143,10 @@ class Library extends Harness {
   static void assertionOfWriter() throws Exception {
     var w = new StringWriter();
     var p = new PrintWriter(w);
-    together(() -> { p.print(1); p.print(2); }, () -> p.print(3));
+    together(() -> {
+      p.print(1);
+      p.print(2);
+    }, () -> p.print(3));
     assert !w.toString().equals("132");
   }
 }

@@ -54,12 +54,19 @@ std::optional<std::string_view> ClassPath::find_resource(std::string_view name) 
 const ClassPath::File* ClassPath::find_file(const std::string& name) const {
   if (const auto known = files_.find(name); known != files_.end()) return &known->second;
   if (!stays_inside(name)) return nullptr;
+  File* found = nullptr;
   for (const auto& [container, origin] : parts_) {
-    if (auto bytes = container->read(name)) {
-      return &(files_[name] = {std::move(*bytes), origin, container->place_of(name)});
+    auto bytes = container->read(name);
+    if (!bytes) continue;
+    if (found != nullptr) {
+      found->bytes += "\n" + *bytes;
+      continue;
     }
+    found = &(files_[name] = {std::move(*bytes), origin, container->place_of(name)});
+    // Every jar may add providers of a service.
+    if (!name.starts_with("META-INF/services/")) break;
   }
-  return nullptr;
+  return found;
 }
 
 void ClassPath::refuse_newer(std::string_view bytes, const std::string& place) const {

@@ -77,7 +77,8 @@ public final class ProgramLoader extends ClassLoader {
         @Override
         public InputStream getInputStream() throws IOException {
           InputStream bytes = Host.open(url.getPath().substring(1));
-          if (bytes == null) throw new java.io.FileNotFoundException(url.getPath());
+          if (bytes == null)
+            throw new java.io.FileNotFoundException(url.getPath());
           return bytes;
         }
       };

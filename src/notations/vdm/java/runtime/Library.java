@@ -61,10 +61,7 @@ public final class Library {
     }
     boolean appends = Vdm.show(directive).equals("<append>");
     try {
-      Files.writeString(
-          Path.of(plain(file)),
-          plain(text),
-          StandardOpenOption.CREATE,
+      Files.writeString(Path.of(plain(file)), plain(text), StandardOpenOption.CREATE,
           appends ? StandardOpenOption.APPEND : StandardOpenOption.TRUNCATE_EXISTING);
       return true;
     } catch (IOException e) {

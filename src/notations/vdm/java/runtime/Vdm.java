@@ -20,11 +20,10 @@ public final class Vdm {
   /** Prints the value of the expression, as a program does. A failure on any thread ends it with status 1. */
   public static void run(Supplier<Object> expression) {
     System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, StandardCharsets.UTF_8));
-    Thread.setDefaultUncaughtExceptionHandler(
-        (thread, failure) -> {
-          failure.printStackTrace();
-          System.exit(1);
-        });
+    Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
+      failure.printStackTrace();
+      System.exit(1);
+    });
     new Thread(null, () -> Library.printResult(expression.get()), "main", STACK_BYTES).start();
   }
 
@@ -207,7 +206,7 @@ public final class Vdm {
     if (collection instanceof Function) {
       return Vdm.<Function<Object, Object>>cast(collection).apply(key);
     }
-    return collection instanceof VdmMap<?, ?> map ? map.get(key) : asSeq(collection).get(asInt(key));
+    return collection instanceof VdmMap < ?, ? > map ? map.get(key) : asSeq(collection).get(asInt(key));
   }
 
   public static Object put(Object collection, Object key, Object value) {
@@ -268,11 +267,11 @@ public final class Vdm {
   }
 
   public static boolean isMap(Object value, Predicate<Object> key, Predicate<Object> image) {
-    return value instanceof VdmMap<?, ?> map && map.dom().all(key) && map.values.all(image);
+    return value instanceof VdmMap < ?, ? > map && map.dom().all(key) && map.values.all(image);
   }
 
   public static boolean isInmap(Object value, Predicate<Object> key, Predicate<Object> image) {
-    return value instanceof VdmMap<?, ?> map && isMap(map, key, image) && map.rng().size() == map.size();
+    return value instanceof VdmMap < ?, ? > map && isMap(map, key, image) && map.rng().size() == map.size();
   }
 
   public static boolean sameClass(Object left, Object right) {

@@ -125,11 +125,11 @@ public final class VdmSet<T> extends Items<T> {
   /** The ways to match {@code a union b}, halves first. With {@code proper}, neither part is empty. */
   public Iterable<Seq<VdmSet<T>>> splits(boolean proper) {
     int size = items.length;
-    return () ->
-        LongStream.range(0, size == 0 ? 0 : 1L << Math.min(size, Long.SIZE - 2))
-            .mapToObj(bits -> at(i -> (i < (size + 1) / 2) != (i < Long.SIZE && (bits >> i & 1) != 0)))
-            .filter(first -> !proper || size == 1 || (!first.isEmpty() && first.size() < size))
-            .map(first -> Seq.of(first, minus(first)))
-            .iterator();
+    return ()
+               -> LongStream.range(0, size == 0 ? 0 : 1L << Math.min(size, Long.SIZE - 2))
+                      .mapToObj(bits -> at(i -> (i < (size + 1) / 2) != (i < Long.SIZE && (bits >> i & 1) != 0)))
+                      .filter(first -> !proper || size == 1 || (!first.isEmpty() && first.size() < size))
+                      .map(first -> Seq.of(first, minus(first)))
+                      .iterator();
   }
 }

@@ -39,7 +39,8 @@ final class Packages {
   private static final java.util.Map<String, Package> known = new java.util.HashMap<>();
 
   static synchronized Package named(String name) {
-    if (!known.containsKey(name)) known.put(name, new Package(name, Object.class.getModule()));
+    if (!known.containsKey(name))
+      known.put(name, new Package(name, Object.class.getModule()));
     return known.get(name);
   }
 }

@@ -23,7 +23,8 @@ class Thread__ {
 
   public boolean join(Duration duration) throws InterruptedException {
     Thread self = (Thread) (Object) this;
-    if (self.getState() == Thread.State.NEW) throw new IllegalThreadStateException("Thread not started");
+    if (self.getState() == Thread.State.NEW)
+      throw new IllegalThreadStateException("Thread not started");
     TimeUnit.NANOSECONDS.timedJoin(self, TimeUnit.NANOSECONDS.convert(duration));
     return !self.isAlive();
   }

@@ -17,10 +17,12 @@ final class Services<S> implements ServiceLoader.Provider<S> {
       case "java.nio.charset.spi.CharsetProvider" -> "sun.nio.cs.ext.ExtendedCharsets";
       case "jdk.internal.logger.DefaultLoggerFinder" -> "sun.util.logging.internal.LoggingProviderImpl";
       case "sun.util.locale.provider.LocaleDataMetaInfo" ->
-          "sun.util.resources.cldr.provider.CLDRLocaleDataMetaInfo\nsun.util.resources.provider.NonBaseLocaleDataMetaInfo";
-      case "sun.util.resources.LocaleData$CommonResourceBundleProvider" -> "sun.util.resources.provider.LocaleDataProvider";
+        "sun.util.resources.cldr.provider.CLDRLocaleDataMetaInfo\nsun.util.resources.provider."
+            + "NonBaseLocaleDataMetaInfo";
+      case "sun.util.resources.LocaleData$CommonResourceBundleProvider" ->
+        "sun.util.resources.provider.LocaleDataProvider";
       case "sun.util.resources.LocaleData$SupplementaryResourceBundleProvider" ->
-          "sun.util.resources.provider.SupplementaryLocaleDataProvider";
+        "sun.util.resources.provider.SupplementaryLocaleDataProvider";
       default -> "";
     };
   }
@@ -32,14 +34,19 @@ final class Services<S> implements ServiceLoader.Provider<S> {
       Host.unsupported("finding a RandomGenerator by name is not supported");
     }
     byte[] listed = isBuiltIn ? null : Host.resource("META-INF/services/" + service.getName());
-    if (listed != null) lines = new String(listed, StandardCharsets.UTF_8);
+    if (listed != null)
+      lines = new String(listed, StandardCharsets.UTF_8);
     List<ServiceLoader.Provider<S>> providers = new ArrayList<>();
+    Set<String> named = new HashSet<>();
     for (String line : lines.split("\n")) {
       String name = (line.contains("#") ? line.substring(0, line.indexOf('#')) : line).trim();
-      if (name.isEmpty()) continue;
+      if (name.isEmpty() || !named.add(name))
+        continue;
       Class<?> type = ProgramLoader.find(name);
-      if (type != null) providers.add(new Services<>(type.asSubclass(service)));
-      else if (!isBuiltIn) throw new ServiceConfigurationError(service.getName() + ": Provider " + name + " not found");
+      if (type != null)
+        providers.add(new Services<>(type.asSubclass(service)));
+      else if (!isBuiltIn)
+        throw new ServiceConfigurationError(service.getName() + ": Provider " + name + " not found");
     }
     return providers.iterator();
   }

@@ -52,12 +52,14 @@ public final class Compile extends ForwardingJavaFileManager<StandardJavaFileMan
   private void read(String request) throws IOException {
     List<File> classPath = new ArrayList<>();
     try (DataInputStream records = new DataInputStream(new FileInputStream(request))) {
-      for (int kind; (kind = records.read()) >= 0; ) {
+      for (int kind; (kind = records.read()) >= 0;) {
         String name = new String(records.readNBytes(records.readInt()), UTF_8);
         String text = new String(records.readNBytes(records.readInt()), UTF_8);
         int number = named.size() + neighbours.size();
-        if (kind == 'P') classPath.add(new File(name));
-        else (kind == 'S' ? named : neighbours).add(new Source(number, name, text));
+        if (kind == 'P')
+          classPath.add(new File(name));
+        else
+          (kind == 'S' ? named : neighbours).add(new Source(number, name, text));
       }
     }
     classPath.add(0, new File(System.getProperty("java.class.path"))); // for Verify
@@ -71,11 +73,13 @@ public final class Compile extends ForwardingJavaFileManager<StandardJavaFileMan
         List.of("-g", "-parameters", "-proc:none", "-nowarn", "-Xprefer:source", "-XDstringConcat=inline");
     boolean compiled = javac.getTask(null, this, findings, options, null, named).call();
     for (Diagnostic<? extends JavaFileObject> finding : findings.getDiagnostics()) {
-      if (finding.getKind() != Diagnostic.Kind.ERROR) continue;
+      if (finding.getKind() != Diagnostic.Kind.ERROR)
+        continue;
       String place = finding.getSource() instanceof Source source ? source.place(finding) : "";
       write('E', place, finding.getMessage(Locale.ROOT).getBytes(UTF_8));
     }
-    if (compiled) write('.', "", new byte[0]);
+    if (compiled)
+      write('.', "", new byte[0]);
   }
 
   private void write(char kind, String name, byte[] content) throws IOException {
@@ -90,10 +94,12 @@ public final class Compile extends ForwardingJavaFileManager<StandardJavaFileMan
   @Override
   public Iterable<JavaFileObject> list(Location location, String pack, Set<JavaFileObject.Kind> kinds, boolean deep)
       throws IOException {
-    if (location != StandardLocation.SOURCE_PATH) return super.list(location, pack, kinds, deep);
+    if (location != StandardLocation.SOURCE_PATH)
+      return super.list(location, pack, kinds, deep);
     List<JavaFileObject> found = new ArrayList<>();
     for (Source source : neighbours) {
-      if (source.name.substring(0, Math.max(0, source.name.lastIndexOf('.'))).equals(pack)) found.add(source);
+      if (source.name.substring(0, Math.max(0, source.name.lastIndexOf('.'))).equals(pack))
+        found.add(source);
     }
     return found;
   }
@@ -157,7 +163,8 @@ public final class Compile extends ForwardingJavaFileManager<StandardJavaFileMan
     // javac's own column counts a tab as eight.
     String place(Diagnostic<?> finding) {
       int at = (int) Math.min(finding.getPosition(), text.length());
-      if (at < 0) return number + " 0 0";
+      if (at < 0)
+        return number + " 0 0";
       int column = text.codePointCount(text.lastIndexOf('\n', at - 1) + 1, at) + 1;
       return number + " " + finding.getLineNumber() + " " + column;
     }

@@ -7,14 +7,22 @@ class Array__ {
   private static native Object newArray(Class<?> component, int length);
 
   public static Object get(Object array, int index) {
-    if (array instanceof boolean[] elements) return elements[index];
-    if (array instanceof byte[] elements) return elements[index];
-    if (array instanceof char[] elements) return elements[index];
-    if (array instanceof short[] elements) return elements[index];
-    if (array instanceof int[] elements) return elements[index];
-    if (array instanceof long[] elements) return elements[index];
-    if (array instanceof float[] elements) return elements[index];
-    if (array instanceof double[] elements) return elements[index];
+    if (array instanceof boolean[] elements)
+      return elements[index];
+    if (array instanceof byte[] elements)
+      return elements[index];
+    if (array instanceof char[] elements)
+      return elements[index];
+    if (array instanceof short[] elements)
+      return elements[index];
+    if (array instanceof int[] elements)
+      return elements[index];
+    if (array instanceof long[] elements)
+      return elements[index];
+    if (array instanceof float[] elements)
+      return elements[index];
+    if (array instanceof double[] elements)
+      return elements[index];
     getLength(array); // throws if it is no array
     return ((Object[]) array)[index];
   }
@@ -22,20 +30,31 @@ class Array__ {
   public static void set(Object array, int index, Object value) {
     getLength(array);
     Object element = Invoker.convert(value, array.getClass().getComponentType());
-    if (array instanceof boolean[] elements) elements[index] = (Boolean) element;
-    else if (array instanceof byte[] elements) elements[index] = (Byte) element;
-    else if (array instanceof char[] elements) elements[index] = (Character) element;
-    else if (array instanceof short[] elements) elements[index] = (Short) element;
-    else if (array instanceof int[] elements) elements[index] = (Integer) element;
-    else if (array instanceof long[] elements) elements[index] = (Long) element;
-    else if (array instanceof float[] elements) elements[index] = (Float) element;
-    else if (array instanceof double[] elements) elements[index] = (Double) element;
-    else ((Object[]) array)[index] = element;
+    if (array instanceof boolean[] elements)
+      elements[index] = (Boolean) element;
+    else if (array instanceof byte[] elements)
+      elements[index] = (Byte) element;
+    else if (array instanceof char[] elements)
+      elements[index] = (Character) element;
+    else if (array instanceof short[] elements)
+      elements[index] = (Short) element;
+    else if (array instanceof int[] elements)
+      elements[index] = (Integer) element;
+    else if (array instanceof long[] elements)
+      elements[index] = (Long) element;
+    else if (array instanceof float[] elements)
+      elements[index] = (Float) element;
+    else if (array instanceof double[] elements)
+      elements[index] = (Double) element;
+    else
+      ((Object[]) array)[index] = element;
   }
 
   private static Object multiNewArray(Class<?> component, int[] lengths) {
-    if (lengths.length == 0) throw new IllegalArgumentException("Empty dimensions array.");
-    if (lengths.length == 1) return newArray(component, lengths[0]);
+    if (lengths.length == 0)
+      throw new IllegalArgumentException("Empty dimensions array.");
+    if (lengths.length == 1)
+      return newArray(component, lengths[0]);
     int[] rest = java.util.Arrays.copyOfRange(lengths, 1, lengths.length);
     Class<?> row = component;
     for (int i = 0; i < rest.length; i++) row = row.arrayType();
@@ -45,7 +64,8 @@ class Array__ {
   }
 
   private static Object primitives(Object array) {
-    if (array instanceof Object[]) throw new IllegalArgumentException("Argument is not an array of primitive type");
+    if (array instanceof Object[])
+      throw new IllegalArgumentException("Argument is not an array of primitive type");
     return array;
   }
 

@@ -14,15 +14,14 @@ public final class Invoker implements MethodAccessor, ConstructorAccessor {
 
   /** For serialization, which makes an object of one class with a constructor of its superclass. */
   public static void makeFor(Class<?> subclass, Constructor<?> constructor) {
-    ((Constructor__) (Object) constructor).constructorAccessor =
-        new ConstructorAccessor() {
-          @Override
-          public Object newInstance(Object[] arguments) throws InstantiationException, InvocationTargetException {
-            Object made = Unsafe.getUnsafe().allocateInstance(subclass);
-            new Invoker(constructor).callChecked(made, arguments);
-            return made;
-          }
-        };
+    ((Constructor__) (Object) constructor).constructorAccessor = new ConstructorAccessor() {
+      @Override
+      public Object newInstance(Object[] arguments) throws InstantiationException, InvocationTargetException {
+        Object made = Unsafe.getUnsafe().allocateInstance(subclass);
+        new Invoker(constructor).callChecked(made, arguments);
+        return made;
+      }
+    };
   }
 
   private static native Object call(Executable target, Object receiver, Object[] arguments);
@@ -31,7 +30,8 @@ public final class Invoker implements MethodAccessor, ConstructorAccessor {
 
   @Override
   public Object invoke(Object receiver, Object[] arguments) throws InvocationTargetException {
-    if (!Modifier.isStatic(target.getModifiers()) && !target.getDeclaringClass().isAssignableFrom(receiver.getClass())) {
+    if (!Modifier.isStatic(target.getModifiers())
+        && !target.getDeclaringClass().isAssignableFrom(receiver.getClass())) {
       throw new IllegalArgumentException("object is not an instance of declaring class");
     }
     return callChecked(receiver, arguments);
@@ -43,7 +43,8 @@ public final class Invoker implements MethodAccessor, ConstructorAccessor {
 
   @Override
   public Object newInstance(Object[] arguments) throws InstantiationException, InvocationTargetException {
-    if (Modifier.isAbstract(target.getDeclaringClass().getModifiers())) throw new InstantiationException();
+    if (Modifier.isAbstract(target.getDeclaringClass().getModifiers()))
+      throw new InstantiationException();
     return callChecked(null, arguments);
   }
 
@@ -54,7 +55,8 @@ public final class Invoker implements MethodAccessor, ConstructorAccessor {
     }
     Object[] converted = new Object[types.length];
     for (int i = 0; i < types.length; i++) converted[i] = convert(arguments[i], types[i]);
-    if (receiver == null) Unsafe.getUnsafe().ensureClassInitialized(target.getDeclaringClass());
+    if (receiver == null)
+      Unsafe.getUnsafe().ensureClassInitialized(target.getDeclaringClass());
     try {
       return call(target, receiver, converted);
     } catch (Throwable thrown) {
@@ -64,22 +66,30 @@ public final class Invoker implements MethodAccessor, ConstructorAccessor {
 
   /** The value, widened if the type is primitive. */
   static Object convert(Object value, Class<?> type) {
-    if (!type.isPrimitive() && (value == null || type.isInstance(value))) return value;
-    if (value instanceof Boolean && type == boolean.class || value instanceof Character && type == char.class) return value;
+    if (!type.isPrimitive() && (value == null || type.isInstance(value)))
+      return value;
+    if (value instanceof Boolean && type == boolean.class || value instanceof Character && type == char.class)
+      return value;
     Object number = value instanceof Character letter ? (Object) (int) letter : value;
-    int rank =
-        number instanceof Byte ? 0
-            : number instanceof Short ? 1
-            : number instanceof Integer ? 2
-            : number instanceof Long ? 3
-            : number instanceof Float ? 4
-            : number instanceof Double ? 5 : 6;
-    if (type == byte.class && rank <= 0) return number;
-    if (type == short.class && rank <= 1) return ((Number) number).shortValue();
-    if (type == int.class && rank <= 2) return ((Number) number).intValue();
-    if (type == long.class && rank <= 3) return ((Number) number).longValue();
-    if (type == float.class && rank <= 4) return ((Number) number).floatValue();
-    if (type == double.class && rank <= 5) return ((Number) number).doubleValue();
+    int rank = number instanceof Byte ? 0
+        : number instanceof Short     ? 1
+        : number instanceof Integer   ? 2
+        : number instanceof Long      ? 3
+        : number instanceof Float     ? 4
+        : number instanceof Double    ? 5
+                                      : 6;
+    if (type == byte.class && rank <= 0)
+      return number;
+    if (type == short.class&& rank <= 1)
+      return ((Number) number).shortValue();
+    if (type == int.class&& rank <= 2)
+      return ((Number) number).intValue();
+    if (type == long.class&& rank <= 3)
+      return ((Number) number).longValue();
+    if (type == float.class&& rank <= 4)
+      return ((Number) number).floatValue();
+    if (type == double.class&& rank <= 5)
+      return ((Number) number).doubleValue();
     throw new IllegalArgumentException("argument type mismatch");
   }
 
@@ -87,7 +97,8 @@ public final class Invoker implements MethodAccessor, ConstructorAccessor {
   static Object dispatch(Proxy proxy, Class<?> owner, int slot, Object[] arguments) throws Throwable {
     Method called = null;
     for (Method method : owner.getDeclaredMethods()) {
-      if (((Method__) (Object) method).slot == slot) called = method;
+      if (((Method__) (Object) method).slot == slot)
+        called = method;
     }
     try {
       return proxy.h.invoke(proxy, called, arguments.length == 0 ? null : arguments);
@@ -95,7 +106,8 @@ public final class Invoker implements MethodAccessor, ConstructorAccessor {
       throw e;
     } catch (Throwable checked) {
       for (Class<?> declared : called.getExceptionTypes()) {
-        if (declared.isInstance(checked)) throw checked;
+        if (declared.isInstance(checked))
+          throw checked;
       }
       throw new UndeclaredThrowableException(checked);
     }
@@ -122,7 +134,8 @@ class Proxy__ {
   public static Object newProxyInstance(ClassLoader loader, Class<?>[] interfaces, InvocationHandler handler) {
     java.util.Objects.requireNonNull(handler);
     for (Class<?> type : interfaces) {
-      if (!type.isInterface()) throw new IllegalArgumentException(type.getName() + " is not an interface");
+      if (!type.isInterface())
+        throw new IllegalArgumentException(type.getName() + " is not an interface");
     }
     Proxy proxy = (Proxy) Invoker.newProxy(interfaces);
     proxy.h = handler;

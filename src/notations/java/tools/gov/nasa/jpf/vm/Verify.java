@@ -57,11 +57,13 @@ public class Verify {
 
   /** Unlike an assert statement, this is checked on a plain JVM too. */
   public static void assertTrue(boolean condition) {
-    if (!condition) throw new AssertionError();
+    if (!condition)
+      throw new AssertionError();
   }
 
   public static void assertTrue(String message, boolean condition) {
-    if (!condition) throw new AssertionError(message);
+    if (!condition)
+      throw new AssertionError(message);
   }
 
   public static void breakTransition(String reason) {
