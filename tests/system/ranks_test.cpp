@@ -38,7 +38,7 @@ TEST_P(OnRanks, AModelHasTheVerdictsAndStatesOfOneProcess) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(EachNotation, OnRanks, ::testing::Values("print-shop.md", "microwave.md"));
+INSTANTIATE_TEST_SUITE_P(EachNotation, OnRanks, ::testing::Values("print-shop.md", "ticket-gate.pml", "lift-door.csp", "car-park.eventb"));
 
 std::string counters_up_to(int top, const std::string& property) {
   return table("Variables", {"name | type", fmt::format("c | 0..{}[6]", top)}) +
