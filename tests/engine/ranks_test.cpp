@@ -91,7 +91,7 @@ class CodedModel final : public GraphModel {
   Word code_;
 };
 
-GraphModel tangle(Word size, std::size_t bits) {
+GraphModel scattered(Word size, std::size_t bits) {
   GraphModel graph;
   graph.bits = bits;
   graph.edges = [size](Word state) {
@@ -134,7 +134,7 @@ std::vector<std::string> on_ranks(unsigned ranks, const std::function<std::strin
 
 TEST(Ranks, FindWhatOneProcessFindsWhateverTheirStatesAreLike) {
   for (unsigned round = 0; round < 8; ++round) {
-    GraphModel graph = tangle(20'000, round % 2 == 0 ? 40 : 200);
+    GraphModel graph = scattered(20'000, round % 2 == 0 ? 40 : 200);
     if (round / 4 == 1) graph.failing = {12'345, 17'001};
     const bool is_coded = round / 2 % 2 == 1;
     const std::string alone = outcome_of(verify(graph, {{}}, {}));
@@ -149,7 +149,7 @@ TEST(Ranks, FindWhatOneProcessFindsWhateverTheirStatesAreLike) {
 
 TEST(Ranks, AllGiveUpWhenOneMeetsALimit) {
   const auto outcomes = on_ranks(3, [&](engine::Cluster& cluster) {
-    const GraphModel graph = tangle(50'000, 40);
+    const GraphModel graph = scattered(50'000, 40);
     CodedModel model(graph, 0);
     model.edges = [&](Word state) {
       if (cluster.rank() == 2 && state > 49'000) throw LimitReached(Limit::memory);
@@ -162,7 +162,7 @@ TEST(Ranks, AllGiveUpWhenOneMeetsALimit) {
 
 TEST(Ranks, RefuseToSearchDifferentModels) {
   const auto outcomes = on_ranks(2, [&](engine::Cluster& cluster) {
-    const GraphModel graph = tangle(100, 40 + cluster.rank());
+    const GraphModel graph = scattered(100, 40 + cluster.rank());
     return outcome_of(verify(CodedModel(graph, 0), {{}}, {.cluster = &cluster}));
   });
   EXPECT_NE(outcomes[0].find("do not have the same model"), std::string::npos) << outcomes[0];
@@ -182,7 +182,7 @@ std::string resumed(const GraphModel& graph, Word code, const TemporaryFolder& f
 
 TEST(Checkpoint, LetsASearchFinishInPartsThatAreEachTooShort) {
   for (unsigned round = 0; round < 4; ++round) {
-    GraphModel graph = tangle(60'000, round % 2 == 0 ? 40 : 200);
+    GraphModel graph = scattered(60'000, round % 2 == 0 ? 40 : 200);
     if (round / 2 == 1)
       graph.edges = [edges = graph.edges](Word state) {
         return state == 59'999 ? std::vector<GraphModel::Edge>() : edges(state);
@@ -201,7 +201,7 @@ TEST(Checkpoint, LetsASearchFinishInPartsThatAreEachTooShort) {
 }
 
 TEST(Checkpoint, OfRanksGoesOnFromTheLevelThatAllHave) {
-  const GraphModel graph = tangle(60'000, 200);
+  const GraphModel graph = scattered(60'000, 200);
   const TemporaryFolder folder;
   const auto run = [&](std::int64_t allowance) {
     std::atomic<std::int64_t> left = allowance;
@@ -218,7 +218,7 @@ TEST(Checkpoint, OfRanksGoesOnFromTheLevelThatAllHave) {
 }
 
 TEST(Checkpoint, IsRefusedWhereverItIsDamaged) {
-  const GraphModel graph = tangle(12'000, 40);
+  const GraphModel graph = scattered(12'000, 40);
   const TemporaryFolder folder;
   std::atomic<std::int64_t> left = 1'000'000;
   const std::string whole = resumed(graph, 0, folder, left);
@@ -238,7 +238,7 @@ TEST(Checkpoint, IsRefusedWhereverItIsDamaged) {
 }
 
 TEST(Hunt, NeverSaysHoldsAndShowsARunToWhatItFinds) {
-  GraphModel graph = tangle(3000, 40);
+  GraphModel graph = scattered(3000, 40);
   const engine::SearchOptions options{.threads = 2, .hunt = Seconds(300)};
   const engine::Result clean = verify(graph, {{}}, options);
   EXPECT_EQ(clean.verdict(), Verdict::inconclusive);
