@@ -31,14 +31,15 @@ TEST_P(OnRanks, AModelHasTheVerdictsAndStatesOfOneProcess) {
       const Answer shared = on_ranks(folder, ranks, over_tcp, arguments);
       EXPECT_EQ(shared.each("/checks", "verdict"), alone.each("/checks", "verdict")) << shared.summary();
       EXPECT_EQ(shared["/states"], alone["/states"]);
-      EXPECT_EQ(shared.trace().size(), alone.trace().size());
+      EXPECT_EQ(shared["/depth"], alone["/depth"]);
       EXPECT_THAT(shared.findings("not-portable"), IsEmpty());
       EXPECT_THAT(shared.findings("ranks"), ElementsAre(HasSubstr(fmt::format("{} ranks sent", ranks))));
     }
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(EachNotation, OnRanks, ::testing::Values("print-shop.md", "ticket-gate.pml", "lift-door.csp", "car-park.eventb"));
+INSTANTIATE_TEST_SUITE_P(EachNotation, OnRanks,
+                         ::testing::Values("print-shop.md", "ticket-gate.pml", "lift-door.csp", "car-park.eventb"));
 
 std::string counters_up_to(int top, const std::string& property) {
   return table("Variables", {"name | type", fmt::format("c | 0..{}[6]", top)}) +

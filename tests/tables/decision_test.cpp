@@ -209,5 +209,9 @@ TEST(DecisionTables, LintAgreesWithTryingEveryCase) {
   }
 }
 
+TEST(DecisionTables, AreNotSeenInAStateTableWhoseEventsLookLikeMarks) {
+  EXPECT_EQ(check(table("M", {" | A | B", "ask | -> B | /", "y | / | -> A", "n | / | /"})).summary(), "holds 2");
+}
+
 }  // namespace
 }  // namespace hanrei::testing

@@ -118,7 +118,8 @@ TEST(Symmetry, IsNotUsedWhereAPropertyOrConditionNamesAnInstance) {
 TEST(ASearchThatMeetsALimit, NamesWhatMakesItLarge) {
   const std::string design =
       table("Variables", {"name | type", "wide | 0..999[4]", "small | bool", "still | 0..9"}) +
-      table("Properties", {"name | property", "p | never wide[0] + wide[1] + wide[2] + wide[3] + still + small < 0"}) +
+      table("Properties",
+            {"name | property", "p | never wide[0] + wide[1] + wide[2] + wide[3] + still + small == 4000"}) +
       table("M", {"event \\ state | S", "set(i: 0..3, by: 1..9) | wide[i] = (wide[i] * 7 + by) % 1000",
                   "flip | small = not small"});
   const Answer answer = check(design, {"--time-limit", "2"});

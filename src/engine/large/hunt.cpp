@@ -70,6 +70,21 @@ class BitTable {
   unsigned shift_;
 };
 
+// Draws an order of the steps, with the first at the end. The salt gives each label a weight, and each of its steps a
+// smaller one: a step that undoes progress is then rare in some dives, and the others proceed at different rates.
+void arrange_by_chance(std::vector<std::size_t>& numbers, const Successors& steps, Word noise, Word salt) {
+  constexpr Word number_bits = 24;
+  numbers.resize(std::min(steps.size(), std::size_t{1} << number_bits));
+  for (std::size_t step = 0, first = 0; step < numbers.size(); ++step) {
+    if (steps.label(step) != steps.label(first)) first = step;
+    const Word of_label = scramble(salt + static_cast<Word>(steps.label(step)));
+    const Word delay = scramble(noise + step) >> ((of_label >> 60U) + (scramble(of_label + step - first) >> 63U));
+    numbers[step] = (delay >> number_bits << number_bits) | step;
+  }
+  std::ranges::sort(numbers, std::greater<>());
+  for (std::size_t& number : numbers) number &= (Word{1} << number_bits) - 1;
+}
+
 struct Quarry {
   Cause cause;
   State path;  // the states end to end
@@ -197,7 +212,7 @@ class Hunt {
     std::mt19937_64 random(seed);
     const Word table_salt = random();
     // Keeping to one order of the labels drives some counters far; changing it now and then tries their combinations.
-    const Order order = seed % 4 == 0 ? Order::random : Order::by_label;
+    const bool is_strict = seed % 8 >= 6;
     const std::uint64_t steadiness = std::uint64_t{4} << (random() % 14);
     const std::uint64_t most_depth = seed % 2 == 0 ? effort : std::uint64_t{64} << (random() % 12);
     Expander& expander = workshop_.expanders[worker];
@@ -233,7 +248,8 @@ class Hunt {
         is_cut |= depth != most_depth || seed % 2 == 0;
         continue;
       }
-      arrange(numbers, expander.steps, order, random, salt);
+      is_strict ? arrange(numbers, expander.steps, Order::by_label, random, salt)
+                : arrange_by_chance(numbers, expander.steps, random(), salt);
       for (const std::size_t step : numbers) {
         std::ranges::copy(expander.steps.state(step), std::back_inserter(waiting));
         waiting.push_back(depth + 1);

@@ -120,7 +120,7 @@ export class Scene implements Stage {
       html("h2", {}, `${check.name}: `, html("span", { class: violation ? "fault" : "" }, kind), " ", place),
       html("p", { class: "message" }, violation?.message ?? (check.reason || check.statement)),
       ...(violation?.remarks ?? []).map(({ place, text }) =>
-        html("p", { class: "message" }, html("span", { class: "faint" }, shortName(place)), " ", text),
+        html("p", { class: "remark" }, html("span", { class: "faint" }, shortName(place)), " ", text),
       ),
       ...this.remarks().map((remark) => html("p", { class: "remark" }, remark)),
       violation?.avoid && copyable(violation.avoid),

@@ -21,7 +21,7 @@ struct Shape {
 };
 
 // The subject of the outgrowth by which a proctype is run with a pid that has no instance. Its value is the pid.
-inline constexpr std::uint32_t first_proctype_subject = 1U << 30U;
+inline constexpr std::uint32_t first_proctype_subject = 1U << 29U;
 
 // What a free slot or a removed process has.
 inline Integer blank_value(const guarded::Variable& variable) {

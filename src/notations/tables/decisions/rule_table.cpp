@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "notations/tables/layout/cell_line.hpp"
 #include "notations/tables/layout/margins.hpp"
 #include "notations/tables/layout/vocabulary.hpp"
 #include "support/text.hpp"
@@ -215,6 +216,15 @@ void assign_bands_by_marks(RuleFrame& frame, int first_answers) {
   }
 }
 
+bool has_any_arrow(const RuleView& view) {
+  for (int line = 0; line < view.lines(); ++line) {
+    for (int at = 0; at < view.columns(); ++at) {
+      if (has_arrow(view.text(line, at))) return true;
+    }
+  }
+  return false;
+}
+
 // With no headings, Y and N mark the conditions, and the actions begin at the first line of ticks.
 std::optional<RuleFrame> frame_by_marks(const RuleView& view) {
   for (int line = 0; line < view.lines(); ++line) {
@@ -231,6 +241,8 @@ std::optional<RuleFrame> frame_by_marks(const RuleView& view) {
     find_end_of_rules(frame);
     if (!count_marks(view, line, at, frame.end_rule).has_only_marks()) continue;
     if (frame.header && count_marks(view, *frame.header, at, frame.end_rule).answers > 0) return std::nullopt;
+    // The last events of a state table may be called "f", or "y" and "n".
+    if (frame.end_rule - at < 2 || (line == 0 && has_any_arrow(view))) return std::nullopt;
     assign_bands_by_marks(frame, line);
     return frame;
   }
