@@ -77,7 +77,7 @@ TEST(ACheckpoint, OutlivesBeingKilledAndIsRefusedForAChangedModel) {
 }
 
 TEST(AHunt, FindsADeepFaultAmongTrillionsOfStates) {
-  const Answer answer = check(counters_up_to(199, "never c[0] == 173 and c[3] == 141 and c[5] > 97 and c[1] > c[2]"),
+  const Answer answer = check(counters_up_to(199, "never c[0] == 173 and c[3] > 141 and c[5] == 97 and c[1] > c[2]"),
                               {"--hunt", "--property", "p"});
   EXPECT_EQ(answer.summary(), "violated invariant");
 }

@@ -70,15 +70,16 @@ class BitTable {
   unsigned shift_;
 };
 
-// Draws an order of the steps, with the first at the end. The salt gives each label a weight, and each of its steps a
-// smaller one: a step that undoes progress is then rare in some dives, and the others proceed at different rates.
+// Draws an order of the steps, with the first at the end. The salt makes half of the labels rare, and gives each
+// step a weight: a step that undoes progress is then rare in some dives, and the others proceed at different rates.
 void arrange_by_chance(std::vector<std::size_t>& numbers, const Successors& steps, Word noise, Word salt) {
   constexpr Word number_bits = 24;
   numbers.resize(std::min(steps.size(), std::size_t{1} << number_bits));
   for (std::size_t step = 0, first = 0; step < numbers.size(); ++step) {
     if (steps.label(step) != steps.label(first)) first = step;
     const Word of_label = scramble(salt + static_cast<Word>(steps.label(step)));
-    const Word delay = scramble(noise + step) >> ((of_label >> 60U) + (scramble(of_label + step - first) >> 63U));
+    const Word delay =
+        scramble(noise + step) >> ((12 * (of_label >> 63U)) + (scramble(of_label + step - first) >> 62U));
     numbers[step] = (delay >> number_bits << number_bits) | step;
   }
   std::ranges::sort(numbers, std::greater<>());
@@ -208,63 +209,112 @@ class Hunt {
     return std::nullopt;
   }
 
-  std::optional<Quarry> dive(unsigned worker, std::uint64_t seed, std::uint64_t effort) {
-    std::mt19937_64 random(seed);
-    const Word table_salt = random();
-    // Keeping to one order of the labels drives some counters far; changing it now and then tries their combinations.
-    const bool is_strict = seed % 8 >= 6;
-    const std::uint64_t steadiness = std::uint64_t{4} << (random() % 14);
-    const std::uint64_t most_depth = seed % 2 == 0 ? effort : std::uint64_t{64} << (random() % 12);
-    Expander& expander = workshop_.expanders[worker];
-    Examiner examiner(workshop_.space, agenda_, budget_);
-    BitTable seen(effort * bits_for_a_state);
-    State waiting = initial_[random() % initial_.size()];  // each state is followed by its depth
-    waiting.push_back(0);
-    Quarry quarry;
+  // What one dive keeps.
+  struct Diver {
+    Diver(Hunt& hunt, unsigned number, std::uint64_t seed, std::uint64_t most_visits)
+        : worker(number),
+          effort(most_visits),
+          random(seed),
+          expander(hunt.workshop_.expanders[number]),
+          examiner(hunt.workshop_.space, hunt.agenda_, hunt.budget_),
+          seen(effort * bits_for_a_state),
+          table_salt(random()) {}
+
+    unsigned worker;
+    std::uint64_t effort;
+    std::mt19937_64 random;
+    Expander& expander;
+    Examiner examiner;
+    BitTable seen;
+    Word table_salt;
+    State path;
+    std::optional<Cause> cause;
     std::vector<std::size_t> numbers;
     std::vector<Word> sampled;
     std::uint64_t visits = 0;
     std::uint64_t transitions = 0;
     std::uint64_t deepest = 0;
-    bool is_cut = initial_.size() > 1;
-    std::optional<Cause> cause;
-    for (Word salt = 0; !waiting.empty() && !cause;) {
-      const std::uint64_t depth = waiting.back();
-      quarry.path.resize(depth * words_);
-      quarry.path.insert(quarry.path.end(), waiting.end() - std::ptrdiff_t(words_) - 1, waiting.end() - 1);
+  };
+
+  // Expands the last state of the path. False if the dive is over.
+  bool visit(Diver& diver, Word hash) {
+    if (diver.visits == diver.effort || (diver.visits % 256 == 0 && must_surface(diver.worker))) return false;
+    ++diver.visits;
+    if (!diver.seen.has(scramble(hash + diver.table_salt)) && census_.counts(hash)) diver.sampled.push_back(hash);
+    if (diver.sampled.size() == 1024) census_.add(std::exchange(diver.sampled, {}));
+    diver.seen.add(scramble(hash + diver.table_salt));
+    diver.cause = examine(diver.examiner, diver.expander, StateView(diver.path).last(words_));
+    diver.transitions += diver.expander.steps.size();
+    diver.deepest = std::max<std::uint64_t>(diver.deepest, (diver.path.size() / words_) - 1);
+    return !diver.cause;
+  }
+
+  // True if it ran out of states. Keeping to one order of the labels drives some counters far; changing it now and then
+  // tries their combinations.
+  bool search_depth_first(Diver& diver, bool is_strict) {
+    const std::uint64_t steadiness = std::uint64_t{4} << (diver.random() % 14);
+    const Successors& steps = diver.expander.steps;
+    State waiting;  // each state is followed by its depth
+    const auto push = [&](StateView state, Word depth) {
+      waiting.insert(waiting.end(), state.begin(), state.end());
+      waiting.push_back(depth);
+    };
+    for (std::size_t i = 0, first = diver.random(); i < initial_.size(); ++i)
+      push(initial_[(first + i) % initial_.size()], 0);
+    bool is_cut = false;
+    for (Word salt = diver.random(); !waiting.empty();) {
+      const Word depth = waiting.back();
+      diver.path.resize(depth * words_);
+      diver.path.insert(diver.path.end(), waiting.end() - std::ptrdiff_t(words_) - 1, waiting.end() - 1);
       waiting.resize(waiting.size() - words_ - 1);
-      const StateView state = StateView(quarry.path).last(words_);
-      const Word hash = hash_state(state);
-      if (seen.has(scramble(hash + table_salt))) continue;
-      if (visits == effort || (visits % 256 == 0 && must_surface(worker))) break;
-      seen.add(scramble(hash + table_salt));
-      if (census_.counts(hash)) sampled.push_back(hash);
-      if (sampled.size() == 1024) census_.add(std::exchange(sampled, {}));
-      if (visits++ % steadiness == 0) salt = random();
-      cause = examine(examiner, expander, state);
-      transitions += expander.steps.size();
-      deepest = std::max(deepest, depth);
-      if (depth == most_depth || waiting.size() + quarry.path.size() > stack_words_) {
-        is_cut |= depth != most_depth || seed % 2 == 0;
+      const Word hash = hash_state(StateView(diver.path).last(words_));
+      if (diver.seen.has(scramble(hash + diver.table_salt))) continue;
+      if (!visit(diver, hash)) return false;
+      if (diver.visits % steadiness == 0) salt = diver.random();
+      if (waiting.size() + diver.path.size() > stack_words_) {
+        is_cut = true;
         continue;
       }
-      is_strict ? arrange(numbers, expander.steps, Order::by_label, random, salt)
-                : arrange_by_chance(numbers, expander.steps, random(), salt);
-      for (const std::size_t step : numbers) {
-        std::ranges::copy(expander.steps.state(step), std::back_inserter(waiting));
-        waiting.push_back(depth + 1);
+      is_strict ? arrange(diver.numbers, steps, Order::by_label, diver.random, salt)
+                : arrange_by_chance(diver.numbers, steps, diver.random(), salt);
+      for (const std::size_t step : diver.numbers) push(steps.state(step), depth + 1);
+    }
+    return !is_cut;
+  }
+
+  // A depth-first search soon stays in one far corner. Walks start again and again, and cross what lies between.
+  void walk(Diver& diver) {
+    const Successors& steps = diver.expander.steps;
+    for (;;) {
+      const Word salt = diver.random();
+      const std::uint64_t most_words = std::min(stack_words_, (words_ * 64) << (diver.random() % 8));
+      diver.path = initial_[diver.random() % initial_.size()];
+      for (;;) {
+        if (!visit(diver, hash_state(StateView(diver.path).last(words_)))) return;
+        if (steps.size() == 0 || diver.path.size() >= most_words) break;
+        arrange_by_chance(diver.numbers, steps, diver.random(), salt);
+        std::ranges::copy(steps.state(diver.numbers.back()), std::back_inserter(diver.path));
       }
     }
-    census_.add(sampled);
+  }
+
+  std::optional<Quarry> dive(unsigned worker, std::uint64_t seed, std::uint64_t effort) {
+    Diver diver(*this, worker, seed, effort);
+    bool is_cut = false;
+    if (seed % 2 == 0) {
+      is_cut = !search_depth_first(diver, seed % 4 == 0);
+    } else {
+      walk(diver);
+    }
+    census_.add(diver.sampled);
     const std::scoped_lock lock(mutex_);
-    was_cut_short_ |= is_cut || visits == effort || !waiting.empty() || visits == 0;
-    dives_ += visits > 0 ? 1 : 0;
-    transitions_ += transitions;
-    deepest_ = std::max(deepest_, deepest);
-    if (!cause) return std::nullopt;
+    was_cut_short_ |= is_cut;
+    dives_ += diver.visits > 0 ? 1 : 0;
+    transitions_ += diver.transitions;
+    deepest_ = std::max(deepest_, diver.deepest);
+    if (!diver.cause) return std::nullopt;
     has_quarry_ = true;
-    quarry.cause = *cause;
-    return quarry;
+    return Quarry{*diver.cause, std::move(diver.path)};
   }
 
   const GraphQuestion* question_;

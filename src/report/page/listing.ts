@@ -219,7 +219,7 @@ function sheetsOf(marks: Marks, isPaper: boolean, part: Part): Sheet[] {
   const files = report.files.map(
     (file, i): Sheet => ({
       name: file.name,
-      startsOpen: isPaper || (i === 0 && part === "all"),
+      startsOpen: isPaper || (i === 0 && (part === "all" || report.files.length === 1)),
       has: (place) => place.file === file.name && !place.cell,
       draw: () => sourceView(file, marks, isPaper),
     }),

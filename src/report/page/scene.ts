@@ -56,6 +56,7 @@ export class Scene implements Stage {
     const hasBoth = report.tables.length > 0 && report.files.length > 0;
     const rules = hasBoth && listingView(run, this, violation?.place, "tables");
     const listing = hasListing && listingView(run, this, violation?.place, hasBoth ? "files" : "all");
+    const sequence = run !== undefined && sequenceView(labels().sequence, run, this);
     const diagram = report.diagrams.length > 0 && diagramView(run, this);
     const hasValues = run !== undefined && run.variables.length > 0;
     const subject = `${finding?.check.statement} ${violation?.message}`;
@@ -68,14 +69,17 @@ export class Scene implements Stage {
         "contrast",
         contrast.map((side) => sequenceView(side.title, side.run, this, sideBySide)),
       ),
-      this.shelf(run ? "upper" : "upper alone", [
-        rules || (run ? sequenceView(labels().sequence, run, this) : false),
-        listing,
-        !run && diagram,
-      ]),
+      this.shelf(run ? "upper" : "upper alone", [rules || sequence, listing, !run && diagram]),
       this.shelf(
         "lower",
-        run ? [hasValues && valuesView(run, this), hasValues && plotView(run, this, subject), diagram] : [],
+        run
+          ? [
+              hasValues && valuesView(run, this),
+              hasValues && plotView(run, this, subject),
+              diagram,
+              hasBoth && sequence,
+            ]
+          : [],
       ),
       this.shelf("list", run ? [stepList(run, this)] : []),
     );
