@@ -47,7 +47,8 @@ class ExtendedCourier final : public Courier {
 }  // namespace
 
 std::unique_ptr<Courier> courier_for(const StateSpace& space) {
-  return space.has_portable_words() ? std::make_unique<PlainCourier>() : space.courier();
+  if (space.has_portable_words()) return std::make_unique<PlainCourier>();
+  return space.courier();
 }
 
 Diagnostic not_portable(const std::string& subject) {
@@ -59,7 +60,8 @@ Diagnostic not_portable(const std::string& subject) {
 
 std::unique_ptr<Courier> courier_with(const StateSpace& model, const Extension& extension) {
   auto inner = courier_for(model);
-  return inner ? std::make_unique<ExtendedCourier>(std::move(inner), model.state_words(), extension) : nullptr;
+  if (!inner) return nullptr;
+  return std::make_unique<ExtendedCourier>(std::move(inner), model.state_words(), extension);
 }
 
 void read_states(Courier& courier, StateView parcel, std::size_t state_words, State& states) {

@@ -125,6 +125,19 @@ bool add_rule_table(Sheet& sheet, Evidence least, const LayoutContext& context, 
   return true;
 }
 
+// False if the sheet is neither plainly a decision table nor a state table.
+bool add_table(Sheet& sheet, const LayoutContext& context, Document& document) {
+  const Evidence least = may_name_targets(sheet) ? Evidence::marks : Evidence::headings;
+  if (!has_machine_header(sheet) && add_rule_table(sheet, least, context, document)) return true;
+  const LayoutContext own = context_for(document, table_name(sheet.name()), context);
+  auto table = read_transition_list(sheet, own);
+  if (!table) table = read_matrix(sheet, own);
+  if (!table) return false;
+  document.machines.push_back(std::move(*table));
+  document.drawn.push_back({std::move(sheet), true});
+  return true;
+}
+
 }  // namespace
 
 std::span<const Record> Document::operator[](Reserved kind) const {
@@ -184,17 +197,7 @@ Document read_document(std::vector<Sheet> sheets, const Budget& budget, Diagnost
   std::vector<Sheet> unclear;
   for (Sheet& sheet : others) {
     errors.attempt([&] {
-      const Evidence least = may_name_targets(sheet) ? Evidence::marks : Evidence::headings;
-      if (!has_machine_header(sheet) && add_rule_table(sheet, least, context, document)) return;
-      const LayoutContext own = context_for(document, table_name(sheet.name()), context);
-      auto table = read_transition_list(sheet, own);
-      if (!table) table = read_matrix(sheet, own);
-      if (table) {
-        document.machines.push_back(std::move(*table));
-        document.drawn.push_back({std::move(sheet), true});
-      } else {
-        unclear.push_back(std::move(sheet));
-      }
+      if (!add_table(sheet, context, document)) unclear.push_back(std::move(sheet));
     });
   }
   for (Sheet& sheet : unclear) {

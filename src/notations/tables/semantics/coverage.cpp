@@ -16,6 +16,13 @@ bool is_never_taken(const Design& design, const Cell& cell, const Place& place, 
   });
 }
 
+std::string alternative_name(const Machine& machine, StateId state, const Event& event, const Cell& cell,
+                             std::size_t number) {
+  if (machine.is_rules) return fmt::format("{} for {}", cell.alternatives[number].rule, quoted_text(event.name));
+  const std::string which = cell.alternatives.size() == 1 ? "" : fmt::format("alternative {} of ", number + 1);
+  return fmt::format("{}{} in {}", which, quoted_text(event.name), quoted_text(machine.states->display_name(state)));
+}
+
 void add_unreached_cells(const Design& design, const Machine& machine, std::span<const std::uint8_t> marks,
                          Diagnostics& found) {
   std::vector<std::string> idle_marks;
@@ -27,15 +34,8 @@ void add_unreached_cells(const Design& design, const Machine& machine, std::span
       const Alternative& alternative = cell.alternatives[i];
       if (marks[taken_mark(design, alternative.number)] != 0) continue;
       if (alternative.outcome == Outcome::step) {
-        const std::string which = cell.alternatives.size() == 1 ? "" : fmt::format("alternative {} of ", i + 1);
-        found.push_back({Severity::warning,
-                         alternative.place,
-                         machine.is_rules
-                             ? fmt::format("no run reaches {} for {}", alternative.rule, quoted_text(event.name))
-                             : fmt::format("no run reaches {}{} in {}", which, quoted_text(event.name),
-                                           quoted_text(machine.states->display_name(key.first))),
-                         "unreached-cell",
-                         {}});
+        found.push_back({Severity::warning, alternative.place,
+                         "no run reaches " + alternative_name(machine, key.first, event, cell, i), "unreached-cell"});
         if (is_never_taken(design, cell, alternative.place, marks)) found.back().unreached = {alternative.place};
       } else if (event.role == Event::Role::queued &&
                  (alternative.outcome == Outcome::ignore || alternative.outcome == Outcome::defer)) {
