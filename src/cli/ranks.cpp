@@ -20,8 +20,8 @@ namespace fs = std::filesystem;
 // A batch script of Slurm's has none of these; only what srun or mpirun starts does.
 std::int64_t ranks_started() {
   for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const char* value = std::getenv(name))
-      return parse_integer(value).value_or(1);  // NOLINT(concurrency-mt-unsafe)
+    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets a variable
+    if (value != nullptr) return parse_integer(value).value_or(1);
   }
   return 1;
 }

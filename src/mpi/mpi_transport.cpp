@@ -36,7 +36,7 @@ class MpiTransport final : public Transport {
     // It is done only when it has been taken, which is what keeps a fast rank from flooding a slow one.
     MPI_Issend(sending.words.data(), static_cast<int>(sending.words.size()), MPI_UINT64_T, static_cast<int>(to),
                static_cast<int>(channel), MPI_COMM_WORLD, &sending.request);
-  }
+  }  // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): unsent() completes it
 
   std::optional<Parcel> receive(Channel channel, std::optional<unsigned> from) override {
     int has_come = 0;

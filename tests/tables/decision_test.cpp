@@ -160,6 +160,7 @@ TEST(DecisionTables, LeaveStateTablesAlone) {
 }
 
 // Random tables of Y and N, against a count over every case.
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): the oracle is plain loops on purpose
 TEST(DecisionTables, LintAgreesWithTryingEveryCase) {
   constexpr unsigned conditions = 5;
   for (unsigned seed = 0; seed < seeds_to_try(150); ++seed) {

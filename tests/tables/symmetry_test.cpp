@@ -15,7 +15,7 @@ class Crew {
   explicit Crew(unsigned seed) : random_(seed), is_partial_(seed % 3 == 0) {}
 
   std::string design() {
-    Strings properties{"name | property", "p | " + one_of({"always", "never", "reachable"}) + " " + property()};
+    const Strings properties{"name | property", "p | " + one_of({"always", "never", "reachable"}) + " " + property()};
     return table("Machines", {"machine | count | queue | when full", "W | 3 | 1 | " + one_of({"wait", "drop"}),
                               "Boss | | 2 | " + one_of({"wait", "drop"})}) +
            table("Variables", {"name | type | initial", "owner | -1..2 | " + one_of({"-1", "0"}),

@@ -66,6 +66,7 @@ const Field* Class::find_field(std::string_view field, std::string_view type) co
 }
 
 const Method& Class::select(const Method& called) const {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): a method lasts as long as its class
   if (called.is(flag::is_private | flag::is_final)) return called;
   // A method of a package is overridden from outside only by way of one inside that widens it.
   bool is_open = called.is(flag::is_public | flag::is_protected);

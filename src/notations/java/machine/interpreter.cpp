@@ -44,7 +44,7 @@ std::int32_t distance_for(const Code::Switch& table, std::int32_t key) {
 }  // namespace
 
 inline const Method& Machine::select(const Class& type, const Method& called) {
-  Selection& cached = selections_[(std::size_t{type.id} * 61 + std::bit_cast<std::uintptr_t>(&called) / 16) % 1024];
+  Selection& cached = selections_[(std::size_t{type.id} * 61 + reinterpret_cast<std::uintptr_t>(&called) / 16) % 1024];
   if (cached.type != &type || cached.called != &called) cached = {&type, &called, &select_slowly(type, called)};
   return *cached.target;
 }

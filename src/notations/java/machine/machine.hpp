@@ -232,7 +232,7 @@ class Machine {
   bool initialise_slowly(const Class& type);
   Ref new_arrays(const Class& type, std::span<const Slot> lengths);
   [[noreturn]] void throw_out_of_bounds(const Object& elements, std::int32_t index);
-  [[noreturn]] void reject_confusion();
+  [[noreturn]] void reject_confusion() const;
   void collect_if_due() {
     if (heap.is_due_for_collection() && nested_ == 0) collect();
   }

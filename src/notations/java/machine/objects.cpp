@@ -17,7 +17,7 @@ std::string compact_string(std::u16string_view text) {
   return {reinterpret_cast<const char*>(text.data()), 2 * text.size()};
 }
 
-void Machine::reject_confusion() {
+void Machine::reject_confusion() const {
   throw InputError(place(), "a class file is damaged: an object is used as one of another class", "compile it again");
 }
 

@@ -154,7 +154,7 @@ void Machine::report_race(const Field& field, const Access& mine, const Thread& 
 void Machine::acquired(Ref ref, std::uint16_t what) {
   for (Thread& other : threads) {
     if (&other == &thread()) continue;
-    const auto release = std::find(other.trail.rbegin(), other.trail.rend(), Access{.object = ref, .mode = what});
+    const auto release = std::ranges::find(other.trail | std::views::reverse, Access{.object = ref, .mode = what});
     other.trail.erase(other.trail.begin(), release.base());
   }
 }

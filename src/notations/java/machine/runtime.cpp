@@ -156,7 +156,7 @@ void Runtime::initialise_at_boot(const Class& type) {
                                   describe_thrown(vm, thrown.throwable))};
   }
   if (!commit({}, hash_of_name(type.name))) return;
-  std::fill(is_depended_on_.begin(), is_depended_on_.end(), false);
+  is_depended_on_.assign(is_depended_on_.size(), false);
   boot_version_.set(boot_version_.get() + 1);
   epoch_.set(epoch_.get() + 1);
   throw Outdated{};

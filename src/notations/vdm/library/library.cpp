@@ -7,7 +7,7 @@
 
 namespace hanrei::vdm {
 
-EmbeddedFiles library_files();
+EmbeddedFiles library_files();  // NOLINT(misc-use-internal-linkage): the build defines it
 
 std::string_view library_source(std::string_view name, bool has_classes) {
   if (is_one_of(name, {"IO", "MATH", "VDMUtil", "CSV"}))
