@@ -237,5 +237,13 @@ TEST(VdmSmallValues, TheCallThatIsShownFailsWhenItIsRun) {
   EXPECT_THAT(evaluated(solvers, shown.substr(std::string("in ").size())), StartsWith("postcondition"));
 }
 
+TEST(VdmCheck, DoesNotCountTheMembersOfASetWithoutTheirEqClause) {
+  const Scratch folder;
+  const std::string file = folder.write("parity.vdmsl",
+                                        "types\nT = nat eq a = b == a mod 2 = b mod 2\n"
+                                        "functions\nf: T * T -> nat\nf(a, b) == card {a, b}\npost RESULT = 2\n");
+  EXPECT_EQ(ask({"check", file, "-e", "f(1, 3)"})["/verdict"], "inconclusive");
+}
+
 }  // namespace
 }  // namespace hanrei::testing

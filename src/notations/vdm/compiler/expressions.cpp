@@ -78,6 +78,13 @@ const Definition* clause_of(const Type* type, Definition* Definition::* clause) 
   return nullptr;
 }
 
+// A record knows at run time that it has an `eq` clause; any other value would be compared as it is.
+bool has_keys_with_unseen_equality(const Type* type) {
+  if (type == nullptr || (type->kind != TypeKind::set && type->kind != TypeKind::map) || type->parts.empty())
+    return false;
+  return type->parts[0]->kind == TypeKind::named && clause_of(type->parts[0], &Definition::equality) != nullptr;
+}
+
 }  // namespace
 
 std::optional<Value> Compiler::literal(const Node& node) {
@@ -154,6 +161,8 @@ bool Compiler::into_by_table(const Node& node, int to) {
 
 void Compiler::into(const Node& node, int to) {
   const Scope scope(*this, node.position);
+  if (has_keys_with_unseen_equality(node.type))
+    refuse("an 'eq' clause is followed only by '=' and '<>', not by sets and maps");
   if (into_by_table(node, to)) return;
   switch (node.kind) {
     case Kind::real: complain("the number is too large for a real", {0}); break;
