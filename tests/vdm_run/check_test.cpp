@@ -245,5 +245,13 @@ TEST(VdmCheck, DoesNotCountTheMembersOfASetWithoutTheirEqClause) {
   EXPECT_EQ(ask({"check", file, "-e", "f(1, 3)"})["/verdict"], "inconclusive");
 }
 
+TEST(VdmCheck, DoesNotPassOverTheNamedMeasureOfACurriedFunction) {
+  const Scratch folder;
+  const std::string file = folder.write("curried.vdmsl",
+                                        "functions\nf: nat -> nat -> nat\nf(a)(b) == if a = 0 then b else f(a - 1)(b)\n"
+                                        "measure m;\nm: nat * nat -> nat\nm(a, b) == 1\n");
+  EXPECT_EQ(ask({"check", file, "-e", "f(2)(3)"})["/verdict"], "inconclusive");
+}
+
 }  // namespace
 }  // namespace hanrei::testing

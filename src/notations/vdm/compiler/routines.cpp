@@ -206,6 +206,8 @@ void Compiler::compile_contracted(const Definition& definition) {
     });
   }
   if (has_measure) compile_measure(definition);
+  if (definition.measure_is_function && routine_.origin.level > 0)
+    refuse("the measure of a curried function is checked only if it is an expression");
   const Label epilogue = label();
   if (has_gate || has_post || definition.is_constructor) epilogue_ = epilogue;
   {
