@@ -1,0 +1,5 @@
+package enrolment;
+
+public enum Grade {
+    PASS, FAIL
+}

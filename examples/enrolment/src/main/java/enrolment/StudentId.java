@@ -1,0 +1,3 @@
+package enrolment;
+
+public record StudentId(String value) {}

@@ -1,0 +1,5 @@
+package mailorder;
+
+public enum Status {
+    DRAFT, PLACED, SHIPPED, DELIVERED, CANCELLED
+}
