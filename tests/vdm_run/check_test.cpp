@@ -237,12 +237,26 @@ TEST(VdmSmallValues, TheCallThatIsShownFailsWhenItIsRun) {
   EXPECT_THAT(evaluated(solvers, shown.substr(std::string("in ").size())), StartsWith("postcondition"));
 }
 
-TEST(VdmCheck, DoesNotCountTheMembersOfASetWithoutTheirEqClause) {
+TEST(VdmCheck, NeverComparesValuesWithoutTheirEqClause) {
   const Scratch folder;
-  const std::string file = folder.write("parity.vdmsl",
-                                        "types\nT = nat eq a = b == a mod 2 = b mod 2\n"
-                                        "functions\nf: T * T -> nat\nf(a, b) == card {a, b}\npost RESULT = 2\n");
-  EXPECT_EQ(ask({"check", file, "-e", "f(1, 3)"})["/verdict"], "inconclusive");
+  const auto verdict = [&](const std::string& difference) {
+    const std::string file = folder.write(
+        "parity.vdmsl",
+        "types\nT = nat eq a = b == a mod 2 = b mod 2;\nR :: n : nat t : T;\nS = set of T;\nU = T | bool;\nO = [T]\n"
+        "functions\nsame[@A]: @A * @A -> bool\nsame(x, y) == x = y;\ncount: S -> nat\ncount(s) == card s;\n"
+        "f: T * T -> bool\nf(a, b) == " +
+            difference + "\npost RESULT\n");
+    return ask({"check", file, "-e", "f(1, 3)"})["/verdict"];
+  };
+  for (const std::string difference :
+       {"card {a, b} = 2", "card {mk_(a, 0), mk_(b, 0)} = 2", "count({1, 3}) = 2", "mk_(a, 0) <> mk_(b, 0)",
+        "[a] <> [b]", "mk_R(0, a) <> mk_R(0, b)", "let u : U = a, v : U = b in u <> v", "not same[T](a, b)",
+        "mk_token(a) <> mk_token(b)", "3 not in set elems [a]", "cases a: 3 -> false, others -> true end",
+        "cases mk_(a, b): mk_(x, x) -> false, others -> true end", "{0 |-> a} <> {0 |-> b}"}) {
+    EXPECT_EQ(verdict(difference), "inconclusive") << difference;
+  }
+  EXPECT_EQ(verdict("let u : O = a, v : O = b in u <> v"), "violated");
+  EXPECT_EQ(verdict("let u : O = a in u <> nil and len [a, b] = 2 and mk_R(0, a) <> mk_R(1, b)"), "holds");
 }
 
 TEST(VdmCheck, DoesNotPassOverTheNamedMeasureOfACurriedFunction) {

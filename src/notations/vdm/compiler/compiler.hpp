@@ -82,6 +82,8 @@ class Compiler {
   void check(Operand value, const Type* type);
   void complain(std::string message, Operand shown, engine::Kind kind = engine::Kind::runtime_error);
   void refuse(std::string reason);
+  void refuse_hidden_equality(const Type* compared);
+  void refuse_hidden_equality_in(const Node& node);
   void cover(const Node& node);
   void atomically(const std::function<void()>& work);
   const RunType* run_type(const Type& type) { return program_.type(type, routine_.origin.types); }

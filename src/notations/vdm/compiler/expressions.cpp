@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "notations/vdm/compiler/compiler.hpp"
+#include "notations/vdm/compiler/own_equality.hpp"
 #include "notations/vdm/runtime/numbers.hpp"
 #include "notations/vdm/runtime/showing.hpp"
 
@@ -68,23 +69,6 @@ Value tuple_part(Value&& tuple, const Value& number) {
   return tuple[number.payload() - 1];
 }
 
-// The `eq` or `ord` clause of a type, or of the type that it is a name for.
-const Definition* clause_of(const Type* type, Definition* Definition::* clause) {
-  for (int names = 0; type != nullptr && type->definition != nullptr && names < 100; ++names) {
-    if (const Definition* found = type->definition->*clause) return found;
-    if (type->kind != TypeKind::named) break;
-    type = type->definition->type;
-  }
-  return nullptr;
-}
-
-// A record knows at run time that it has an `eq` clause; any other value would be compared as it is.
-bool has_keys_with_unseen_equality(const Type* type) {
-  if (type == nullptr || (type->kind != TypeKind::set && type->kind != TypeKind::map) || type->parts.empty())
-    return false;
-  return type->parts[0]->kind == TypeKind::named && clause_of(type->parts[0], &Definition::equality) != nullptr;
-}
-
 }  // namespace
 
 std::optional<Value> Compiler::literal(const Node& node) {
@@ -118,7 +102,26 @@ std::optional<Value> Compiler::literal(const Node& node) {
   return node.kind == Kind::set ? to_set(std::move(list)) : list;
 }
 
+void Compiler::refuse_hidden_equality(const Type* compared) {
+  if (program_.has_equality_clauses() && hides_equality(compared)) refuse(equality_not_followed);
+}
+
+void Compiler::refuse_hidden_equality_in(const Node& node) {
+  if (!program_.has_equality_clauses()) return;
+  if (has_keys_that_hide_equality(node.type)) refuse(equality_not_followed);
+  // These compare the values of keys that two maps share.
+  const Kind kind = node.kind;
+  if (kind == Kind::map_comprehension || kind == Kind::munion || kind == Kind::merge) refuse_hidden_equality(node.type);
+  // These two forget the type of what they are given.
+  if (kind == Kind::token) refuse_hidden_equality(node.parts[0]->type);
+  for (const Type* argument : node.types) {
+    if (kind == Kind::instantiate) refuse_hidden_equality(argument);
+  }
+  if (kind == Kind::apply && node.parts[0]->kind == Kind::instantiate) refuse_hidden_equality_in(*node.parts[0]);
+}
+
 Compiler::Operand Compiler::operand(const Node& node, int spare) {
+  refuse_hidden_equality_in(node);
   if (const auto known = register_of(node)) return {*known};
   if (auto value = literal(node)) return constant(std::move(*value));
   const int to = spare >= 0 ? spare : fresh();
@@ -161,8 +164,7 @@ bool Compiler::into_by_table(const Node& node, int to) {
 
 void Compiler::into(const Node& node, int to) {
   const Scope scope(*this, node.position);
-  if (has_keys_with_unseen_equality(node.type))
-    refuse("an 'eq' clause is followed only by '=' and '<>', not by sets and maps");
+  refuse_hidden_equality_in(node);
   if (into_by_table(node, to)) return;
   switch (node.kind) {
     case Kind::real: complain("the number is too large for a real", {0}); break;
@@ -266,6 +268,7 @@ void Compiler::find_unique(const Node& node, int to, Label otherwise) {
   move(to, constant(nothing()));
   const Label next = generate(node.binds, nullptr, done);
   const int element = last_element_;
+  refuse_hidden_equality(node.binds[0].kind == BindKind::type ? node.binds[0].type : node.binds[0].source->type);
   branch(*node.parts[0], false, next);
   jump_if_same({to}, nothing(), true, first);
   if (node.kind == Kind::exists1 && node.binds[0].kind == BindKind::sequence) jump(otherwise);
@@ -339,9 +342,11 @@ void Compiler::branch_on_comparison(const Node& node, bool sense, Label target) 
     branch_by_clause(*order, left, right, sense, target);
   } else {
     if (order != nullptr) branch_by_clause(*order, left, right, true, sense ? target : past);
-    const Definition* equality = clause_of(node.parts[0]->type, &Definition::equality);
-    if (equality == nullptr) equality = clause_of(node.parts[1]->type, &Definition::equality);
-    if (equality != nullptr) {
+    const Definition* equality = equality_of(node.parts[0]->type);
+    if (equality == nullptr) equality = equality_of(node.parts[1]->type);
+    if (equality == nullptr) {
+      for (const Node* side : node.parts) refuse_hidden_equality(side->type);
+    } else {
       const Label plainly = label();
       const RunType* type = run_type(*equality->type->parts[0]);
       for (const Operand side : {left, right}) jump(Op::jump_is, plainly, side.kept(), {0}, {.type = type});
@@ -355,8 +360,7 @@ void Compiler::branch_on_comparison(const Node& node, bool sense, Label target) 
 }
 
 void Compiler::branch_on_membership(const Node& node, bool sense, Label target) {
-  if (clause_of(node.parts[0]->type, &Definition::equality) != nullptr)
-    refuse("an 'eq' clause is followed only by '=' and '<>', not by sets");
+  for (const Node* side : node.parts) refuse_hidden_equality(side->type);
   const Node* whole = node.parts[1];
   Relation relation = node.kind == Kind::subset ? is_subset : node.kind == Kind::psubset ? is_proper_subset : is_in_set;
   const Operand member = operand(*node.parts[0]);

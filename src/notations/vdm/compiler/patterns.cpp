@@ -120,6 +120,8 @@ Compiler::Label Compiler::match(const Pattern& pattern, int value, Label failure
     const Outline outline{tag, size < 0, static_cast<std::uint32_t>(std::max(size, 0))};
     jump(Op::jump_sized, failure, {value}, {0}, {.outline = outline});
   };
+  if (pattern.repeats || pattern.kind == PatternKind::value) refuse_hidden_equality(pattern.matched);
+  if (pattern.kind == PatternKind::value) refuse_hidden_equality(pattern.value->type);
   switch (pattern.kind) {
     case PatternKind::ignore: return failure;
     case PatternKind::name: {

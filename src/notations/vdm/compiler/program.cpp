@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "notations/vdm/compiler/compiler.hpp"
+#include "notations/vdm/compiler/own_equality.hpp"
 
 namespace hanrei::vdm::exec {
 namespace {
@@ -95,6 +96,7 @@ void Program::survey() {
   for (; surveyed_ < spec().classes.size(); ++surveyed_) {
     for (const Definition* member : spec().classes[surveyed_].definitions) {
       overridden_.insert(member->overridden.begin(), member->overridden.end());
+      has_equality_clauses_ |= member->equality != nullptr;
       has_threads_ |= member->kind == DefinitionKind::thread;
       for (const Definition* operation : member->operations) {
         gated_.insert(operation->name);
@@ -168,7 +170,8 @@ const RunType* Program::defined_type(const Type& type) {
     RecordShape& shape = records_.emplace_back();
     number(shape, type.name);
     shape.fields = type.fields;
-    shape.has_own_equality = definition.equality != nullptr;
+    for (std::size_t i = 0; i < shape.fields.size() && has_equality_clauses_; ++i)
+      shape.fields[i].has_own_equality = definition.equality != nullptr || hides_equality(type.parts[i]);
     shape.type = &made;
     made.record = &shape;
     for (const Type* part : type.parts) made.parts.push_back(this->type(*part));

@@ -78,6 +78,7 @@ class Program {
   [[nodiscard]] Mode mode() const { return mode_; }
   [[nodiscard]] Native native_for(const Definition& definition) const { return find_native_(definition); }
   [[nodiscard]] bool has_threads() const { return has_threads_; }
+  [[nodiscard]] bool has_equality_clauses() const { return has_equality_clauses_; }
 
   Routine& routine(const Origin& origin);
   Routine& routine(const Definition& callable) { return routine({.definition = &callable}); }
@@ -120,6 +121,7 @@ class Program {
   Mode mode_;
   NativeFinder find_native_;
   bool has_threads_ = false;
+  bool has_equality_clauses_ = false;
   std::size_t surveyed_ = 0;
   std::size_t static_count_ = 0;
   std::set<std::string> quotes_;

@@ -27,8 +27,8 @@ int compare_records(const Value& left, const Value& right, int depth) {
     if (shape.fields[i].ignored) continue;
     const int order = compare(left[i], right[i], depth);
     if (order == 0) continue;
-    if (shape.has_own_equality)
-      give_up("the 'eq' clause of " + shape.name + " is followed only by '=' and '<>' on values of just that type");
+    if (shape.fields[i].has_own_equality)
+      give_up("two values of " + shape.name + " are compared in a way that does not follow an 'eq' clause");
     return order;
   }
   return 0;

@@ -53,7 +53,6 @@ struct Shape {
   std::uint32_t number = 0;
   std::string name;
   std::vector<Field> fields;
-  bool has_own_equality = false;
 };
 
 class Value;

@@ -51,8 +51,9 @@ enum class TypeKind : std::uint8_t {
 };
 
 struct Field {
-  std::string name;      // empty if it has none
-  bool ignored = false;  // `:-`, so equality passes over it
+  std::string name;               // empty if it has none
+  bool ignored = false;           // `:-`, so equality passes over it
+  bool has_own_equality = false;  // in a running program: an `eq` clause may find different values of it equal
 };
 
 struct Type {
@@ -92,7 +93,8 @@ struct Pattern {
   std::string name;
   Definition* variable = nullptr;  // checked
   Node* value = nullptr;
-  Type* type = nullptr;  // checked: of kind record or object
+  Type* type = nullptr;           // checked: of kind record or object
+  const Type* matched = nullptr;  // checked: of the values that it is tried on
   std::vector<Pattern*> parts;
   std::vector<Node*> members;  // names of instance variables, one for each part
 };

@@ -28,6 +28,7 @@ void replace_variable(Pattern& pattern, const Definition* old, Definition* varia
 
 // The locals from `scope` on belong to the same pattern or list of parameters.
 void Checker::bind_pattern(Pattern& pattern, Type* type, std::size_t scope) {
+  pattern.matched = type;
   switch (pattern.kind) {
     case PatternKind::ignore: return;
     case PatternKind::name: bind_name(pattern, type, scope); return;
