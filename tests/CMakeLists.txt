@@ -64,3 +64,15 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
                    "HANREI_SPECIMENS=$<TARGET_FILE:report_specimens>" "HANREI_OUTPUT=${CMAKE_CURRENT_BINARY_DIR}/browser"
                    node_modules/.bin/playwright test --config tests/browser)
 endif()
+
+# Every command that the manual shows.
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+  file(GLOB pages CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/*.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
+  foreach(page IN LISTS pages)
+    add_test(NAME "Manual.${page}" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+             COMMAND Python3::Interpreter tests/manual/run_page.py $<TARGET_FILE:hanrei> "${page}")
+  endforeach()
+  add_test(NAME Manual.Whole COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/manual/test_manual.py")
+  set_tests_properties(Manual.Whole PROPERTIES ENVIRONMENT "HANREI_PROGRAM=$<TARGET_FILE:hanrei>")
+endif()
