@@ -55,6 +55,7 @@ void run_prove(Job& job);
 void run_mutate(Job& job);
 void run_strengthen(Job& job);
 void run_new(Job& job);
+void run_doctor(Job& job);
 void run_completion(Job& job);
 void run_manual(Job& job);
 

@@ -328,6 +328,10 @@ void declare_commands(CLI::App& app, Options& options) {
   add_language_option(start, options);
   add_json_flag(start, options);
 
+  add_json_flag(
+      add_command(Command::doctor, "doctor", "Say which optional programs were found, and how to get the rest"),
+      options);
+
   CLI::App& completion =
       add_command(Command::completion, "completion", "Print what a shell needs to complete hanrei's arguments");
   add_choice(

@@ -26,6 +26,7 @@ enum class Command : std::uint8_t {
   mutate,
   strengthen,
   start,
+  doctor,
   completion,
   manual
 };

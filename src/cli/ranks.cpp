@@ -52,18 +52,25 @@ class Digest {
 
 }  // namespace
 
+MpiModule load_mpi() {
+  const fs::path file = installed_file("hanrei-mpi.so");
+  if (std::error_code absent; !exists(file, absent))
+    throw InputError({}, "this hanrei has no MPI module, so it cannot run as several ranks",
+                     "install Open MPI's headers (on Debian, libopenmpi-dev) and build it again");
+  // Open MPI's own plugins need its symbols.
+  void* const library = dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL);
+  void* const opener = library == nullptr ? nullptr : dlsym(library, "hanrei_open_transport");
+  if (opener == nullptr)
+    throw InputError({},
+                     fmt::format("the MPI module cannot be loaded ({})", dlerror()),  // NOLINT(concurrency-mt-unsafe)
+                     "install Open MPI (on Debian, openmpi-bin)");
+  return {file, reinterpret_cast<engine::Transport* (*)()>(opener)};
+}
+
 std::unique_ptr<engine::Cluster> join_ranks() {
   const std::int64_t started = ranks_started();
   if (started <= 1) return nullptr;
-  const fs::path module = installed_file("hanrei-mpi.so");
-  // Open MPI's own plugins need its symbols.
-  void* const library = dlopen(module.c_str(), RTLD_NOW | RTLD_GLOBAL);
-  void* const opener = library == nullptr ? nullptr : dlsym(library, "hanrei_open_transport");
-  if (opener == nullptr)
-    throw InputError({module}, "hanrei was started as several ranks, but cannot load its MPI module",
-                     "install Open MPI (libopenmpi-dev) and build again, or run it without mpirun");
-  auto cluster = std::make_unique<engine::Cluster>(
-      std::unique_ptr<engine::Transport>(reinterpret_cast<engine::Transport* (*)()>(opener)()));
+  auto cluster = std::make_unique<engine::Cluster>(std::unique_ptr<engine::Transport>(load_mpi().open_transport()));
   if (cluster->size() != started)
     throw InputError({}, fmt::format("{} ranks were started, but MPI sees {}", started, cluster->size()),
                      "use Open MPI's mpirun, or srun --mpi=pmix");

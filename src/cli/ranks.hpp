@@ -7,6 +7,14 @@
 
 namespace hanrei::cli {
 
+struct MpiModule {
+  std::filesystem::path file;
+  engine::Transport* (*open_transport)() = nullptr;
+};
+
+// It does not start MPI. Throws InputError if the module, or a library that it needs, is missing.
+MpiModule load_mpi();
+
 // Null unless mpirun or srun started this process as one of several. Throws InputError if it cannot join them.
 std::unique_ptr<engine::Cluster> join_ranks();
 
