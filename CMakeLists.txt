@@ -44,10 +44,11 @@ hanrei_layer(notations/eventb USES engine values LIBRARIES PkgConfig::gmp pugixm
 hanrei_layer(bridges/vdm_java USES vdm java)
 hanrei_layer(bridges/conformance USES tables java)
 hanrei_embed(hanrei_conformance hanrei::conformance::java_helpers FOLDER bridges/conformance/findings PATTERNS *.txt)
+hanrei_layer(bridges/extraction USES java eventb)
 hanrei_layer(methods USES engine)
 hanrei_layer(report USES methods LIBRARIES nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::xlsxwriter ${CSV_LIBRARY})
 hanrei_embed_page(hanrei_report)
-hanrei_layer(cli USES tables promela csp vdm_java java eventb conformance report LIBRARIES CLI11::CLI11 PkgConfig::edit)
+hanrei_layer(cli USES tables promela csp vdm_java java eventb conformance extraction report LIBRARIES CLI11::CLI11 PkgConfig::edit)
 target_compile_definitions(hanrei_cli PRIVATE HANREI_VERSION="${PROJECT_VERSION}")
 
 add_executable(hanrei src/cli/main.cpp)

@@ -54,6 +54,7 @@ void run_conform(Job& job);
 void run_prove(Job& job);
 void run_mutate(Job& job);
 void run_strengthen(Job& job);
+void run_extract(Job& job);
 void run_new(Job& job);
 void run_doctor(Job& job);
 void run_completion(Job& job);

@@ -232,7 +232,22 @@ void add_prover_options(CLI::App& command, Options& options, std::string_view us
   add_report_options(command, options);
 }
 
+void add_root_option(CLI::App& command, Options& options) {
+  add_setting(
+      command, options,
+      {"--root", "CLASS", "Of Java: an aggregate or a service to make a machine of (default: all that are found)"});
+}
+
+void add_extract_options(CLI::App& command, Options& options) {
+  command
+      .add_option("-o,--output", options.output,
+                  "A folder for Rodin, with the text beside it, or a .eventb file (default: standard output)")
+      ->type_name("PATH");
+  add_root_option(command, options);
+}
+
 void add_strengthen_options(CLI::App& command, Options& options) {
+  add_root_option(command, options);
   command
       .add_option("-o,--output", options.output,
                   "Write a copy with the new invariants: a folder for Rodin, or a .eventb file")
@@ -300,6 +315,9 @@ void declare_commands(CLI::App& app, Options& options) {
       "0.5");
   add_strengthen_options(
       add_reader(Command::strengthen, "strengthen", "Propose stronger invariants for an Event-B machine"), options);
+
+  add_extract_options(add_reader(Command::extract, "extract", "Derive Event-B machines from Java domain code"),
+                      options);
 
   CLI::App& conform =
       add_reader(Command::conform, "conform", "Compare a decision table or a state table with Java code");
@@ -391,7 +409,8 @@ std::variant<Options, Help> parse(std::span<const std::string> arguments, bool d
   }
   if (chosen.empty()) throw InputError({}, "no command was given", "try 'hanrei check design.xlsx', or --help");
   options.request.only_evaluates = options.command == Command::prompt && options.request.expression;
-  options.output_may_be_folder |= options.command == Command::strengthen || options.command == Command::translate;
+  options.output_may_be_folder |= options.command == Command::strengthen || options.command == Command::translate ||
+                                  options.command == Command::extract;
   // The rest of the time is for shortening what it finds.
   if (options.search.hunt) options.search.hunt = 0.9 * options.limits.time.value_or(usual_hunt / 0.9);
   options.has_thread_count = options.search.threads != 0;

@@ -25,6 +25,7 @@ enum class Command : std::uint8_t {
   prove,
   mutate,
   strengthen,
+  extract,
   start,
   doctor,
   completion,

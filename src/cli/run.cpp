@@ -26,6 +26,7 @@ void execute(Job& job) {
     case Command::prove: run_prove(job); break;
     case Command::mutate: run_mutate(job); break;
     case Command::strengthen: run_strengthen(job); break;
+    case Command::extract: run_extract(job); break;
     case Command::start: run_new(job); break;
     case Command::doctor: run_doctor(job); break;
     case Command::completion: run_completion(job); break;

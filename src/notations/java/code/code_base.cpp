@@ -1,4 +1,4 @@
-#include "bridges/conformance/code/code_base.hpp"
+#include "notations/java/code/code_base.hpp"
 
 #include <fmt/format.h>
 
@@ -6,14 +6,14 @@
 
 #include "support/text.hpp"
 
-namespace hanrei::conformance {
+namespace hanrei::java::code {
 namespace {
 
-void decode_body(const java::ClassFile& file, Method& method) {
+void decode_body(const ClassFile& file, Method& method) {
   auto code = file.bytecode(method.member);
   if (code) {
     method.code = std::move(*code);
-    method.instructions = java::decode(method.code.bytes);
+    method.instructions = decode(method.code.bytes);
     for (const auto& variable : file.variables(method.code)) {
       for (std::size_t i = 0; variable.begin == 0 && i < method.parameter_names.size(); ++i) {
         if (method.slot_of(i) == variable.slot) method.parameter_names[i] = variable.name;
@@ -22,7 +22,7 @@ void decode_body(const java::ClassFile& file, Method& method) {
   }
   const auto names = file.attribute(method.member.attributes, "MethodParameters");
   if (!names) return;
-  java::ByteReader reader(*names);
+  ByteReader reader(*names);
   if (reader.u1() != method.parameter_names.size()) return;
   for (std::string& name : method.parameter_names) {
     if (const std::uint16_t index = reader.u2(); index != 0) name = file.text(index);
@@ -30,12 +30,12 @@ void decode_body(const java::ClassFile& file, Method& method) {
   }
 }
 
-std::unique_ptr<Class> class_in(const java::ClassBytes& found, const java::Program& program) {
-  auto file = std::make_unique<const java::ClassFile>(java::ClassFile::viewing(found.bytes));
+std::unique_ptr<Class> class_in(const ClassBytes& found, const Program& program) {
+  auto file = std::make_unique<const ClassFile>(ClassFile::viewing(found.bytes));
   auto type = std::make_unique<Class>(
       Class{std::string(file->name), file->super_name, file->interfaces, file->access, found.origin});
-  for (const java::Member& field : file->fields) type->fields.push_back({type.get(), field});
-  for (const java::Member& member : file->methods) {
+  for (const Member& field : file->fields) type->fields.push_back({type.get(), field});
+  for (const Member& member : file->methods) {
     Method& method = type->methods.emplace_back(Method{{type.get(), member}});
     method.parameter_names.resize(method.parameters().size());
     if (type->is_own()) decode_body(*file, method);
@@ -65,7 +65,7 @@ std::string Field::title() const {
 unsigned Method::slot_of(std::size_t parameter) const {
   const std::vector<std::string_view> types = parameters();
   unsigned slot = is_static() ? 0 : 1;
-  for (std::size_t i = 0; i < parameter; ++i) slot += java::slots_of(java::kind_of(types[i]));
+  for (std::size_t i = 0; i < parameter; ++i) slot += slots_of(kind_of(types[i]));
   return slot;
 }
 
@@ -89,7 +89,7 @@ Place Method::place(std::size_t instruction) const {
 
 std::string Method::signature() const {
   std::vector<std::string> types;
-  for (const std::string_view type : parameters()) types.push_back(java::source_name(type));
+  for (const std::string_view type : parameters()) types.push_back(source_name(type));
   return fmt::format("{}({})", title(), fmt::join(types, ", "));
 }
 
@@ -103,12 +103,12 @@ std::string source_line(const Method& method, std::size_t instruction) {
 std::vector<std::string> Class::enum_constants() const {
   std::vector<std::string> names;
   for (const Field& field : fields) {
-    if ((field.member.access & java::flag::is_enum) != 0) names.emplace_back(field.member.name);
+    if ((field.member.access & flag::is_enum) != 0) names.emplace_back(field.member.name);
   }
   return names;
 }
 
-CodeBase::CodeBase(std::shared_ptr<const java::Program> program) : program_(std::move(program)) {
+CodeBase::CodeBase(std::shared_ptr<const Program> program) : program_(std::move(program)) {
   for (const std::string& name : program_->user_classes) {
     if (const Class* type = load(name); type != nullptr && type->is_own()) own_.push_back(type);
   }
@@ -128,9 +128,9 @@ Class* CodeBase::load(std::string_view name) const {
   if (!found) return nullptr;
   try {
     return classes_.emplace(name, class_in(*found, *program_)).first->second.get();
-  } catch (const java::DamagedClass& damage) {
+  } catch (const DamagedClass& damage) {
     throw InputError({std::string(found->container)},
-                     fmt::format("the class {} is damaged: {}", java::dotted(name), damage.what()), "compile it again");
+                     fmt::format("the class {} is damaged: {}", dotted(name), damage.what()), "compile it again");
   }
 }
 
@@ -145,24 +145,23 @@ void CodeBase::mention(std::string_view name, bool is_interface, bool is_thrown)
   if (type == nullptr)
     type = classes_.emplace(name, std::make_unique<Class>(Class{std::string(name), "java/lang/Object"}))
                .first->second.get();
-  if (!type->file && is_interface) type->access = java::flag::is_interface | java::flag::is_abstract;
+  if (!type->file && is_interface) type->access = flag::is_interface | flag::is_abstract;
   if (!type->file && !type->is_interface() && (is_thrown || name.ends_with("Exception")))
     type->super_name = "java/lang/RuntimeException";
   mentioned_.push_back(type);
 }
 
 void CodeBase::mention_classes(const Class& user) {
-  const java::ClassFile& file = *user.file;
+  const ClassFile& file = *user.file;
   for (const std::string_view name : user.interfaces) mention(name, true, false);
   for (std::size_t i = 0; i < file.constants.size(); ++i) {
-    const java::Constant& constant = file.constants[i];
-    if (constant.tag == java::Tag::type) mention(file.class_name(i), false, false);
-    if (constant.tag == java::Tag::interface_method) mention(file.member_name(i).owner, true, false);
+    const Constant& constant = file.constants[i];
+    if (constant.tag == Tag::type) mention(file.class_name(i), false, false);
+    if (constant.tag == Tag::interface_method) mention(file.member_name(i).owner, true, false);
     const std::string_view text = constant.bytes;
-    if (constant.tag != java::Tag::utf8 || (!java::is_field_descriptor(text) && !java::is_method_descriptor(text)))
-      continue;
-    std::vector<std::string_view> types = text.starts_with('(') ? java::parameters_of(text) : std::vector{text};
-    if (text.starts_with('(')) types.push_back(java::result_of(text));
+    if (constant.tag != Tag::utf8 || (!is_field_descriptor(text) && !is_method_descriptor(text))) continue;
+    std::vector<std::string_view> types = text.starts_with('(') ? parameters_of(text) : std::vector{text};
+    if (text.starts_with('(')) types.push_back(result_of(text));
     for (const std::string_view type : types) mention("[" + std::string(type), false, false);
   }
   for (const Method& method : user.methods) {
@@ -179,7 +178,7 @@ void CodeBase::survey(const Method& user) {
     if (!is_between(op, Op::getstatic, Op::invokedynamic)) continue;
     const MemberName name = user.operand_of(i);
     if (op == Op::invokedynamic) {
-      if (const Class* made = of_type(java::result_of(name.descriptor)))
+      if (const Class* made = of_type(result_of(name.descriptor)))
         std::ranges::copy(lineage(*made), std::inserter(instantiable_, instantiable_.end()));
       continue;
     }
@@ -189,10 +188,9 @@ void CodeBase::survey(const Method& user) {
       if (ancestor->file) continue;
       const bool is_static = op == Op::invokestatic || op == Op::getstatic || op == Op::putstatic;
       Class& missing = *load(ancestor->name);
-      const Field used{&missing, {is_static ? java::flag::is_static : std::uint16_t{0}, name.name, name.descriptor}};
+      const Field used{&missing, {is_static ? flag::is_static : std::uint16_t{0}, name.name, name.descriptor}};
       if (is_call(op)) {
-        missing.methods.push_back(
-            {used, {}, {}, std::vector<std::string>(java::parameters_of(name.descriptor).size())});
+        missing.methods.push_back({used, {}, {}, std::vector<std::string>(parameters_of(name.descriptor).size())});
       } else {
         missing.fields.push_back(used);
       }
@@ -210,7 +208,7 @@ std::vector<const Class*> CodeBase::named(std::string_view written) const {
   const std::string wanted = "." + replace_all(written, "$", ".");
   for (const auto& types : {own_, mentioned_}) {
     for (const Class* type : types) {
-      const std::string whole = "." + replace_all(java::dotted(type->name), "$", ".");
+      const std::string whole = "." + replace_all(dotted(type->name), "$", ".");
       if (whole == wanted && type->is_own()) return {type};
       if (whole.ends_with(wanted)) found.push_back(type);
     }
@@ -262,8 +260,7 @@ const Field* CodeBase::field(const MemberName& name) const {
 }
 
 std::vector<const Method*> CodeBase::bodies_of(const Method& called) const {
-  const bool is_fixed =
-      called.is_static() || called.is_constructor() || (called.member.access & java::flag::is_private) != 0;
+  const bool is_fixed = called.is_static() || called.is_constructor() || (called.member.access & flag::is_private) != 0;
   if (is_fixed) return called.instructions.empty() ? std::vector<const Method*>{} : std::vector{&called};
   std::vector<const Method*> bodies;
   const auto [first, end] = own_methods_.equal_range(called.member.name);
@@ -282,12 +279,12 @@ std::vector<const Method*> CodeBase::bodies_of(const Method& called) const {
 }
 
 const Method* CodeBase::lambda_in(const Method& user, std::size_t instruction) const {
-  const java::ClassFile& file = *user.owner->file;
-  const java::Bootstrap bootstrap = file.bootstrap(file.constant(user.instructions[instruction].operand).first);
+  const ClassFile& file = *user.owner->file;
+  const Bootstrap bootstrap = file.bootstrap(file.constant(user.instructions[instruction].operand).first);
   if (file.member_name(file.constant(bootstrap.handle).second).owner != "java/lang/invoke/LambdaMetafactory" ||
       bootstrap.arguments.size() < 2)
     return nullptr;
   return method(file.member_name(file.constant(bootstrap.arguments[1]).second));
 }
 
-}  // namespace hanrei::conformance
+}  // namespace hanrei::java::code
