@@ -66,6 +66,8 @@ if(mpi_FOUND)
   add_dependencies(hanrei hanrei-mpi)
 endif()
 
+include(cmake/Install.cmake)
+
 option(HANREI_TESTS "Build the tests" OFF)
 if(HANREI_TESTS)
   enable_testing()

@@ -65,7 +65,7 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
                    node_modules/.bin/playwright test --config tests/browser)
 endif()
 
-# Every command that the manual shows.
+# Every command that the manual shows, and the program as users install it.
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   find_package(Python3 REQUIRED COMPONENTS Interpreter)
   file(GLOB pages CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/*.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
@@ -75,4 +75,6 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
   endforeach()
   add_test(NAME Manual.Whole COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/manual/test_manual.py")
   set_tests_properties(Manual.Whole PROPERTIES ENVIRONMENT "HANREI_PROGRAM=$<TARGET_FILE:hanrei>")
+  add_test(NAME Install COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/install/test_install.py")
+  set_tests_properties(Install PROPERTIES ENVIRONMENT "HANREI_BUILD=${PROJECT_BINARY_DIR}")
 endif()
