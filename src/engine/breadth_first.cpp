@@ -86,7 +86,7 @@ void BreadthFirst::record_level(const Counts& before) {
   Journal::Tally tally{after.transitions - before.transitions, after.reduced_states - before.reduced_states};
   for (const auto& [cause, state] : sightings_.all()) tally.sighted.push_back(state);
   options_.journal->write(next_level_, tally);
-  if (options_.journal->is_commit_due()) options_.journal->commit(traces());
+  if (options_.journal->is_commit_due()) options_.journal->commit(marks());
 }
 
 void BreadthFirst::restore_level() {
@@ -121,7 +121,21 @@ void BreadthFirst::settle_doubts() {
   expand({{Keys(sources)}}, false);
 }
 
+// A pass in which the model held back a step is made again. What it stored was right, but is not all.
 void BreadthFirst::expand(std::span<const Keys> runs, bool ample) {
+  if (options_.lessons != nullptr) options_.lessons->forget_held_steps();
+  const Counts before = own_counts();
+  for (pass_over(runs, ample); options_.lessons != nullptr && options_.lessons->learn(); pass_over(runs, ample)) {
+    for (SearchWorker& worker : workers_) {
+      worker.transitions = worker.reduced_states = 0;
+      worker.doubts.clear();
+    }
+    workers_.front().transitions = before.transitions;
+    workers_.front().reduced_states = before.reduced_states;
+  }
+}
+
+void BreadthFirst::pass_over(std::span<const Keys> runs, bool ample) {
   const bool together = divide(runs, shares_);
   queue_.reset(shares_.size(), together ? workshop_.pool.size() : 1);
   closed_ranks_ = 0;
@@ -200,13 +214,11 @@ Statistics BreadthFirst::statistics() const {
   return {counts.states, counts.transitions, std::max<std::size_t>(levels_.size(), 1) - 1};
 }
 
-Journal::Traces BreadthFirst::traces() const {
-  Journal::Traces traces = options_.journal == nullptr ? Journal::Traces{} : options_.journal->traces();
-  for (const SearchWorker& worker : workers_) {
-    const auto marks = worker.expander.explorer->marks();
-    traces.add({worker.examiner.runs_were_cut, {marks.begin(), marks.end()}});
-  }
-  return traces;
+SearchMarks BreadthFirst::marks() const {
+  SearchMarks marks = options_.journal == nullptr ? SearchMarks{} : options_.journal->marks();
+  for (const SearchWorker& worker : workers_)
+    marks.add(worker.examiner.runs_were_cut, worker.expander.explorer->marks());
+  return marks;
 }
 
 }  // namespace hanrei::engine

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/large/checkpoint.hpp"
+#include "engine/large/lessons.hpp"
 #include "engine/levels.hpp"
 #include "engine/search_worker.hpp"
 #include "engine/share_queue.hpp"
@@ -18,6 +19,7 @@ class BreadthFirst {
     std::function<bool()> supervise;
     Cluster* cluster = nullptr;  // all its ranks make the same calls, and each has its own part of every level
     Journal* journal = nullptr;
+    Lessons* lessons = nullptr;
   };
 
   BreadthFirst(Workshop& workshop, const Agenda& agenda, const Budget& budget, Options options);
@@ -31,7 +33,7 @@ class BreadthFirst {
   [[nodiscard]] const Levels& levels() const { return levels_; }
   [[nodiscard]] bool has_kept(std::size_t depth) const { return !forgets_after_ || depth <= *forgets_after_; }
   // Of this rank.
-  [[nodiscard]] Journal::Traces traces() const;
+  [[nodiscard]] SearchMarks marks() const;
   [[nodiscard]] std::uint64_t approximate_size() const { return store_.approximate_size(); }
   [[nodiscard]] Statistics statistics() const;
   // Frees most of the memory, when nothing more will be expanded.
@@ -46,6 +48,7 @@ class BreadthFirst {
 
   [[nodiscard]] Counts own_counts() const;
   void expand(std::span<const Keys> runs, bool ample);
+  void pass_over(std::span<const Keys> runs, bool ample);
   void work_until_done(bool together, bool ample);
   bool find_work(unsigned number, unsigned& idle_turns);
   void work(unsigned number, bool ample);

@@ -35,6 +35,8 @@ bool DeadlockTest::environment_can_wake(StateView state) {
     explorer_->expand(*source, steps_);
     bool wakes = system_moves(steps_, 0);
     for (std::size_t step = 0; step < steps_.size() && !wakes; ++step) wakes = waking_.contains(steps_.state(step));
+    // A step that is only held back for now may turn out to be the environment's.
+    if (wakes && std::ranges::count(steps_.failures(), excluded_step, &FailedStep::fault) > 0) return true;
     if (wakes) {
       if (waking_.size() > most_remembered) waking_.clear();
       for (; source != nullptr; source = parents.at(*source)) waking_.insert(*source);

@@ -35,6 +35,7 @@ struct Goal {
   std::string name;
   std::string statement;
   Place place;
+  // The form alone says which of these five it has.
   PredicateId predicate{};
   std::string reason;
   Formula formula;

@@ -5,7 +5,8 @@
 namespace hanrei::engine {
 
 Word Courier::fingerprint(StateView state) {
-  std::vector<Word> parcel;
+  thread_local std::vector<Word> parcel;
+  parcel.clear();
   write(state, parcel);
   return hash_state(parcel);
 }

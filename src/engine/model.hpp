@@ -81,18 +81,34 @@ struct Fact {
   friend bool operator==(const Fact&, const Fact&) = default;
 };
 
+// For a model that gives numbers to its code as it first meets it. While its states travel, explorers add nothing to
+// what it knows: they hold back a step that would, as an excluded one. All processes then learn it, in one order.
+class Pupil {
+ public:
+  virtual ~Pupil() = default;
+
+  // What the steps that were held back since the last call need. It is empty if there were none.
+  virtual std::vector<Word> take_lesson() = 0;
+  // No explorer runs meanwhile. The model may be outgrown afterwards.
+  virtual void learn(StateView lesson) = 0;
+  // A digest, which is equal in processes whose numbers mean the same.
+  virtual Word knowledge() = 0;
+};
+
 // One thread's means of taking states out of this process, to another rank or into a checkpoint, where what they have
 // interned has other numbers. The process that reads them has loaded the same model.
 class Courier {
  public:
   virtual ~Courier() = default;
 
-  // Appends all that the state stands for. Equal states must give equal words in every process.
-  virtual void write(StateView state, std::vector<Word>& parcel) = 0;
-  // Takes a state from the front of the parcel.
-  virtual void read(StateView& parcel, std::span<Word> state) = 0;
+  // Appends all that the states stand for. One state alone must give the same words in every process.
+  virtual void write(StateView states, std::vector<Word>& parcel) = 0;
+  // Appends the states for which one call of write() gave the parcel.
+  virtual void read(StateView parcel, State& states) = 0;
   // The same for equal states in every process. By default, a hash of what write() gives.
   virtual Word fingerprint(StateView state);
+  // The model's, if it has one.
+  virtual Pupil* pupil() { return nullptr; }
 };
 
 enum class Speed : std::uint8_t { reference, fastest };
@@ -189,6 +205,7 @@ struct Demands {
   bool cycles = false;      // its infinite runs, up to stuttering
   bool fair = false;        // and which of them are fair
   bool every_step = false;  // no step may be merged or put off
+  bool travels = false;     // its states will leave the process
 };
 
 // The steps that ended a search by failing with an outgrowth.

@@ -1,5 +1,7 @@
 #include "engine/search.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <random>
 #include <set>
@@ -40,8 +42,8 @@ class Search {
     start();
     within_limits([&] { explore(); });
     if (cluster_ == nullptr) collect_sightings();
-    if (journal_ && journal_->is_worth_keeping()) journal_->commit(walk_->traces());
-    within_limits([&] { collect_traces(); });
+    if (journal_ && journal_->is_worth_keeping()) journal_->commit(walk_->marks());
+    within_limits([&] { collect_marks(); });
     if (outcome_.limit && outcome_.limit != Limit::interrupt) take_sample();
     outcome_.statistics = walk_->statistics();
     outcome_.statistics.compiled = compilation_.compiled();
@@ -64,35 +66,48 @@ class Search {
     } catch (const std::bad_alloc&) {
       outcome_.limit = Limit::memory;
     }
-    if (!outcome_.limit) return;
-    if (options_.checkpoint != nullptr) options_.checkpoint->stop();
-    if (options_.cluster != nullptr) options_.cluster->fail({outcome_.limit});
+    if (outcome_.limit) options_.give_up_at(*outcome_.limit);
   }
 
   void start() {
-    const Word fingerprint = courier_ ? fingerprint_of(workshop_.space, agenda_.goals) : 0;
-    if (cluster_ != nullptr) cluster_->agree(fingerprint, "model", budget_);
-    if (const auto path =
-            courier_ && options_.checkpoint != nullptr ? options_.checkpoint->next_journal() : std::nullopt)
-      journal_ = std::make_unique<Journal>(*path, fingerprint, workshop_);
-    if (journal_ && cluster_ != nullptr)
-      journal_->keep_only(std::ranges::min(cluster_->gather({journal_->levels()}, budget_))[0]);
+    if (courier_) prepare_travel();
     const bool asks = question_ != nullptr;
     walk_ = std::make_unique<BreadthFirst>(
         workshop_, agenda_, budget_,
-        BreadthFirst::Options{asks, asks, [this] { return supervise(); }, cluster_, journal_.get()});
+        BreadthFirst::Options{asks, asks, [this] { return supervise(); }, cluster_, journal_.get(), lessons_.get()});
   }
 
-  void collect_traces() {
+  void prepare_travel() {
+    const Word fingerprint = fingerprint_of(workshop_.space, agenda_.goals);
+    if (cluster_ != nullptr) cluster_->agree(fingerprint, "model", budget_);
+    auto path = options_.checkpoint != nullptr ? options_.checkpoint->next_journal() : std::nullopt;
+    if (Pupil* const pupil = courier_->pupil()) {
+      // Showing an earlier search's counterexample may have taught it something else than in the last sitting.
+      if (path) *path += fmt::format("-{:016x}", fingerprint);
+      lessons_ = std::make_unique<Lessons>(
+          *pupil, cluster_, path ? std::optional(path->string() + "-lessons") : std::nullopt, budget_);
+      if (path && is_outgrown()) return;
+    }
+    if (!path) return;
+    journal_ = std::make_unique<Journal>(*path, fingerprint, workshop_);
+    if (cluster_ != nullptr) journal_->keep_only(std::ranges::min(cluster_->gather({journal_->levels()}, budget_))[0]);
+  }
+
+  [[nodiscard]] bool is_outgrown() const {
+    const auto seen = examine_again(workshop_.space, agenda_, workshop_.space.initial_states(), budget_);
+    return std::ranges::any_of(seen, [](const auto& one) { return is_outgrowth(one.first.fault); });
+  }
+
+  void collect_marks() {
     // Until the other ranks have told theirs, a run may have been cut unseen.
     const bool complete = std::exchange(outcome_.complete, false);
-    Journal::Traces traces = walk_->traces();
-    outcome_.marks = traces.marks;
+    SearchMarks marks = walk_->marks();
+    outcome_.marks = marks.of_model;
     for (const auto& other :
-         cluster_ == nullptr ? std::vector<std::vector<Word>>() : cluster_->gather(traces.words(), budget_))
-      traces.add(Journal::Traces::from(other));
-    outcome_.runs_were_cut = traces.runs_were_cut;
-    outcome_.marks = std::move(traces.marks);
+         cluster_ == nullptr ? std::vector<std::vector<Word>>() : cluster_->gather(marks.words(), budget_))
+      marks.add(SearchMarks::from(other));
+    outcome_.runs_were_cut = marks.runs_were_cut;
+    outcome_.marks = std::move(marks.of_model);
     outcome_.complete = complete;
   }
 
@@ -169,15 +184,14 @@ class Search {
     std::vector<State> states;
     for (const auto& [cause, state] : own.all()) states.push_back(state);
     const auto parcels = cluster_->gather(written(*courier_, states), budget_);
-    return examine_again(workshop_.space, agenda_, merged_states(*courier_, parcels, workshop_.space.state_words()),
-                         budget_);
+    return examine_again(workshop_.space, agenda_, merged_states(*courier_, parcels), budget_);
   }
 
   // Each rank takes the path that the first has found, and sees for itself what is at its end.
   std::optional<Finding> scout_for_all(std::size_t effort) {
     const auto own = cluster_->leads() ? scout(workshop_, agenda_, nullptr, effort) : std::nullopt;
     const auto parcels = cluster_->gather(written(*courier_, own ? own->path : std::vector<State>()), budget_);
-    std::vector<State> path = states_in(*courier_, parcels.front(), workshop_.space.state_words());
+    std::vector<State> path = states_in(*courier_, parcels.front());
     if (path.empty()) return std::nullopt;
     for (const auto& [cause, state] : examine_again(workshop_.space, agenda_, {&path.back(), 1}, budget_)) {
       if (cause.form == Cause::Form::beyond_model ||
@@ -265,6 +279,7 @@ class Search {
   Agenda agenda_;
   std::unique_ptr<Courier> courier_;  // if states are to leave the process, and can
   Cluster* cluster_;                  // null if each rank searches alone
+  std::unique_ptr<Lessons> lessons_;
   std::unique_ptr<Journal> journal_;
   std::unique_ptr<BreadthFirst> walk_;
   Candidates candidates_;
@@ -279,13 +294,17 @@ class Search {
 
 }  // namespace
 
+void SearchOptions::give_up_at(Limit limit) const {
+  if (checkpoint != nullptr) checkpoint->stop();
+  if (cluster != nullptr) cluster->fail({limit});
+}
+
 SearchOutcome search(const StateSpace& space, std::span<const Goal> goals, const GraphQuestion* question,
                      const SearchOptions& options, const Budget& budget) {
   if (options.hunt) return hunt(space, goals, question, options, budget);
   try {
     return Search(space, goals, question, options, budget).run();
-  } catch (const LimitReached& reached) {
-    if (options.cluster != nullptr) options.cluster->fail({reached.limit()});
+  } catch (const LimitReached&) {
     throw;
   } catch (const std::exception& error) {
     if (options.cluster != nullptr) options.cluster->fail({{}, error.what()});

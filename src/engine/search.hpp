@@ -20,7 +20,9 @@ struct SearchOptions {
   Checkpoint* checkpoint = nullptr;  // where levels are saved, and read back from
   std::optional<Seconds> hunt;       // for so long, instead of storing every state
 
-  [[nodiscard]] bool moves_states() const { return cluster != nullptr || checkpoint != nullptr; }
+  [[nodiscard]] bool moves_states() const { return !hunt && (cluster != nullptr || checkpoint != nullptr); }
+  // Ends the searches of the other ranks too, and saves none of the later ones.
+  void give_up_at(Limit limit) const;
 };
 
 struct SearchOutcome {

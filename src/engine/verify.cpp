@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "engine/examiner.hpp"
-#include "engine/large/checkpoint.hpp"
 #include "engine/large/cluster.hpp"
+#include "engine/large/shipping.hpp"
 #include "engine/large/size_advice.hpp"
 #include "engine/refinement/refinement.hpp"
 #include "engine/replay.hpp"
@@ -133,8 +133,7 @@ class Verification {
       }
     } catch (const LimitReached& reached) {
       result_.limit = reached.limit();
-      if (options_.checkpoint != nullptr) options_.checkpoint->stop();
-      if (options_.cluster != nullptr) options_.cluster->fail({result_.limit});
+      options_.give_up_at(reached.limit());
       give_up(group, reached.what());
     }
   }
@@ -151,10 +150,11 @@ class Verification {
     Demands& demands = inquiry.demands;
     const Goal& first = inquiry.goals.front();
     if (first.form == Form::temporal || first.form == Form::claim) {
-      auto automaton = first.claim ? simplified(*first.claim, budget_) : translate(!first.formula, budget_);
+      const bool is_claim = first.form == Form::claim;
+      auto automaton = is_claim ? simplified(*first.claim, budget_) : translate(!first.formula, budget_);
       if (!automaton) return std::nullopt;
-      auto closed = first.claim ? closed_under_stuttering(*automaton, budget_) : std::nullopt;
-      demands = {automaton->atoms, true, options_.fair, first.claim ? !closed : counts_steps(first.formula)};
+      auto closed = is_claim ? closed_under_stuttering(*automaton, budget_) : std::nullopt;
+      demands = {automaton->atoms, true, options_.fair, is_claim ? !closed : counts_steps(first.formula)};
       if (closed) inquiry.blind_to_stuttering = std::make_shared<const Automaton>(std::move(*closed));
       inquiry.automaton = std::make_shared<const Automaton>(std::move(*automaton));
       return inquiry;
@@ -210,8 +210,10 @@ class Verification {
 
   // Searches until the model has room for all that it meets.
   Attempt attempt(const Inquiry& inquiry) {
+    Demands demands = inquiry.demands;
+    demands.travels = options_.moves_states();
     for (;;) {
-      Attempt done{models_.model_for(inquiry.demands), {}};
+      Attempt done{models_.model_for(demands), {}};
       done.outcome = search_in(*done.model, inquiry);
       Outgrown outgrown;
       for (const Finding& obstacle : done.outcome.obstacles) {

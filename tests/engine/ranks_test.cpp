@@ -75,12 +75,12 @@ class CodedModel final : public GraphModel {
   struct Decoder : engine::Courier {
     explicit Decoder(const CodedModel& owner) : model(&owner) {}
 
-    void write(engine::StateView state, std::vector<Word>& parcel) override {
-      parcel.push_back(model->coded(state.back()));
+    void write(engine::StateView states, std::vector<Word>& parcel) override {
+      for (std::size_t end = model->state_words(); end <= states.size(); end += model->state_words())
+        parcel.push_back(model->coded(states[end - 1]));
     }
-    void read(engine::StateView& parcel, std::span<Word> state) override {
-      std::ranges::copy(model->state_of(model->coded(parcel.front())), state.begin());
-      parcel = parcel.subspan(1);
+    void read(engine::StateView parcel, engine::State& states) override {
+      for (const Word word : parcel) std::ranges::copy(model->state_of(model->coded(word)), std::back_inserter(states));
     }
 
     const CodedModel* model;

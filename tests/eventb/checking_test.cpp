@@ -118,10 +118,9 @@ TEST(EventbCheck, HandsStatesToAnotherProcess) {
   for (const engine::State& state : states) {
     std::vector<engine::Word> parcel;
     ours.courier()->write(state, parcel);
-    engine::StateView rest = parcel;
-    engine::State copy(state.size());
-    theirs.courier()->read(rest, copy);
-    EXPECT_TRUE(rest.empty());
+    engine::State copy;
+    theirs.courier()->read(parcel, copy);
+    ASSERT_EQ(copy.size(), state.size());
     EXPECT_EQ(theirs.describe_state(copy), ours.describe_state(state));
     EXPECT_EQ(theirs.courier()->fingerprint(copy), ours.courier()->fingerprint(state));
   }

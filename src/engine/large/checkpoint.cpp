@@ -17,6 +17,7 @@ constexpr std::string_view checkpoint_version = "hanrei checkpoint, version 1\n"
 constexpr Seconds least_between_commits{0.25};
 constexpr std::uint64_t least_states_worth_keeping = 10'000;
 constexpr std::size_t states_in_a_record = 16'384;
+constexpr std::size_t written_in_a_record = 2048;  // by a courier
 constexpr std::size_t words_in_a_record = 1U << 17U;
 
 // The last word of a record.
@@ -64,20 +65,6 @@ std::optional<fs::path> Checkpoint::next_journal() {
   return folder_ / fmt::format("search-{}", ++searches_);
 }
 
-void Journal::Traces::add(const Traces& more) {
-  runs_were_cut |= more.runs_were_cut;
-  marks.resize(std::max(marks.size(), more.marks.size()));
-  std::ranges::transform(more.marks, marks, marks.begin(), std::bit_or<std::uint8_t>{});
-}
-
-std::vector<Word> Journal::Traces::words() const {
-  std::vector<Word> words(marks.begin(), marks.end());
-  words.push_back(runs_were_cut ? 1 : 0);
-  return words;
-}
-
-Journal::Traces Journal::Traces::from(StateView words) { return {words.back() != 0, {words.begin(), words.end() - 1}}; }
-
 Journal::Journal(const fs::path& path, Word fingerprint, Workshop& workshop)
     : workshop_(workshop), file_(path, fingerprint), next_commit_(workshop.budget.elapsed() + least_between_commits) {
   while (couriers_.size() < workshop.expanders.size()) {
@@ -87,18 +74,17 @@ Journal::Journal(const fs::path& path, Word fingerprint, Workshop& workshop)
   const StateView head = file_.head();
   if (head.empty()) return;
   levels_ = head.front();
-  traces_ = Traces::from(head.subspan(1));
+  marks_ = SearchMarks::from(head.subspan(1));
 }
 
 std::vector<Word> Journal::head() const {
-  std::vector<Word> words = traces_.words();
+  std::vector<Word> words = marks_.words();
   words.insert(words.begin(), levels_);
   return words;
 }
 
 // A level is its tally, which says how many records of states follow.
 Journal::Tally Journal::read(const std::function<void(std::span<const Keys>)>& store) {
-  const std::size_t words = workshop_.space.state_words();
   const std::vector<Word> first = file_.expanded(file_.read());
   if (first.size() < 5 || first.back() != of_tally || first[0] != read_) file_.refuse_as_damaged();
   const std::size_t threads = workshop_.pool.size();
@@ -116,14 +102,15 @@ Journal::Tally Journal::read(const std::function<void(std::span<const Keys>)>& s
       if (workshop_.space.has_portable_words()) {
         states[number] = std::move(record);
       } else {
-        read_states(*couriers_[number], record, words, states[number]);
+        states[number].clear();
+ couriers_[number]->read(record, states[number]);
       }
       batches[number] = packers_[number].pack(states[number]);
     });
     store(batches);
   }
   ++read_;
-  return {first[2], first[3], states_in(*couriers_.front(), StateView(first).subspan(4, first.size() - 5), words)};
+  return {first[2], first[3], states_in(*couriers_.front(), StateView(first).subspan(4, first.size() - 5))};
 }
 
 void Journal::rewind() {
@@ -134,8 +121,8 @@ void Journal::rewind() {
 void Journal::write(std::span<const Keys> successors, const Tally& tally) {
   if (!std::exchange(is_appending_, true)) file_.cut(head());
   const std::size_t words = workshop_.space.state_words();
-  const std::size_t most =
-      workshop_.space.has_portable_words() ? std::min(states_in_a_record, 1 + (words_in_a_record / words)) : 256;
+  const std::size_t most = std::min(workshop_.space.has_portable_words() ? states_in_a_record : written_in_a_record,
+                                    1 + (words_in_a_record / words));
   std::vector<Keys> parts;
   for (Keys rest : successors) {
     uncommitted_states_ += rest.size();
@@ -148,14 +135,14 @@ void Journal::write(std::span<const Keys> successors, const Tally& tally) {
   file_.append(RecordFile::compressed(first));
   std::mutex mutex;
   workshop_.pool.for_each(parts.size() > 2, parts.size(), [&](unsigned worker, std::size_t number) {
-    std::vector<Word> record;
+    State states;
     for (Keys rest = parts[number]; !rest.empty();) {
-      const StateView states = workshop_.expanders[worker].packer.unpack(rest);
-      rest = rest.subspan(states.size() / words);
-      const std::size_t step = workshop_.space.has_portable_words() ? states.size() : words;
-      for (std::size_t at = 0; at < states.size(); at += step)
-        couriers_[worker]->write(states.subspan(at, step), record);
+      const StateView batch = workshop_.expanders[worker].packer.unpack(rest);
+      rest = rest.subspan(batch.size() / words);
+      states.insert(states.end(), batch.begin(), batch.end());
     }
+    std::vector<Word> record;
+    couriers_[worker]->write(states, record);
     record.push_back(of_states);
     const std::string bytes = RecordFile::compressed(record);
     const std::scoped_lock lock(mutex);
@@ -164,9 +151,9 @@ void Journal::write(std::span<const Keys> successors, const Tally& tally) {
   read_ = ++levels_;
 }
 
-void Journal::commit(const Traces& traces) {
+void Journal::commit(const SearchMarks& marks) {
   const Seconds start = workshop_.budget.elapsed();
-  traces_.add(traces);
+  marks_.add(marks);
   file_.commit(head());
   uncommitted_states_ = 0;
   const Seconds now = workshop_.budget.elapsed();

@@ -2,6 +2,7 @@
 
 #include "engine/large/record_file.hpp"
 #include "engine/large/shipping.hpp"
+#include "engine/search_marks.hpp"
 #include "engine/workshop.hpp"
 
 namespace hanrei::engine {
@@ -40,22 +41,12 @@ class Journal {
     std::vector<State> sighted;
   };
 
-  // What a search has met so far, and keeps only once.
-  struct Traces {
-    bool runs_were_cut = false;
-    std::vector<std::uint8_t> marks;
-
-    void add(const Traces& more);
-    [[nodiscard]] std::vector<Word> words() const;
-    static Traces from(StateView words);
-  };
-
   Journal(const std::filesystem::path& path, Word fingerprint, Workshop& workshop);
 
   [[nodiscard]] std::size_t levels() const { return levels_; }
   // Ranks go on from the level that all have.
   void keep_only(std::size_t levels) { levels_ = levels; }
-  [[nodiscard]] const Traces& traces() const { return traces_; }
+  [[nodiscard]] const SearchMarks& marks() const { return marks_; }
 
   [[nodiscard]] bool has_more() const { return read_ < levels_; }
   // The next level. It calls store(batches), with keys from each of several threads.
@@ -65,7 +56,7 @@ class Journal {
   void write(std::span<const Keys> successors, const Tally& tally);
   // Often, but for no more than a tenth of the time.
   [[nodiscard]] bool is_commit_due() const { return workshop_.budget.elapsed() > next_commit_; }
-  void commit(const Traces& traces);
+  void commit(const SearchMarks& marks);
   // A small search is not worth a file.
   [[nodiscard]] bool is_worth_keeping() const;
 
@@ -80,7 +71,7 @@ class Journal {
   std::size_t read_ = 0;
   std::uint64_t uncommitted_states_ = 0;
   bool is_appending_ = false;
-  Traces traces_;
+  SearchMarks marks_;
   Seconds next_commit_;
 };
 

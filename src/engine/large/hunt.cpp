@@ -6,8 +6,8 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "engine/large/checkpoint.hpp"
 #include "engine/scout.hpp"
+#include "engine/search_marks.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::engine {
@@ -119,12 +119,9 @@ class Hunt {
     }
     outcome_.statistics = {census_.distinct(), transitions_, deepest_};
     outcome_.statistics.compiled = compilation_.compiled();
-    Journal::Traces traces;
-    for (const Expander& expander : workshop_.expanders) {
-      const auto marks = expander.explorer->marks();
-      traces.add({false, {marks.begin(), marks.end()}});
-    }
-    outcome_.marks = std::move(traces.marks);
+    SearchMarks marks;
+    for (const Expander& expander : workshop_.expanders) marks.add(false, expander.explorer->marks());
+    outcome_.marks = std::move(marks.of_model);
     outcome_.coverage = coverage();
     return std::move(outcome_);
   }

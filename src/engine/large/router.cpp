@@ -90,7 +90,7 @@ Keys Router::route_states(Expander& expander, std::size_t first_source) {
       if (const unsigned owner = owner_of(state); owner == rank_) {
         std::ranges::copy(state, own_.words() + (size++ * words_));
       } else {
-        courier_->write(state, states_[owner]);
+        states_[owner].insert(states_[owner].end(), state.begin(), state.end());
       }
     }
     own_.end_source(size);
@@ -103,8 +103,8 @@ Keys Router::route(Expander& expander, StateView sources, std::size_t first_sour
   for (const std::uint32_t source : steps.doubtful()) {
     const StateView successor = steps.state(steps.begin_of(source));
     std::vector<Word>& parcel = doubts_[owner_of(successor)];
-    courier_->write(sources.subspan(source * words_, words_), parcel);
-    courier_->write(successor, parcel);
+    for (const StateView state : {sources.subspan(source * words_, words_), successor})
+      parcel.insert(parcel.end(), state.begin(), state.end());
   }
   const Keys own = has_plain_keys_ ? route_keys(steps.states()) : route_states(expander, first_source);
   post_from(parcel_words - std::min(parcel_words / 2, steps.states().size()));
@@ -112,8 +112,11 @@ Keys Router::route(Expander& expander, StateView sources, std::size_t first_sour
 }
 
 void Router::post(unsigned to, std::vector<Word>& words, Content content) {
-  words.push_back(static_cast<Word>(content));
-  cluster_.post(to, words);
+  std::vector<Word> parcel;
+  parcel.reserve(words.size() + 1);
+  courier_->write(words, parcel);
+  parcel.push_back(static_cast<Word>(content));
+  cluster_.post(to, std::move(parcel));
   words.clear();
 }
 
@@ -136,8 +139,12 @@ std::optional<Keys> Router::receive(std::vector<Doubt>& doubts) {
   parcel_ = std::move(*parcel);
   const auto content = static_cast<Content>(parcel_.back());
   parcel_.pop_back();
-  if (content == Content::end) ++closed_;
-  if (!is_portable_) read_states(*courier_, parcel_, words_, arrived_);
+  if (content == Content::end) {
+    ++closed_;
+    return Keys();
+  }
+  arrived_.clear();
+  if (!is_portable_) courier_->read(parcel_, arrived_);
   const Keys keys = packer_.pack(is_portable_ ? parcel_ : arrived_);
   if (content != Content::doubts) return keys;
   for (std::size_t i = 0; i < keys.size(); i += 2) doubts.push_back({keys[i], keys[i + 1]});

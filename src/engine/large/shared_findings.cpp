@@ -7,47 +7,51 @@
 namespace hanrei::engine {
 namespace {
 
+State state_in(Courier& courier, StateView piece) {
+  State state;
+  if (!piece.empty()) courier.read(piece, state);
+  return state;
+}
+
+}  // namespace
+
+void add_piece(std::vector<Word>& parcel, StateView piece) {
+  parcel.push_back(piece.size());
+  parcel.insert(parcel.end(), piece.begin(), piece.end());
+}
+
 std::vector<StateView> pieces_of(StateView parcel) {
   std::vector<StateView> pieces;
   for (; !parcel.empty(); parcel = parcel.subspan(1 + parcel[0])) pieces.push_back(parcel.subspan(1, parcel[0]));
   return pieces;
 }
 
-State state_in(Courier& courier, StateView piece, std::size_t state_words) {
-  State state;
-  read_states(courier, piece, state_words, state);
-  return state;
-}
-
-}  // namespace
-
 std::vector<Word> written(Courier& courier, std::span<const State> states) {
   std::vector<Word> parcel;
+  std::vector<Word> piece;
   for (const State& state : states) {
-    const std::size_t head = parcel.size();
-    parcel.push_back(0);
-    if (!state.empty()) courier.write(state, parcel);
-    parcel[head] = parcel.size() - head - 1;
+    piece.clear();
+    if (!state.empty()) courier.write(state, piece);
+    add_piece(parcel, piece);
   }
   return parcel;
 }
 
-std::vector<State> states_in(Courier& courier, StateView parcel, std::size_t state_words) {
+std::vector<State> states_in(Courier& courier, StateView parcel) {
   std::vector<State> states;
   std::ranges::transform(pieces_of(parcel), std::back_inserter(states),
-                         [&](StateView piece) { return state_in(courier, piece, state_words); });
+                         [&](StateView piece) { return state_in(courier, piece); });
   return states;
 }
 
-std::vector<State> merged_states(Courier& courier, std::span<const std::vector<Word>> parcels,
-                                 std::size_t state_words) {
+std::vector<State> merged_states(Courier& courier, std::span<const std::vector<Word>> parcels) {
   std::set<std::vector<Word>> pieces;
   for (const std::vector<Word>& parcel : parcels) {
     for (const StateView piece : pieces_of(parcel)) pieces.emplace(piece.begin(), piece.end());
   }
   std::vector<State> states;
   states.reserve(pieces.size());
-  for (const std::vector<Word>& piece : pieces) states.push_back(state_in(courier, piece, state_words));
+  for (const std::vector<Word>& piece : pieces) states.push_back(state_in(courier, piece));
   return states;
 }
 
@@ -86,7 +90,7 @@ void choose_least(Cluster& cluster, const StateSpace& space, std::span<State> st
         least[i] = piece;
     }
   }
-  for (std::size_t i = 0; i < least.size(); ++i) states[i] = state_in(*courier, least[i], space.state_words());
+  for (std::size_t i = 0; i < least.size(); ++i) states[i] = state_in(*courier, least[i]);
 }
 
 Word fingerprint_of(const StateSpace& space, std::span<const Goal> goals) {
@@ -100,6 +104,7 @@ Word fingerprint_of(const StateSpace& space, std::span<const Goal> goals) {
     explorer->expand(initial.front(), steps);
     for (std::size_t step = 0; step < steps.size(); ++step) sum += scramble(courier->fingerprint(steps.state(step)));
   }
+  if (Pupil* const pupil = courier->pupil()) sum += pupil->knowledge();
   for (const Goal& goal : goals) sum = scramble(sum) + static_cast<Word>(goal.form) + 1;
   return sum;
 }

@@ -7,11 +7,15 @@ namespace hanrei::engine {
 
 // Labels and faults may have other numbers in another process, so only states travel, and are examined again there.
 
-// Each state as a courier writes it, after its length.
+// A parcel may consist of pieces, each after its length.
+void add_piece(std::vector<Word>& parcel, StateView piece);
+std::vector<StateView> pieces_of(StateView parcel);
+
+// Each state as a courier writes it, in a piece of its own.
 std::vector<Word> written(Courier& courier, std::span<const State> states);
-std::vector<State> states_in(Courier& courier, StateView parcel, std::size_t state_words);
+std::vector<State> states_in(Courier& courier, StateView parcel);
 // The states of all the parcels, without repeats, in an order that is the same in every process.
-std::vector<State> merged_states(Courier& courier, std::span<const std::vector<Word>> parcels, std::size_t state_words);
+std::vector<State> merged_states(Courier& courier, std::span<const std::vector<Word>> parcels);
 
 // What the states show, each cause with the first that shows it, in an order that is the same in every process.
 std::vector<std::pair<Cause, State>> examine_again(const StateSpace& space, const Agenda& agenda,

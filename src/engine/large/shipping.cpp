@@ -7,32 +7,38 @@ namespace {
 
 class PlainCourier final : public Courier {
  public:
-  void write(StateView state, std::vector<Word>& parcel) override {
-    parcel.insert(parcel.end(), state.begin(), state.end());
+  void write(StateView states, std::vector<Word>& parcel) override {
+    parcel.insert(parcel.end(), states.begin(), states.end());
   }
-  void read(StateView& parcel, std::span<Word> state) override {
-    std::ranges::copy(parcel.first(state.size()), state.begin());
-    parcel = parcel.subspan(state.size());
-  }
+  void read(StateView parcel, State& states) override { write(parcel, states); }
   Word fingerprint(StateView state) override { return hash_state(state); }
 };
 
+// A parcel is the number of the states, the wrapper's bits of each, and the model's own parcel.
 class ExtendedCourier final : public Courier {
  public:
-  ExtendedCourier(std::unique_ptr<Courier> inner, std::size_t words, const Extension& extension)
-      : inner_(std::move(inner)), extension_(extension), own_(words) {}
+  ExtendedCourier(std::unique_ptr<Courier> inner, std::size_t model_words, const Extension& extension)
+      : inner_(std::move(inner)),
+        extension_(extension),
+        model_words_(model_words),
+        words_((extension.state_bits() + 63) / 64) {}
 
-  void write(StateView state, std::vector<Word>& parcel) override {
-    parcel.push_back(extension_.read(state));
-    extension_.strip(state, own_);
+  void write(StateView states, std::vector<Word>& parcel) override {
+    parcel.push_back(states.size() / words_);
+    for (std::size_t at = 0; at < states.size(); at += words_) parcel.push_back(extension_.read(states.subspan(at)));
+    extension_.strip(states, own_);
     inner_->write(own_, parcel);
   }
-  void read(StateView& parcel, std::span<Word> state) override {
-    const Word bits = parcel.front();
-    parcel = parcel.subspan(1);
-    inner_->read(parcel, own_);
-    extension_.write(own_.data(), bits, state.data());
+  void read(StateView parcel, State& states) override {
+    const StateView bits = parcel.subspan(1, parcel.front());
+    own_.clear();
+    inner_->read(parcel.subspan(1 + bits.size()), own_);
+    const std::size_t first = states.size();
+    states.resize(first + (bits.size() * words_));
+    for (std::size_t i = 0; i < bits.size(); ++i)
+      extension_.write(&own_[i * model_words_], bits[i], &states[first + (i * words_)]);
   }
+  Pupil* pupil() override { return inner_->pupil(); }
   Word fingerprint(StateView state) override {
     extension_.strip(state, own_);
     return inner_->fingerprint(own_) + scramble(extension_.read(state));
@@ -41,6 +47,8 @@ class ExtendedCourier final : public Courier {
  private:
   std::unique_ptr<Courier> inner_;
   Extension extension_;
+  std::size_t model_words_;
+  std::size_t words_;
   State own_;
 };
 
@@ -62,14 +70,6 @@ std::unique_ptr<Courier> courier_with(const StateSpace& model, const Extension& 
   auto inner = courier_for(model);
   if (!inner) return nullptr;
   return std::make_unique<ExtendedCourier>(std::move(inner), model.state_words(), extension);
-}
-
-void read_states(Courier& courier, StateView parcel, std::size_t state_words, State& states) {
-  states.clear();
-  while (!parcel.empty()) {
-    states.resize(states.size() + state_words);
-    courier.read(parcel, std::span(states).last(state_words));
-  }
 }
 
 BulkPacker::BulkPacker(Packing& packing, const StateSpace& space)

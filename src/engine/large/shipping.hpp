@@ -12,9 +12,6 @@ Diagnostic not_portable(const std::string& subject);
 // For a wrapper that keeps a few bits after the states of the model.
 std::unique_ptr<Courier> courier_with(const StateSpace& model, const Extension& extension);
 
-// The states of a parcel, end to end.
-void read_states(Courier& courier, StateView parcel, std::size_t state_words, State& states);
-
 // Makes keys of states that come from outside. Neighbours are alike, so most are packed as changes to one of a few.
 class BulkPacker {
  public:

@@ -16,7 +16,7 @@ class NarrowedModels final : public engine::ModelSource {
 
   std::shared_ptr<const engine::Model> model_for(const engine::Demands& demands) override {
     // A merged step could fail on the far side of a state that is to be avoided or passed.
-    engine::Demands wider{narrowing_.avoided, demands.cycles, demands.fair, true};
+    engine::Demands wider{narrowing_.avoided, demands.cycles, demands.fair, true, demands.travels};
     std::ranges::copy(narrowing_.passed, std::back_inserter(wider.watched));
     for (const engine::PredicateId predicate : demands.watched) {
       if (const auto own = NarrowedModel::own_part(predicate)) wider.watched.push_back(*own);

@@ -45,18 +45,22 @@ class MachineModel::Packer final : public engine::Courier {
  public:
   explicit Packer(const MachineModel& model) : model_(model) {}
 
-  void write(engine::StateView state, std::vector<engine::Word>& parcel) override {
-    for (std::size_t i = 0; i < model_.positions_.size(); ++i)
-      write_value(*model_.instance_.fields[i].sort, model_.positions_[i].read(state.data()), parcel);
-    parcel.push_back(model_.last_event_.read(state.data()));
+  void write(engine::StateView states, std::vector<engine::Word>& parcel) override {
+    for (; !states.empty(); states = states.subspan(model_.state_words())) {
+      for (std::size_t i = 0; i < model_.positions_.size(); ++i)
+        write_value(*model_.instance_.fields[i].sort, model_.positions_[i].read(states.data()), parcel);
+      parcel.push_back(model_.last_event_.read(states.data()));
+    }
   }
 
-  void read(engine::StateView& parcel, std::span<engine::Word> state) override {
-    std::ranges::fill(state, 0);
-    for (std::size_t i = 0; i < model_.positions_.size(); ++i)
-      model_.positions_[i].write(state.data(), read_value(*model_.instance_.fields[i].sort, parcel));
-    model_.last_event_.write(state.data(), static_cast<Word>(parcel.front()));
-    parcel = parcel.subspan(1);
+  void read(engine::StateView parcel, engine::State& states) override {
+    for (; !parcel.empty(); parcel = parcel.subspan(1)) {
+      states.resize(states.size() + model_.state_words());
+      engine::Word* const state = std::span(states).last(model_.state_words()).data();
+      for (std::size_t i = 0; i < model_.positions_.size(); ++i)
+        model_.positions_[i].write(state, read_value(*model_.instance_.fields[i].sort, parcel));
+      model_.last_event_.write(state, static_cast<Word>(parcel.front()));
+    }
   }
 
  private:
