@@ -84,8 +84,8 @@ class Search {
     if (Pupil* const pupil = courier_->pupil()) {
       // Showing an earlier search's counterexample may have taught it something else than in the last sitting.
       if (path) *path += fmt::format("-{:016x}", fingerprint);
-      lessons_ = std::make_unique<Lessons>(
-          *pupil, cluster_, path ? std::optional(path->string() + "-lessons") : std::nullopt, budget_);
+      lessons_ = std::make_unique<Lessons>(*pupil, cluster_,
+                                           path ? std::optional(path->string() + "-lessons") : std::nullopt, budget_);
       if (path && is_outgrown()) return;
     }
     if (!path) return;

@@ -150,11 +150,10 @@ class Verification {
     Demands& demands = inquiry.demands;
     const Goal& first = inquiry.goals.front();
     if (first.form == Form::temporal || first.form == Form::claim) {
-      const bool is_claim = first.form == Form::claim;
-      auto automaton = is_claim ? simplified(*first.claim, budget_) : translate(!first.formula, budget_);
+      auto automaton = first.claim ? simplified(*first.claim, budget_) : translate(!first.formula, budget_);
       if (!automaton) return std::nullopt;
-      auto closed = is_claim ? closed_under_stuttering(*automaton, budget_) : std::nullopt;
-      demands = {automaton->atoms, true, options_.fair, is_claim ? !closed : counts_steps(first.formula)};
+      auto closed = first.claim ? closed_under_stuttering(*automaton, budget_) : std::nullopt;
+      demands = {automaton->atoms, true, options_.fair, first.claim ? !closed : counts_steps(first.formula)};
       if (closed) inquiry.blind_to_stuttering = std::make_shared<const Automaton>(std::move(*closed));
       inquiry.automaton = std::make_shared<const Automaton>(std::move(*automaton));
       return inquiry;

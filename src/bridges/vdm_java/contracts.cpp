@@ -63,6 +63,7 @@ class RewordedModel final : public engine::Model {
   [[nodiscard]] std::unique_ptr<engine::Explorer> explorer(engine::Speed speed) const override {
     return java->explorer(speed);
   }
+  [[nodiscard]] std::unique_ptr<engine::Courier> courier() const override { return java->courier(); }
   [[nodiscard]] engine::PredicateId at_rest() const override { return java->at_rest(); }
   [[nodiscard]] bool is_environment(engine::Label label) const override { return java->is_environment(label); }
   [[nodiscard]] std::uint32_t deadlock_signature(StateView state) const override {

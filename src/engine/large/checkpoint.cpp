@@ -103,7 +103,7 @@ Journal::Tally Journal::read(const std::function<void(std::span<const Keys>)>& s
         states[number] = std::move(record);
       } else {
         states[number].clear();
- couriers_[number]->read(record, states[number]);
+        couriers_[number]->read(record, states[number]);
       }
       batches[number] = packers_[number].pack(states[number]);
     });

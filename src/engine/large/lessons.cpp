@@ -32,7 +32,8 @@ void Lessons::learn_round(StateView round) {
 bool Lessons::learn() {
   const std::vector<Word> own = pupil_.take_lesson();
   std::vector<Word> round;
-  for (const std::vector<Word>& lesson : cluster_ == nullptr ? std::vector{own} : cluster_->gather(own, budget_)) {
+  for (const std::vector<Word>& lesson :
+       cluster_ == nullptr ? std::vector<std::vector<Word>>{own} : cluster_->gather(own, budget_)) {
     if (!lesson.empty()) add_piece(round, lesson);
   }
   if (round.empty()) return false;

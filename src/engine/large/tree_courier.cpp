@@ -12,6 +12,7 @@ namespace {
 
 constexpr unsigned cached_hash_bits = 17;
 constexpr std::size_t fewest_positions = 64;
+constexpr std::size_t most_in_a_lesson = 4096;
 constexpr Word is_root = Word{1} << 63U;
 
 }  // namespace
@@ -100,6 +101,25 @@ void TreeCourier::read(StateView parcel, State& states) {
     parcel = parcel.subspan((children_.size() + 1) / 2);
     ((sizes & is_root) != 0 ? states : made_).push_back(make(content, children_));
   }
+}
+
+void TreePupil::hold_back(Word need, Word state) {
+  const std::scoped_lock lock(mutex_);
+  if (held_.size() < most_in_a_lesson) held_.try_emplace(need, state);
+}
+
+std::vector<Word> TreePupil::take_lesson() {
+  State states;
+  for (const auto& [need, state] : std::exchange(held_, {})) states.push_back(state);
+  std::vector<Word> lesson;
+  if (!states.empty()) courier_->write(states, lesson);
+  return lesson;
+}
+
+void TreePupil::learn(StateView lesson) {
+  State states;
+  courier_->read(lesson, states);
+  for (const Word state : states) study(state);
 }
 
 }  // namespace hanrei::engine

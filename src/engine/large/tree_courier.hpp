@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <mutex>
+
 #include "engine/model.hpp"
 
 namespace hanrei::engine {
@@ -42,6 +45,26 @@ class TreeCourier : public Courier {
   std::vector<Entry> positions_;  // in the parcel: an open hash table
   std::vector<Entry> hashes_;     // a cache
   std::vector<Node> made_;
+};
+
+// For such a model, a lesson is some states from which a step was held back.
+class TreePupil : public Pupil {
+ public:
+  explicit TreePupil(std::unique_ptr<Courier> courier) : courier_(std::move(courier)) {}
+
+  // For any thread. One state is enough for all with the same `need`.
+  void hold_back(Word need, Word state);
+  std::vector<Word> take_lesson() final;
+  void learn(StateView lesson) final;
+
+ protected:
+  // Takes every step from it, and holds none back.
+  virtual void study(Word state) = 0;
+
+ private:
+  std::unique_ptr<Courier> courier_;
+  std::mutex mutex_;
+  std::map<Word, Word> held_;  // states by their needs
 };
 
 }  // namespace hanrei::engine

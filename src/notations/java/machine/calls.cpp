@@ -93,6 +93,7 @@ Machine::Machine(Runtime& shared, bool is_booting)
 const Method& Runtime::initialiser_of(const Class& type) {
   const std::scoped_lock lock(mutex_);
   if (const Method* made = type.initialiser.get()) return *made;
+  Restraint::ask_for(&type.initialiser);
   Assembler code(*this, *known.object, "<clinit>", "()V");
   const auto done = code.call("()Z", [&type](Call& call) { begin_initialising(call, type); }).jump(Op::ifeq);
   const auto begin = code.here();
@@ -118,6 +119,7 @@ bool Machine::initialise_slowly(const Class& type) {
     throw Unsupported{"a class of the JDK cannot use " + dotted(type.name) + " while it is initialised"};
   if (!is_booting_ && !runs_own_initialiser(&type)) {
     for (const Class* earlier : initialised_before(type)) initialise(*earlier);
+    Restraint::ask_for(&type.is_ready);
     type.is_ready.set(true);
     return true;
   }

@@ -96,6 +96,7 @@ struct Class {
   std::uint32_t size = 0;         // of an instance's fields, in bytes
   std::string name;               // "java/lang/String", "[I", "int"
   std::string_view container;     // where its file was found
+  std::string_view bytes;         // of its file
   std::optional<ClassFile> file;  // none for arrays, primitives and lambdas
   const Class* super = nullptr;
   const Class* component = nullptr;

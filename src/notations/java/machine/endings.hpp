@@ -31,7 +31,7 @@ struct Failure {
 // The run is of no interest, as after Verify.ignoreIf(true).
 struct Excluded {};
 
-// The boot heap has changed under the machine.
+// The boot heap has changed under the machine, or would have to. See also Restraint.
 struct Outdated {};
 
 }  // namespace hanrei::java

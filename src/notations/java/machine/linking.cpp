@@ -52,6 +52,7 @@ const Code& Runtime::code_of(const Method& method) {
   if (const Code* code = method.code.get()) return *code;
   const std::scoped_lock lock(mutex_);
   if (const Code* code = method.code.get()) return *code;
+  Restraint::ask_for(&method);
   try {
     Code& code = codes_.emplace_back(translate(method));
     code.id = codes_.size();

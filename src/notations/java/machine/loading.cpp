@@ -74,6 +74,7 @@ const Class* Runtime::find(std::string_view name) {
   }
   const auto bytes = program->find_class(name);
   if (!bytes) return nullptr;
+  Restraint::ask_for(name);
   const Class& type = add_class(read_class(name, *bytes));
   by_name_.emplace(type.name, &type);
   for (const Method& method : type.methods) {
@@ -96,6 +97,7 @@ std::unique_ptr<Class> Runtime::read_class(std::string_view name, const ClassByt
   type->name = name;
   type->origin = found.origin;
   type->container = found.container;
+  type->bytes = found.bytes;
   type->tolerates_races = !is_for_one_thread(*type);
   if (std::ranges::count(loading_, name) > 0 || loading_.size() > deepest_hierarchy)
     reject(*type, "it inherits from itself, or from too many others");
@@ -206,6 +208,7 @@ const Class& Runtime::type_of(std::string_view descriptor) {
   const std::scoped_lock lock(mutex_);
   const Class*& known_type = primitives_.at(descriptor.front());
   if (known_type != nullptr) return *known_type;
+  Restraint::ask_for(descriptor);
   Class& type = add_class(std::make_unique<Class>());
   type.name = source_name(descriptor);
   type.primitive = descriptor.front();
@@ -219,6 +222,7 @@ const Class& Runtime::array_of(const Class& component) {
   if (const Class* found = component.array.get()) return *found;
   const std::scoped_lock lock(mutex_);
   if (const Class* found = component.array.get()) return *found;
+  Restraint::ask_for(&component.array);
   std::vector interfaces{&load("java/lang/Cloneable"), &load("java/io/Serializable")};
   Class& type = add_class(std::make_unique<Class>());
   type.name = "[" + component.descriptor();
@@ -243,6 +247,7 @@ const Class& Runtime::define(std::string name, const Class& super, std::vector<c
                              std::span<const std::string_view> fields, Origin origin,
                              const std::function<void(Class&)>& write_methods) {
   const std::scoped_lock lock(mutex_);
+  Restraint::ask_for(name);
   Class& type = add_class(std::make_unique<Class>());
   type.name = std::move(name);
   type.access = flag::is_final | flag::is_synthetic;

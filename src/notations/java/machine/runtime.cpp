@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/state_hash.hpp"
 #include "notations/java/machine/native.hpp"
 #include "notations/java/machine/thread_fields.hpp"
 
@@ -98,6 +99,7 @@ Object& Runtime::allocate_at_boot(const Class& type, std::size_t size, Ref& ref)
 
 Ref Runtime::constant_instance(const Class& type) {
   const std::scoped_lock lock(mutex_);
+  Restraint::ask_for(&type);
   Ref ref = 0;
   allocate_at_boot(type, type.size, ref).hash = identity_hash_from(hash_of_name(type.name), 1);
   return ref;
@@ -107,6 +109,7 @@ Ref Runtime::mirror(const Class& type) {
   if (const Ref found = type.mirror.get(); found != 0) return found;
   const std::scoped_lock lock(mutex_);
   if (const Ref found = type.mirror.get(); found != 0) return found;
+  Restraint::ask_for(&type.mirror);
   Ref ref = 0;
   Object& object = allocate_at_boot(*known.mirror, known.mirror->size, ref);
   object.hash = identity_hash_from(hash_of_name(type.name), 0);
@@ -124,6 +127,7 @@ Ref Runtime::intern(std::u16string_view text) {
   Ref& ref = interned_[std::u16string(text)];
   if (ref != 0) return ref;
   const std::string bytes = compact_string(text);
+  Restraint::ask_for(bytes);
   Ref value = 0;
   Object& array = allocate_at_boot(*known.bytes, bytes.size(), value);
   array.length = bytes.size();
@@ -137,13 +141,17 @@ Ref Runtime::intern(std::u16string_view text) {
 
 const Object* Runtime::boot_object(Ref ref, bool is_booting) {
   const std::scoped_lock lock(mutex_);
-  if (!is_booting) is_depended_on_[ref] = true;
+  if (!is_booting && !is_depended_on_[ref] && Restraint::current() != Restraint::Form::only_looks) {
+    Restraint::ask_for(ref);
+    is_depended_on_[ref] = true;
+  }
   return boot_objects_[ref];
 }
 
 void Runtime::initialise_at_boot(const Class& type) {
   const std::scoped_lock lock(mutex_);
   if (type.is_ready.get()) return;
+  Restraint::ask_for(&type.is_ready);
   Machine& vm = *booter_;
   vm.heap.start_from({});
   vm.initialised.clear();
@@ -201,6 +209,7 @@ bool Runtime::commit(std::span<Ref> roots, std::uint32_t seed) {
 void Runtime::learn(const Field& field, Sharing sharing) {
   if (!options.reduce) sharing = Sharing::racy;
   if (field.sharing.get() >= sharing) return;
+  Restraint::ask_for(&field);
   const std::scoped_lock lock(mutex_);
   epoch_.set(epoch_.get() + 1);
   field.sharing.set(std::max(sharing, field.sharing.get()));
@@ -208,6 +217,7 @@ void Runtime::learn(const Field& field, Sharing sharing) {
 
 void Runtime::learn(Habit habit) {
   if (has(habit)) return;
+  Restraint::ask_for(&habits_);
   const std::scoped_lock lock(mutex_);
   epoch_.set(epoch_.get() + 1);
   habits_.at(static_cast<std::size_t>(habit)).set(true);
@@ -215,15 +225,34 @@ void Runtime::learn(Habit habit) {
 
 void Runtime::learn_thread_count(unsigned count) {
   if (count <= most_threads()) return;
+  Restraint::ask_for(&most_threads_);
   const std::scoped_lock lock(mutex_);
   epoch_.set(epoch_.get() + 1);
   most_threads_.set(std::max(count, most_threads()));
 }
 
+std::uint64_t Runtime::knowledge() {
+  const std::scoped_lock lock(mutex_);
+  std::uint64_t digest = (std::uint64_t{epoch()} << 32U) + remarks_.size();
+  const auto add = [&](std::string_view bytes, bool flag) {
+    digest = engine::scramble(digest) + std::hash<std::string_view>{}(bytes) + (flag ? 1 : 0);
+  };
+  for (const auto& type : classes_) {
+    add(type->name, type->is_ready.get());
+    add(type->is_jdk() ? std::string_view() : type->bytes, type->initialiser.get() != nullptr);
+  }
+  for (const Code& code : codes_) add(code.method->name, false);
+  for (Ref ref = 1; ref < boot_objects_.size(); ++ref)
+    add({boot_objects_[ref]->data(), boot_objects_[ref]->size}, is_depended_on_[ref]);
+  return digest;
+}
+
 void Runtime::remark(Diagnostic remark) {
   const std::scoped_lock lock(mutex_);
   const auto is_same = [&](const Diagnostic& old) { return old.code == remark.code && old.place == remark.place; };
-  if (std::ranges::none_of(remarks_, is_same)) remarks_.push_back(std::move(remark));
+  if (std::ranges::any_of(remarks_, is_same)) return;
+  Restraint::ask_for(remark.place.line);
+  remarks_.push_back(std::move(remark));
 }
 
 Diagnostics Runtime::remarks() {

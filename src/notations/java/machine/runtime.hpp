@@ -9,6 +9,7 @@
 #include "notations/java/machine/arena.hpp"
 #include "notations/java/machine/code.hpp"
 #include "notations/java/machine/host.hpp"
+#include "notations/java/machine/restraint.hpp"
 
 namespace hanrei::java {
 
@@ -88,6 +89,9 @@ class Runtime {
   [[nodiscard]] bool has(Habit habit) const { return habits_[static_cast<std::size_t>(habit)].get(); }
   [[nodiscard]] unsigned most_threads() const { return most_threads_.get(); }
   [[nodiscard]] std::uint32_t epoch() const { return epoch_.get(); }
+
+  // A digest of all that it has loaded and learnt, in its order.
+  std::uint64_t knowledge();
 
   // Something that the user should know of the whole search. Each is kept once.
   void remark(Diagnostic remark);

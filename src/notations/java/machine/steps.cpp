@@ -51,6 +51,14 @@ void for_each_live(const Liveness& live, const std::vector<std::uint64_t>& rows,
   }
 }
 
+// With its live numbers.
+std::size_t words_of(const PackedFrame& packed, Runtime& runtime) {
+  std::size_t words = packed_frame_words;
+  const Liveness& live = runtime.liveness_of(*packed.code);
+  for_each_live(live, live.numbers, packed, [&](std::size_t /*slot*/) { words += 2; });
+  return words;
+}
+
 // A higher one is a better place to show.
 int rank_of(const Code* code) {
   if (code == nullptr || code->method->member == nullptr) return 0;
@@ -220,21 +228,34 @@ std::vector<const Code*> codes_of(const Thread& thread, Runtime& runtime) {
   std::vector<const Code*> codes;
   for (std::size_t word = 0; word < thread.frames.size();) {
     const PackedFrame packed = frame_at(&thread.frames[word]);
-    word += packed_frame_words;
-    const Liveness& live = runtime.liveness_of(*packed.code);
-    for_each_live(live, live.numbers, packed, [&](std::size_t /*slot*/) { word += 2; });
+    word += words_of(packed, runtime);
     codes.push_back(packed.code);
   }
   return codes;
+}
+
+void replace_code_by_ids(std::span<std::uint32_t> frames, Runtime& runtime) {
+  while (!frames.empty()) {
+    const PackedFrame packed = frame_at(frames.data());
+    frames[0] = packed.code->id;
+    frames[1] = 0;
+    frames = frames.subspan(words_of(packed, runtime));
+  }
+}
+
+void replace_ids_by_code(std::span<std::uint32_t> frames, Runtime& runtime) {
+  while (!frames.empty()) {
+    const Code* const code = runtime.code_with_id(frames[0]);
+    std::memcpy(frames.data(), static_cast<const void*>(&code), sizeof(void*));
+    frames = frames.subspan(words_of(frame_at(frames.data()), runtime));
+  }
 }
 
 Site Machine::site_of(const Thread& thread) {
   Site best;
   for (std::size_t word = 0; word < thread.frames.size();) {
     const PackedFrame packed = frame_at(&thread.frames[word]);
-    word += packed_frame_words;
-    const Liveness& live = runtime.liveness_of(*packed.code);
-    for_each_live(live, live.numbers, packed, [&](std::size_t /*slot*/) { word += 2; });
+    word += words_of(packed, runtime);
     if (rank_of(packed.code) >= std::max(1, rank_of(best.code)))
       best = {packed.code, packed.code->operations[packed.position].line};
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "notations/java/model/courier.hpp"
 #include "notations/java/model/naming.hpp"
 #include "notations/java/model/narrator.hpp"
 
@@ -33,10 +34,28 @@ bool advance(std::vector<Decision>& decisions) {
 
 }  // namespace
 
+class JavaModel::Student final : public engine::TreePupil {
+ public:
+  explicit Student(const JavaModel& model);
+
+  engine::Word knowledge() override { return model_.runtime_->knowledge() + (obstacle ? 1 : 0); }
+
+  // What a step fails with that cannot be learnt, as when a class cannot be loaded. It ends the search.
+  std::optional<std::pair<Label, engine::FaultId>> obstacle;
+
+ private:
+  void study(engine::Word state) override;
+
+  const JavaModel& model_;
+  std::unique_ptr<engine::Explorer> walker_;
+  engine::Successors steps_{1};
+};
+
 class JavaModel::Walker final : public engine::Explorer {
  public:
-  explicit Walker(const JavaModel& model)
-      : model_(model), machine_(*model.runtime_, model.store_, !model.conditions_->empty()) {}
+  // With a student, it adds nothing to the Runtime.
+  Walker(const JavaModel& model, Student* student)
+      : model_(model), student_(student), machine_(*model.runtime_, model.store_, !model.conditions_->empty()) {}
 
   void expand(StateView states, engine::Successors& out) override { expand_all(states, out, false); }
   void expand_ample(StateView states, engine::Successors& out) override {
@@ -44,9 +63,12 @@ class JavaModel::Walker final : public engine::Explorer {
   }
 
   void evaluate(engine::PredicateId predicate, StateView states, std::span<engine::Truth> out) override {
+    const Restraint restraint(student_ != nullptr ? Restraint::Form::only_looks : Restraint::Form::none);
+    if (student_ != nullptr && !onlooker_) onlooker_.emplace(*model_.runtime_, model_.store_, false);
+    StoredMachine& machine = onlooker_ ? *onlooker_ : machine_;
     for (std::size_t i = 0; i < states.size(); ++i) {
-      machine_.load(states[i]);
-      out[i] = model_.conditions_->judge(predicate, machine_.vm);
+      machine.load(states[i]);
+      out[i] = model_.conditions_->judge(predicate, machine.vm);
     }
   }
 
@@ -54,6 +76,7 @@ class JavaModel::Walker final : public engine::Explorer {
 
  private:
   void expand_all(StateView states, engine::Successors& out, bool wants_ample) {
+    const Restraint restraint(student_ != nullptr ? Restraint::Form::holds_back : Restraint::Form::none);
     out.clear();
     effort_ = 0;
     for (const engine::Word state : states) {
@@ -62,7 +85,10 @@ class JavaModel::Walker final : public engine::Explorer {
       size_ = out.size();
       failures_.clear();
       doubt_.reset();
+      is_held_back_ = false;
       if (!model_.is_outdated()) expand_one(out, wants_ample);
+      // The way back looks at all steps of a state where the search took an ample set, and needs those.
+      if (is_held_back_ && (wants_ample || !model_.allows_ample_)) size_ = out.size();
       if (model_.is_outdated()) {
         size_ = out.size();
         failures_ = {{Label{}, engine::outgrowth(0)}};
@@ -90,6 +116,7 @@ class JavaModel::Walker final : public engine::Explorer {
     if (local < count && std::ranges::count(threads(), Life::alive, &Thread::life) > 1) {
       const bool may_recur = threads()[local].wait == Wait::choice;
       take_steps(local, out);
+      if (is_held_back_) return;
       if (size_ > out.size() && !model_.is_outdated()) {
         doubt_ = may_recur;
         return;
@@ -111,6 +138,10 @@ class JavaModel::Walker final : public engine::Explorer {
       if (outcome == Outcome::disabled) return;
       is_loaded_ = false;
       effort_ += vm.effort();
+      if (outcome == Outcome::outdated && student_ != nullptr) {
+        hold_back();
+        return;
+      }
       if (outcome == Outcome::moved) {
         out.make_room(1, size_);
         out.words()[size_] = machine_.save_result();
@@ -124,8 +155,17 @@ class JavaModel::Walker final : public engine::Explorer {
     } while (advance(vm.decisions) && !model_.is_outdated());
   }
 
+  void hold_back() {
+    is_held_back_ = true;
+    failures_.push_back(student_->obstacle.value_or(std::pair(Label{}, engine::excluded_step)));
+    if (!student_->obstacle) student_->hold_back(Restraint::last_need(), state_);
+  }
+
   const JavaModel& model_;
+  Student* student_;
   StoredMachine machine_;
+  std::optional<StoredMachine> onlooker_;  // what it has seen of the boot heap does not count as depended on
+  bool is_held_back_ = false;
   std::uint32_t state_ = 0;
   bool is_loaded_ = false;
   std::size_t size_ = 0;
@@ -134,7 +174,22 @@ class JavaModel::Walker final : public engine::Explorer {
   std::vector<std::pair<Label, engine::FaultId>> failures_;
 };
 
-JavaModel::JavaModel(std::shared_ptr<Runtime> runtime, std::shared_ptr<const Conditions> conditions, bool allows_ample)
+JavaModel::Student::Student(const JavaModel& model)
+    : TreePupil(std::make_unique<SnapshotCourier>(*model.runtime_, model.store_, nullptr)),
+      model_(model),
+      walker_(std::make_unique<Walker>(model, nullptr)) {}
+
+void JavaModel::Student::study(engine::Word state) {
+  walker_->expand({&state, 1}, steps_);
+  const auto failure = std::ranges::find_if(steps_.failures(), engine::is_unsupported, &engine::FailedStep::fault);
+  if (failure == steps_.failures().end()) return;
+  const std::pair unsupported(failure->label, failure->fault);
+  Walker(model_, this).expand({&state, 1}, steps_);
+  if (!take_lesson().empty()) obstacle = unsupported;
+}
+
+JavaModel::JavaModel(std::shared_ptr<Runtime> runtime, std::shared_ptr<const Conditions> conditions, bool allows_ample,
+                     bool travels)
     : runtime_(std::move(runtime)),
       conditions_(std::move(conditions)),
       allows_ample_(allows_ample),
@@ -143,10 +198,17 @@ JavaModel::JavaModel(std::shared_ptr<Runtime> runtime, std::shared_ptr<const Con
       store_(runtime_->budget),
       machine_(*runtime_, store_, !conditions_->empty()) {
   initial_ = machine_.initial_state();
+  if (travels) student_ = std::make_unique<Student>(*this);
+}
+
+JavaModel::~JavaModel() = default;
+
+std::unique_ptr<engine::Courier> JavaModel::courier() const {
+  return student_ ? std::make_unique<SnapshotCourier>(*runtime_, store_, student_.get()) : nullptr;
 }
 
 std::unique_ptr<engine::Explorer> JavaModel::explorer(engine::Speed /*speed*/) const {
-  return std::make_unique<Walker>(*this);
+  return std::make_unique<Walker>(*this, student_.get());
 }
 
 // A daemon that keeps busy does not free the other threads from a deadlock.

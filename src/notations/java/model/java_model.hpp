@@ -15,13 +15,16 @@ namespace hanrei::java {
 // each line on which it does something.
 class JavaModel final : public engine::Model {
  public:
-  JavaModel(std::shared_ptr<Runtime> runtime, std::shared_ptr<const Conditions> conditions, bool allows_ample);
+  JavaModel(std::shared_ptr<Runtime> runtime, std::shared_ptr<const Conditions> conditions, bool allows_ample,
+            bool travels = false);
+  ~JavaModel() override;
 
   [[nodiscard]] std::size_t state_bits() const override { return 63; }
   [[nodiscard]] std::vector<engine::State> initial_states() const override { return {{initial_}}; }
   [[nodiscard]] std::unique_ptr<engine::Explorer> explorer(engine::Speed speed) const override;
   [[nodiscard]] engine::PredicateId at_rest() const override { return Conditions::at_rest; }
   [[nodiscard]] bool is_environment(engine::Label label) const override;
+  [[nodiscard]] std::unique_ptr<engine::Courier> courier() const override;
   [[nodiscard]] std::uint32_t deadlock_signature(engine::StateView state) const override;
 
   void for_each_step(engine::StateView state, const std::function<void(const engine::Step&)>& visit) const override;
@@ -49,6 +52,7 @@ class JavaModel final : public engine::Model {
 
  private:
   class Walker;
+  class Student;
 
   // What a part of a step did. Its number is the part's only Choice.
   struct Account {
@@ -72,6 +76,7 @@ class JavaModel final : public engine::Model {
   unsigned process_count_;
   mutable Store store_;
   engine::Word initial_ = 0;
+  std::unique_ptr<Student> student_;  // if its states travel
 
   mutable std::recursive_mutex mutex_;  // for all that follows
   mutable StoredMachine machine_;

@@ -93,7 +93,8 @@ std::shared_ptr<const engine::Model> JavaModels::model_for(const engine::Demands
   if (!std::exchange(has_searched_, true) && demands.every_step && demands.watched.empty()) learn_as_check_does();
   const MachineOptions& options = runtime_->options;
   return std::make_shared<JavaModel>(
-      runtime_, conditions_, options.reduce && options.host == nullptr && !demands.cycles && !demands.every_step);
+      runtime_, conditions_, options.reduce && options.host == nullptr && !demands.cycles && !demands.every_step,
+      demands.travels && options.host == nullptr);
 }
 
 // Where a step ends depends on what has been learnt, so a saved run is only followed by a model that knows the same.

@@ -8,19 +8,8 @@ namespace hanrei::java {
 namespace {
 
 constexpr std::size_t objects_in_list = 16;
+constexpr std::uint32_t exited = UINT32_MAX;  // in place of the count of threads
 constexpr std::size_t least_worth_pinning = 1000;
-
-// The words of a root. The threads follow, and then the lists of objects.
-enum RootWord : std::uint8_t {
-  thread_count,
-  overlay_list,
-  pinned_list,
-  word_of_host,
-  clock_low,
-  clock_high,
-  root_header
-};
-constexpr std::uint32_t exited = UINT32_MAX;  // in place of the count
 
 static_assert(std::has_unique_object_representations_v<ThreadStatus> &&
               std::has_unique_object_representations_v<Access> && std::has_unique_object_representations_v<Object>);
@@ -86,6 +75,10 @@ std::uint32_t StoredMachine::host_word(const Store& store, std::uint32_t state) 
   return store.at(state)[word_of_host];
 }
 
+std::size_t StoredMachine::threads_in(Store::Words root) {
+  return root[thread_count] == exited ? 0 : root[thread_count];
+}
+
 void StoredMachine::load(std::uint32_t state) {
   const Store::Words root = store_.at(state);
   load_threads(root);
@@ -129,7 +122,7 @@ void StoredMachine::load_threads(Store::Words root) {
   vm.has_exited = root[thread_count] == exited;
   vm.host_word = root[word_of_host];
   vm.clock = static_cast<std::int64_t>(root[clock_low] | Slot{root[clock_high]} << 32U);
-  vm.threads.resize(vm.has_exited ? 0 : root[thread_count]);
+  vm.threads.resize(threads_in(root));
   loaded_threads_.assign(root.begin() + root_header, root.begin() + root_header + std::ssize(vm.threads));
   for (std::size_t i = 0; i < vm.threads.size(); ++i) {
     Thread& thread = vm.threads[i];

@@ -15,6 +15,17 @@ namespace hanrei::java {
 // those of the boot heap they are in a state, and on the walk, only where they have changed.
 class StoredMachine {
  public:
+  // The words of a root. The threads follow, and then the lists of objects.
+  enum RootWord : std::uint8_t {
+    thread_count,
+    overlay_list,
+    pinned_list,
+    word_of_host,
+    clock_low,
+    clock_high,
+    root_header
+  };
+
   StoredMachine(Runtime& runtime, Store& store, bool has_watched_fields);
   StoredMachine(const StoredMachine&) = delete;
   StoredMachine& operator=(const StoredMachine&) = delete;
@@ -29,6 +40,7 @@ class StoredMachine {
   std::uint32_t save_result();
 
   static std::uint32_t host_word(const Store& store, std::uint32_t state);
+  static std::size_t threads_in(Store::Words root);
 
   Machine vm;
 

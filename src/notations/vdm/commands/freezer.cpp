@@ -1,5 +1,7 @@
 #include "notations/vdm/commands/freezer.hpp"
 
+#include <bit>
+
 #include "notations/vdm/runtime/numbers.hpp"
 
 // A state is the statics, the seed, the objects in chunks, and then each thread.
@@ -10,6 +12,7 @@ constexpr std::size_t first_thread = 3;
 constexpr std::size_t objects_in_a_chunk = 8;
 constexpr unsigned tag_bits = 5;
 constexpr auto first_own_kind = static_cast<unsigned>(values::Kind::first_own);
+constexpr auto frozen_quote = static_cast<values::Kind>(first_own_kind + static_cast<unsigned>(Tag::quote));
 
 Freezer::Frozen frozen_cell(std::uint64_t number) { return {values::Kind::tuple, static_cast<std::int64_t>(number)}; }
 
@@ -167,6 +170,48 @@ std::uint64_t Freezer::with_other_threads(std::uint64_t donor, std::size_t kept,
     if (i != first_thread + kept) pending_[i] = parts_of(state)[i];
   }
   return make(0).number();
+}
+
+// The content is the tag and the size, and then for each 64 items a word that says which are children, and the others.
+void Freezer::open(std::uint64_t node, std::vector<std::uint64_t>& content,
+                   std::vector<std::uint64_t>& children) const {
+  const values::Values items = parts_of(node);
+  content.push_back((std::uint64_t{store_.tag(frozen_cell(node))} << 32U) | items.size());
+  for (std::size_t i = 0, mask = 0; i < items.size(); ++i) {
+    if (i % 64 == 0) {
+      mask = content.size();
+      content.push_back(0);
+    }
+    if (items[i].is(values::Kind::tuple)) {
+      content[mask] |= std::uint64_t{1} << (i % 64);
+      children.push_back(items[i].number());
+    } else if (items[i].is(frozen_quote)) {
+      const std::string& name = quote_name({Tag::quote, items[i].number()});
+      content.push_back(std::bit_cast<std::uint64_t>(Frozen(frozen_quote, std::ssize(name))));
+      const std::size_t first = content.size();
+      content.resize(first + (name.size() / 8) + 1);
+      std::ranges::copy(name, reinterpret_cast<char*>(&content[first]));
+    } else {
+      content.push_back(std::bit_cast<std::uint64_t>(items[i]));
+    }
+  }
+}
+
+std::uint64_t Freezer::assemble(std::span<const std::uint64_t> content, std::span<const std::uint64_t> children) {
+  pending_.clear();
+  const std::uint64_t* next = content.data() + 1;
+  auto child = children.begin();
+  for (std::uint64_t i = 0, mask = 0; i < static_cast<std::uint32_t>(content[0]); ++i, mask >>= 1U) {
+    if (i % 64 == 0) mask = *next++;
+    const Frozen item = (mask & 1U) != 0 ? frozen_cell(*child++) : std::bit_cast<Frozen>(*next++);
+    if (item.is(frozen_quote)) {
+      push(program_.quote_named(std::string(reinterpret_cast<const char*>(next), item.number())));
+      next += (item.number() / 8) + 1;
+    } else {
+      pending_.push_back(item);
+    }
+  }
+  return make(0, content[0] >> 32U).number();
 }
 
 }  // namespace hanrei::vdm::exec

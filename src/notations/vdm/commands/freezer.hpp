@@ -25,6 +25,10 @@ class Freezer {
   // The state `donor`, but with every thread except one as it is in `state`.
   std::uint64_t with_other_threads(std::uint64_t donor, std::size_t kept, std::uint64_t state);
 
+  // As engine::TreeCourier has them. A node is the number of a state, or of a part of one.
+  void open(std::uint64_t node, std::vector<std::uint64_t>& content, std::vector<std::uint64_t>& children) const;
+  std::uint64_t assemble(std::span<const std::uint64_t> content, std::span<const std::uint64_t> children);
+
  private:
   [[nodiscard]] values::Values parts_of(std::uint64_t state) const;
   // Of the items that have been pushed from `first` on.

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "notations/vdm/commands/commands.hpp"
-#include "notations/vdm/commands/stepper.hpp"
+#include "notations/vdm/commands/courier.hpp"
 #include "notations/vdm/runtime/showing.hpp"
 #include "support/text.hpp"
 
@@ -14,13 +14,19 @@ using Conditions = std::vector<const Definition*>;  // predicate 0 is `at_rest`,
 
 class ScheduleModel final : public engine::Model {
  public:
-  ScheduleModel(std::shared_ptr<Stepper> stepper, Conditions conditions)
-      : stepper_(std::move(stepper)), conditions_(std::move(conditions)) {}
+  // A condition must be judged at once, and so cannot be held back.
+  ScheduleModel(std::shared_ptr<Stepper> stepper, Conditions conditions, bool travels)
+      : stepper_(std::move(stepper)),
+        conditions_(std::move(conditions)),
+        pupil_(travels && conditions_.empty() ? std::make_unique<WorldPupil>(*stepper_) : nullptr) {}
 
   [[nodiscard]] std::size_t state_bits() const override { return 32; }
   [[nodiscard]] std::vector<engine::State> initial_states() const override { return {{stepper_->initial()}}; }
   [[nodiscard]] std::unique_ptr<engine::Explorer> explorer(engine::Speed /*speed*/) const override {
     return std::make_unique<Access>(*this);
+  }
+  [[nodiscard]] std::unique_ptr<engine::Courier> courier() const override {
+    return pupil_ ? std::make_unique<WorldCourier>(*stepper_, pupil_.get()) : nullptr;
   }
   // Threads that are left waiting when the expression has its value are no deadlock.
   [[nodiscard]] engine::PredicateId at_rest() const override { return {}; }
@@ -103,19 +109,19 @@ class ScheduleModel final : public engine::Model {
 
     void expand(StateView states, engine::Successors& out) override {
       const std::scoped_lock lock(stepper_.mutex);
+      Program& program = stepper_.session.program;
+      program.holds_back = model_.pupil_ != nullptr;
+      const std::unique_ptr<Program, void (*)(Program*)> restore(&program,
+                                                                 [](Program* held) { held->holds_back = false; });
       out.clear();
       for (std::size_t source = 0; source < states.size() && !out.full(); ++source) {
-        std::size_t size = out.size();
-        stepper_.for_each_step(states[source], [&](const engine::Step& step) {
-          if (step.fault) {
-            out.add_failure(step.label, *step.fault);
-            return;
-          }
-          out.make_room(1, size);
-          out.words()[size] = step.target[0];
-          out.labels()[size++] = step.label;
-        });
-        out.end_source(size);
+        try {
+          out.end_source(add_steps(states[source], out));
+        } catch (const HeldBack& held) {
+          model_.pupil_->hold_back(held.need, states[source]);
+          out.add_failure({}, engine::excluded_step, false);
+          out.end_source(out.size());
+        }
       }
     }
 
@@ -127,6 +133,21 @@ class ScheduleModel final : public engine::Model {
     [[nodiscard]] std::span<const std::uint8_t> marks() const override { return {}; }
 
    private:
+    // Gives the number of all the steps in `out`.
+    std::size_t add_steps(std::uint64_t state, engine::Successors& out) {
+      std::size_t size = out.size();
+      stepper_.for_each_step(state, [&](const engine::Step& step) {
+        if (step.fault) {
+          out.add_failure(step.label, *step.fault);
+          return;
+        }
+        out.make_room(1, size);
+        out.words()[size] = step.target[0];
+        out.labels()[size++] = step.label;
+      });
+      return size;
+    }
+
     engine::Truth truth_of(std::size_t predicate, std::uint64_t state) {
       try {
         const bool holds =
@@ -144,8 +165,8 @@ class ScheduleModel final : public engine::Model {
   };
 
   std::shared_ptr<Stepper> stepper_;
-
   Conditions conditions_;
+  std::unique_ptr<WorldPupil> pupil_;  // if its states travel
 };
 
 class ScheduleModels final : public engine::ModelSource {
@@ -153,8 +174,8 @@ class ScheduleModels final : public engine::ModelSource {
   ScheduleModels(std::shared_ptr<Stepper> stepper, Conditions conditions)
       : stepper_(std::move(stepper)), conditions_(std::move(conditions)) {}
 
-  std::shared_ptr<const engine::Model> model_for(const engine::Demands& /*demands*/) override {
-    return std::make_shared<const ScheduleModel>(stepper_, conditions_);
+  std::shared_ptr<const engine::Model> model_for(const engine::Demands& demands) override {
+    return std::make_shared<const ScheduleModel>(stepper_, conditions_, demands.travels);
   }
   void enlarge(const engine::Outgrown& outgrown) override {
     for (const engine::Step& step : outgrown.steps) stepper_->widen(step.fault.value_or(engine::FaultId{}));
@@ -162,7 +183,6 @@ class ScheduleModels final : public engine::ModelSource {
 
  private:
   std::shared_ptr<Stepper> stepper_;
-
   Conditions conditions_;
 };
 

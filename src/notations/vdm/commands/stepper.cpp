@@ -33,6 +33,15 @@ void Stepper::widen(engine::FaultId outgrowth) {
   long_steps_.clear();
   memory_ = std::make_unique<Memory>(budget_);
   results.clear();
+  outgrown_.clear();
+}
+
+void Stepper::study(std::uint64_t state) {
+  std::vector<engine::Step> outgrown = std::exchange(outgrown_, {});
+  for_each_step(state, [&](const engine::Step& step) {
+    if (step.fault && is_outgrowth(*step.fault)) outgrown.push_back(step);
+  });
+  outgrown_ = std::move(outgrown);
 }
 
 // A short search in depth, which nearly always finds all that is shared. So the real search seldom starts again, and a
@@ -139,14 +148,19 @@ void Stepper::finish_step(std::uint64_t state, std::size_t thread, const Turn& t
   for (const Choices::Made& made : choices_.made())
     step.choices.push_back({loose_choice, static_cast<std::int64_t>(made.taken)});
   if (turn.stop_before != 0) step.choices.push_back({early_end, turn.stop_before});
-  if (ending.wider)
+  if (ending.wider) {
     step.fault = engine::outgrowth((4 * ending.wider->variable) + static_cast<int>(ending.wider->needed));
+    if (session.program.holds_back) throw HeldBack{static_cast<std::uint64_t>(*step.fault)};
+  }
   if (ending.fault) record(*ending.fault, step);
   if (step.fault) return;
   has_chosen |= !step.choices.empty() && turn.has_chosen;
   if (thread == 0 && ending.flow == Flow::finished && results.size() <= most_results) {
-    if (const Value& result = machine.world.threads[0].stack[0]; !result.is(Tag::nil) || !is_trace_)
+    const Value& result = machine.world.threads[0].stack[0];
+    if ((!result.is(Tag::nil) || !is_trace_) && !results.contains(result)) {
+      session.program.ask_for(std::hash<std::string>{}(brief(result, {})));
       results.insert(result);
+    }
   }
   machine.free_unreachable_objects();
   step.target = {freezer_.freeze(machine.world, turn.changes_others ? std::nullopt : std::optional(state), thread)};
@@ -225,6 +239,8 @@ std::optional<std::vector<engine::Step>>& Stepper::known_steps(std::uint64_t sta
 
 void Stepper::for_each_step(std::uint64_t state, const std::function<void(const engine::Step&)>& visit) {
   constexpr std::size_t most_remembered = 1U << 19U;
+  std::ranges::for_each(outgrown_, visit);
+  if (!outgrown_.empty()) return;
   if (memory_->keys.size() > most_remembered) memory_ = std::make_unique<Memory>(budget_);
   entered_.reset();
   const values::Values threads = freezer_.threads_of(state);

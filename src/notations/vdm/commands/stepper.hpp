@@ -30,6 +30,10 @@ class Stepper {
     return freezer_.has_ended(freezer_.threads_of(state)[0]);
   }
   void for_each_step(std::uint64_t state, const std::function<void(const engine::Step&)>& visit);
+  // Takes its steps for the sake of what they add. After one with an outgrowth, every state has that step and no other.
+  void study(std::uint64_t state);
+  [[nodiscard]] std::uint64_t knowledge() const { return session.program.knowledge() + outgrown_.size(); }
+  [[nodiscard]] Freezer& freezer() { return freezer_; }
   // Takes the step again, and leaves the machine where it ends or fails.
   engine::StepDescription narrate(std::uint64_t state, const engine::Step& step);
   void thaw(std::uint64_t state) { freezer_.thaw(state, session.machine.world); }
@@ -76,6 +80,7 @@ class Stepper {
   std::map<std::string, std::int64_t> message_numbers_;
   std::vector<const std::string*> messages_;
   std::vector<engine::Step> steps_;
+  std::vector<engine::Step> outgrown_;
   // Where a long step ends depends on what the machine has cached, so it is taken only once.
   std::map<std::pair<std::uint64_t, std::size_t>, std::vector<engine::Step>> long_steps_;
   std::optional<std::uint64_t> entered_;  // the state that the world is in, during for_each_step

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/state_hash.hpp"
 #include "notations/vdm/compiler/compiler.hpp"
 #include "notations/vdm/compiler/own_equality.hpp"
 
@@ -118,6 +119,21 @@ bool Program::is_counted(const Definition& operation, History history) const {
   return counted_.contains({operation.name, history});
 }
 
+void Program::ask_for(std::uint64_t need) {
+  if (holds_back) throw HeldBack{need};
+  ++additions_;
+}
+
+std::uint64_t Program::knowledge() const {
+  std::uint64_t digest = additions_;
+  const auto add = [&](const std::string& name, std::uint64_t more) {
+    digest = engine::scramble(digest) + std::hash<std::string>{}(name) + more;
+  };
+  for (std::size_t i = 1; i < shapes_.size(); ++i) add(shapes_[i]->name, 0);
+  for (const Variable& variable : variables_) add(variable.name, static_cast<std::uint64_t>(variable.sharing));
+  return digest;
+}
+
 void Program::number(Shape& shape, std::string name) {
   shape.number = static_cast<std::uint32_t>(shapes_.size());
   shape.name = std::move(name);
@@ -125,9 +141,9 @@ void Program::number(Shape& shape, std::string name) {
 }
 
 Routine& Program::routine(const Origin& origin) {
-  const auto [entry, is_new] = routines_.try_emplace(origin);
-  Routine& routine = entry->second;
-  if (!is_new) return routine;
+  if (const auto known = routines_.find(origin); known != routines_.end()) return known->second;
+  ask_for(origin.definition);
+  Routine& routine = routines_[origin];
   survey();
   routine.origin = origin;
   number(routine, origin.form == Origin::Form::test_step ? std::string(spec().text(*origin.node)) : name_of(origin));
@@ -152,7 +168,9 @@ Routine& Program::method(Layout& layout, Routine& declared) {
 }
 
 void Program::prepare(Routine& routine) {
-  if (routine.code.empty()) Compiler(*this, routine).compile();
+  if (!routine.code.empty()) return;
+  ask_for(&routine);
+  Compiler(*this, routine).compile();
 }
 
 const RunType* Program::defined_type(const Type& type) {
@@ -160,9 +178,10 @@ const RunType* Program::defined_type(const Type& type) {
   const bool is_record = type.kind == TypeKind::record;
   if (!is_record && definition.type->kind == TypeKind::record && definition.type->definition == &definition)
     return defined_type(*definition.type);
-  const auto [entry, is_new] = defined_types_.try_emplace({&definition, is_record});
-  RunType& made = entry->second;
-  if (!is_new) return &made;
+  if (const auto known = defined_types_.find({&definition, is_record}); known != defined_types_.end())
+    return &known->second;
+  ask_for(&definition);
+  RunType& made = defined_types_[{&definition, is_record}];
   made.kind = type.kind;
   made.text = is_record ? type.name : definition.name;
   made.invariant = definition.invariant;
@@ -216,6 +235,7 @@ const RunType* Program::type(const Type& type, const TypeArguments& arguments) {
 }
 
 int Program::variable(const Definition& definition) {
+  if (!variable_numbers_.contains(&definition)) ask_for(&definition);
   const auto [entry, is_new] = variable_numbers_.try_emplace(&definition, variables_.size());
   if (!is_new) return entry->second;
   const bool is_static = definition.is_static || definition.kind == DefinitionKind::constant;
@@ -226,6 +246,7 @@ int Program::variable(const Definition& definition) {
 // Operations of one name share their counters, in each object or, if they are static, in their class.
 int Program::counter(const Definition& operation, History history) {
   const Class* owner = operation.is_static ? operation.owner : nullptr;
+  if (!counters_.contains({owner, operation.name, history})) ask_for(&operation);
   const auto [entry, is_new] = counters_.try_emplace({owner, operation.name, history}, variables_.size());
   if (!is_new) return entry->second;
   const std::string name = fmt::format("#{}({})", history_words[static_cast<int>(history)], operation.name);
@@ -269,9 +290,9 @@ void Program::add_invariant(Layout& layout, const Definition& invariant) {
 }
 
 Layout& Program::layout(const Class& object_class) {
-  const auto [entry, is_new] = layouts_.try_emplace(&object_class);
-  Layout& layout = entry->second;
-  if (!is_new) return layout;
+  if (const auto known = layouts_.find(&object_class); known != layouts_.end()) return known->second;
+  ask_for(&object_class);
+  Layout& layout = layouts_[&object_class];
   number(layout, object_class.name);
   layout.object_class = &object_class;
   layout.fields.push_back({"", true});
@@ -304,8 +325,10 @@ void Program::add_guards(Gate& gate, const Class& object_class, const Definition
 }
 
 const Gate* Program::gate(Layout& layout, const Definition& operation) {
+  if (holds_back && !layout.gates.contains(&operation)) ask_for(&operation);
   const auto [entry, is_new] = layout.gates.try_emplace(&operation);
   Gate& gate = entry->second;
+  additions_ += is_new ? 1 : 0;
   // What an overriding operation calls of its ancestor is part of the call that has already passed.
   if (is_new && &dispatch(*layout.object_class, operation) == &operation) {
     add_guards(gate, *layout.object_class, operation);

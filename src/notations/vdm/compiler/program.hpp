@@ -66,6 +66,11 @@ struct Mode {
   bool chooses = false;    // it asks for loose choices, and does not just take the first
 };
 
+// Thrown by a Program that holds back. Steps with the same need would add the same.
+struct HeldBack {
+  std::uint64_t need;
+};
+
 // The code of a specification, which is made as it is needed. For one thread at a time.
 class Program {
  public:
@@ -105,10 +110,18 @@ class Program {
   FieldSite* field_site(const std::string& name) { return &field_sites_.emplace_back(FieldSite{name}); }
   const Fault* keep(Fault fault) { return &faults_.emplace_back(std::move(fault)); }
 
+  // Routines, shapes and variables are numbered as they are first needed. Processes that exchange states must agree on
+  // the numbers, so while they search, whatever would add one throws HeldBack.
+  bool holds_back = false;
+  void ask_for(std::uint64_t need);
+  // A digest of what has been added, in its order.
+  [[nodiscard]] std::uint64_t knowledge() const;
+
   // The statements and branches that have been run.
   std::unordered_set<const Node*> reached;
 
  private:
+  void ask_for(const void* subject) { ask_for(reinterpret_cast<std::uintptr_t>(subject)); }
   void survey();
   void number(Shape& shape, std::string name);
   const RunType* defined_type(const Type& type);
@@ -124,6 +137,7 @@ class Program {
   bool has_equality_clauses_ = false;
   std::size_t surveyed_ = 0;
   std::size_t static_count_ = 0;
+  std::uint64_t additions_ = 0;
   std::set<std::string> quotes_;
   std::set<std::string> gated_;
   std::set<std::pair<std::string, History>> counted_;
