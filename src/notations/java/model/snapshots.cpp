@@ -26,29 +26,9 @@ bool is_collection_code(const Class& type) {
   return type.name.starts_with("java/util/") && !type.name.starts_with("java/util/concurrent/");
 }
 
-// A collection counts its modifications, so adding and removing never comes back to a state. The count is only ever
-// compared with an earlier one, so it is cleared while no iterator, sublist or method of a collection holds any.
-void clear_modification_counts(Machine& vm, Store& store, Store::Cursor& cursor, std::span<std::uint32_t> objects) {
-  std::vector<std::pair<std::uint32_t*, std::uint32_t>> counts;
-  for (std::uint32_t& number : objects) {
-    const Object& object = object_in(store.at(number));
-    for (const Field* field : object.type->layout) {
-      if (!is_collection_code(*field->owner)) continue;
-      if (field->name == "expectedModCount" || field->owner->name.ends_with("SubList")) return;
-      if (field->name == "modCount" && object.get<std::uint32_t>(field->offset) != 0)
-        counts.emplace_back(&number, field->offset);
-    }
-  }
-  for (const Thread& thread : counts.empty() ? std::span<const Thread>() : vm.threads) {
-    for (const Code* code : codes_of(thread, vm.runtime)) {
-      if (is_collection_code(*code->method->owner)) return;
-    }
-  }
-  for (const auto& [number, offset] : counts) {
-    std::vector<std::uint32_t> words(store.at(*number).begin(), store.at(*number).end());
-    reinterpret_cast<Object*>(words.data())->put(offset, std::uint32_t{0});
-    *number = store.add(words, cursor);
-  }
+bool remembers_count(const Field* field) {
+  return is_collection_code(*field->owner) && (field->name.ends_with("ModCount") || field->name == "expectedCount" ||
+                                               field->owner->name.ends_with("SubList"));
 }
 
 }  // namespace
@@ -183,7 +163,41 @@ void StoredMachine::save_new_objects() {
   while (saved_objects_.size() < order_.size()) {
     const Ref ref = order_[saved_objects_.size()];
     const std::uint32_t loaded = ref - first_loose_ < loaded_objects_.size() ? loaded_objects_[ref - first_loose_] : 0;
-    saved_objects_.push_back(is_unchanged(vm.heap.at(ref)) ? loaded : add(scratch_, loaded));
+    const Object& object = vm.heap.at(ref);
+    const Counting& counting = counting_of(*object.type);
+    is_count_remembered_ |= counting.remembers;
+    if (counting.count != nullptr && object.get<std::uint32_t>(counting.count->offset) != 0)
+      counts_.emplace_back(saved_objects_.size(), counting.count->offset);
+    saved_objects_.push_back(is_unchanged(object) ? loaded : add(scratch_, loaded));
+  }
+}
+
+const StoredMachine::Counting& StoredMachine::counting_of(const Class& type) {
+  if (type.id >= countings_.size()) countings_.resize(type.id + 1);
+  Counting& counting = countings_[type.id];
+  if (std::exchange(counting.type, &type) == &type) return counting;
+  // A subclass of the user's can read the count, and keep it anywhere.
+  const auto count = std::ranges::find(type.layout, "modCount", &Field::name);
+  const bool is_private = count != type.layout.end() && type.is_jdk() && is_collection_code(*(*count)->owner);
+  counting.count = is_private && !(*count)->is_watched.get() ? *count : nullptr;
+  counting.remembers = std::ranges::any_of(type.layout, remembers_count);
+  return counting;
+}
+
+// A collection counts its modifications, so adding and removing never comes back to a state. The count is only ever
+// compared with an earlier one, so it is cleared while no iterator, view or method of a collection holds any. What is
+// pinned is not cleared, and only that can be older than a pinned iterator.
+void StoredMachine::clear_modification_counts() {
+  for (const Thread& thread : vm.threads) {
+    for (const Code* code : codes_of(thread, vm.runtime)) {
+      if (is_collection_code(*code->method->owner)) return;
+    }
+  }
+  for (const auto& [position, offset] : counts_) {
+    const Store::Words words = store_.at(saved_objects_[position]);
+    scratch_.assign(words.begin(), words.end());
+    reinterpret_cast<Object*>(scratch_.data())->put(offset, std::uint32_t{0});
+    saved_objects_[position] = store_.add(scratch_, cursor_);
   }
 }
 
@@ -212,6 +226,8 @@ std::uint32_t StoredMachine::save() {
   numbers_.assign(vm.heap.end() - first_loose_, 0);
   order_.clear();
   saved_objects_.clear();
+  counts_.clear();
+  is_count_remembered_ = false;
   std::span<const Thread> threads = vm.threads;
   while (!threads.empty() && (vm.has_exited || threads.back().life == Life::gone))
     threads = threads.first(threads.size() - 1);
@@ -230,8 +246,7 @@ std::uint32_t StoredMachine::save() {
     renumber(thread.blocker);
     save_new_objects();
   }
-  // The code that a host watches is driven round and round.
-  if (vm.runtime.options.host != nullptr) clear_modification_counts(vm, store_, cursor_, saved_objects_);
+  if (!counts_.empty() && !is_count_remembered_) clear_modification_counts();
   for (std::size_t i = 0; i < threads.size(); ++i)
     root_.push_back(save_thread(threads[i], i < loaded_threads_.size() ? loaded_threads_[i] : 0));
   for (std::size_t i = 0; i * objects_in_list < saved_objects_.size(); ++i) {

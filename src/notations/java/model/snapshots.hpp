@@ -50,6 +50,13 @@ class StoredMachine {
     std::uint32_t version;
   };
 
+  // What the objects of a class have to do with a collection's count of modifications.
+  struct Counting {
+    const Class* type = nullptr;
+    const Field* count = nullptr;
+    bool remembers = false;
+  };
+
   void load_threads(Store::Words root);
   void load_pinned(std::uint32_t list);
   Ref renumber(Ref ref) {
@@ -66,6 +73,8 @@ class StoredMachine {
   bool is_unchanged(const Object& object);
   std::uint32_t save_overlays();
   void save_new_objects();
+  const Counting& counting_of(const Class& type);
+  void clear_modification_counts();
   std::uint32_t save_thread(const Thread& thread, std::uint32_t likely);
 
   Store& store_;
@@ -90,6 +99,9 @@ class StoredMachine {
   std::vector<std::uint32_t> root_;
   std::vector<std::uint32_t> scratch_;
   std::vector<Access> trail_;
+  std::vector<Counting> countings_;                            // by the class's id
+  std::vector<std::pair<std::size_t, std::uint32_t>> counts_;  // that are not zero: a saved object and an offset
+  bool is_count_remembered_ = false;
 };
 
 }  // namespace hanrei::java
