@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <random>
 
 #include "harness/command.hpp"
@@ -98,6 +99,28 @@ TEST(DecisionTables, AreFoundInWorkbooksAndCsvFiles) {
   EXPECT_EQ(ask({"check", stacked}).summary(), "holds 4");
   EXPECT_THAT(rule_findings(ask({"lint", folder.write("fee.csv", "weight,fee\n< 0.5,1\n>= 0.6,2\n")})),
               ElementsAre("no rule applies when weight = 0.50"));
+}
+
+TEST(DecisionTables, TakeTheColumnsOfAListInAnyOrder) {
+  const Scratch folder;
+  const auto expect_in_every_order = [&](std::vector<Strings> columns, const std::string& finding) {
+    std::ranges::sort(columns);
+    do {
+      std::string text;
+      for (std::size_t row = 0; row < columns.front().size(); ++row) {
+        for (const Strings& column : columns) text += column[row] + (&column == &columns.back() ? "\n" : ",");
+      }
+      EXPECT_THAT(rule_findings(ask({"lint", folder.write("fee.csv", text)})),
+                  ElementsAre(::testing::AllOf(HasSubstr(finding), HasSubstr("age = 18"), HasSubstr("km = 10"))))
+          << text;
+    } while (std::ranges::next_permutation(columns).found);
+  };
+  const Strings age{"age", "< 18", ">= 18"};
+  const Strings km{"km", "-", "< 10"};
+  const Strings names{"rule", "1", "2"};
+  expect_in_every_order({names, age, km, {"action", "ride", "ride"}, {"result", "half", "full"}}, "no rule for 'ride'");
+  expect_in_every_order({names, age, km, {"result", "half", "full"}}, "no rule applies");
+  expect_in_every_order({age, km, {"fee", "half", "full"}}, "no rule applies");
 }
 
 TEST(DecisionTables, KnowWhichConditionsExcludeEachOther) {
