@@ -29,7 +29,7 @@ export function notesAt(spot: string): string[] {
 }
 
 export function exhibitView({ title, columns, rows, isDetail }: Exhibit): Child {
-  const hasPlaces = rows.some(({ place }) => place.file);
+  const hasPlaces = rows.some(({ cells, place }) => place.file && !cells.includes(shortName(place)));
   const line = ({ cells, place, tone }: Row): HTMLElement =>
     html(
       "tr",

@@ -111,13 +111,30 @@ function unbroken(text: string): Child[] {
   return text.split(/(->)/).map((piece) => (piece === "->" ? html("span", { class: "unbroken" }, piece) : piece));
 }
 
+/** The column that tells the rows apart. In a decision table it stands beside that of the bands, which is mostly blank. */
+function headingColumn({ cells }: Table): number {
+  const labelsIn = (wanted: number): number => cells.filter(([, at, , , text]) => at === wanted && text).length;
+  const hasBands = cells.some(([row, at, , , text]) => row === 0 && at === 1 && !text);
+  return hasBands && labelsIn(1) > labelsIn(0) ? 1 : 0;
+}
+
+/** A step at the head of a column or a row, as at a rule's number, is about all of it. */
+function lightRule(grid: HTMLElement, head: HTMLElement | undefined): void {
+  for (const cell of grid.querySelectorAll(".in-rule")) cell.classList.remove("in-rule");
+  if (!head) return;
+  const { row, column } = head.dataset;
+  const rest = row === "0" ? `[data-column="${column}"]` : column === "0" ? `[data-row="${row}"]` : undefined;
+  for (const cell of rest ? grid.querySelectorAll(rest) : []) cell.classList.add("in-rule");
+}
+
 function tableView(table: Table, marks: Marks): View {
   if (table.cells.length > mostCells)
     return { element: html("p", { class: "faint" }, labels().tooLarge(table.cells.length)), update: () => {} };
   const rows = table.rowNames.map((name) => html("tr", {}, html("th", {}, name)));
-  // The first column stays in sight, unless it would fill the panel.
+  // The rows' headings stay in sight, unless they would fill the panel.
+  const headings = headingColumn(table);
   const hasRowHeadings =
-    table.isMachine && table.cells.every(([, column, , , text]) => column > 0 || text.length <= 40);
+    table.isMachine && table.cells.every(([, column, , , text]) => column !== headings || text.length <= 40);
   const marked = new Map<string, [cell: HTMLElement, badges: HTMLElement]>();
   for (const [row, column, rowspan, colspan, text, address] of table.cells) {
     const isGrey = marks.isGrey(address);
@@ -125,12 +142,12 @@ function tableView(table: Table, marks: Marks): View {
       [toneAt(address)]: true,
       unreached: isGrey,
       "first-row": row === 0,
-      "first-column": hasRowHeadings && column === 0,
+      "first-column": hasRowHeadings && column === headings,
     });
     const title = [isGrey ? `${address}: ${labels().unreached}` : address, ...notesAt(address)].join("\n");
     const cell = html(
       "td",
-      { rowspan, colspan, class: style, title, "data-cell": address },
+      { rowspan, colspan, class: style, title, "data-cell": address, "data-row": row, "data-column": column },
       html("div", { style: `--letters:${text.length}` }, unbroken(text)),
     );
     rows[row]?.append(cell);
@@ -146,8 +163,10 @@ function tableView(table: Table, marks: Marks): View {
     ["", ...table.columnNames].map((name) => html("th", {}, name)),
   );
   let stale = [...marked.keys()];
+  const element = html("table", { class: "grid" }, heading, rows);
+  let lit: HTMLElement | undefined;
   return {
-    element: html("table", { class: "grid" }, heading, rows),
+    element,
     update(): void {
       const current = marks.places.map(spotOf);
       for (const address of [...stale, ...current]) {
@@ -156,6 +175,9 @@ function tableView(table: Table, marks: Marks): View {
         if (badges) refill(badges, marks.badges(address));
       }
       stale = current;
+      const head = current.map((address) => marked.get(address)?.[0]).find(Boolean);
+      if (head !== lit) lightRule(element, head);
+      lit = head;
     },
   };
 }

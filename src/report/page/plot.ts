@@ -161,7 +161,10 @@ export function plotView(run: Run, stage: Stage, subject: string): View {
 
   function lane(series: Series, top: number, columns: Columns, colour: number): SVGElement {
     const { variable, title, ticks, height, twin } = series;
-    const now = variable.after(stage.current) + (twin ? `, ${twin.variable.after(stage.current)}${inCode}` : "");
+    const now = variable.after(stage.current);
+    const room = twin ? columns.right * 0.6 : columns.right / 2 - 30;
+    const legend = (text: string, y: number, style: string): SVGElement =>
+      caption({ x: columns.right - 4, y }, text, room, `now end ${style}`);
     const click = (event: Event): void => {
       event.stopPropagation();
       choose(plotted.filter((other) => other !== series));
@@ -175,7 +178,12 @@ export function plotView(run: Run, stage: Stage, subject: string): View {
       },
       svg("text", { class: "remove", x: 8, y: -14, click }, "×", svg("title", {}, labels().remove)),
       caption({ x: 22, y: -14 }, title, columns.right / 2, "name"),
-      caption({ x: columns.right - 4, y: -14 }, now, columns.right / 2 - 30, "now end"),
+      twin
+        ? [
+            legend(`━ ${labels().specified}: ${now}`, -14 - levelHeight, ""),
+            legend(`┅ ${labels().inCode}: ${twin.variable.after(stage.current)}`, -14, "twin"),
+          ]
+        : legend(now, -14, ""),
       ticks.flatMap(([level, text]) => [
         svg("path", { class: "rule", d: `M${axisWidth} ${(1 - level) * height}H${columns.right}` }),
         caption({ x: axisWidth - 6, y: (1 - level) * height }, text, axisWidth - 10, "tick end"),
@@ -192,6 +200,7 @@ export function plotView(run: Run, stage: Stage, subject: string): View {
     const columns = new Columns(first, first + span, width - 14);
     let bottom = 4;
     const lanes = plotted.map((series, i) => {
+      if (series.twin) bottom += levelHeight;
       const top = bottom;
       bottom += titleHeight + series.height + 8;
       return lane(series, top, columns, i);
