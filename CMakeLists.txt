@@ -43,7 +43,7 @@ hanrei_embed(hanrei_vdm hanrei::vdm::java_runtime_files FOLDER notations/vdm/jav
 hanrei_layer(notations/eventb USES engine values LIBRARIES PkgConfig::gmp pugixml::pugixml)
 hanrei_layer(bridges/vdm_java USES vdm java)
 hanrei_layer(bridges/conformance USES tables java)
-hanrei_embed(hanrei_conformance hanrei::conformance::java_helpers FOLDER bridges/conformance/findings PATTERNS *.txt)
+hanrei_embed(hanrei_conformance hanrei::conformance::java_helpers FOLDER bridges/conformance/unit_tests PATTERNS *.txt)
 hanrei_layer(bridges/extraction USES java eventb)
 hanrei_layer(methods USES engine)
 hanrei_layer(report USES methods LIBRARIES nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::xlsxwriter ${CSV_LIBRARY})

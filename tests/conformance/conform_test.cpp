@@ -1,73 +1,12 @@
 #include <fmt/format.h>
 
-#include "harness/command.hpp"
+#include "conformance/project.hpp"
 #include "harness/random_design.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::testing {
 namespace {
-
-const std::string counter_rules =
-    table("Rules", {" | | 1 | 2 | 3", "Condition | count < 3 | Y | N | -", "Action | up | X | X |", " | reset | | | X",
-                    "Result | count = count + 1 | X | |", " | count = 0 | | | X", " | × | | X |"});
-
-std::string counter_spec(const std::string& observed = "Counter.value", const std::string& up = "Counter.up") {
-  return table("Variables", {"name | type | observed as", "count | 0..3 | " + observed}) +
-         table("Actions", {"action | method", "up | " + up, "reset | Counter.reset"}) + counter_rules;
-}
-
-// Line 5 is the limit, and the program's lines stay where they are under every edit.
-const std::string counter_program = R"(import java.util.*;
-public class Main {
-  static int read() { return new Scanner(System.in).nextInt(); }
-  static void press(Counter counter) {
-    if (counter.value < 3)
-      counter.up();
-  }
-  public static void main(String[] arguments) {
-    Counter counter = new Counter();
-    for (int round = 0; ; round++) {
-      int key = read();
-      if (key == 0) press(counter);
-      else if (key == 1) counter.reset();
-      else { for (String line : counter.log) System.out.println(round + line); return; }
-    }
-  }
-}
-class Counter {
-  int value;
-  long calls;
-  String name = "counter";
-  final List<String> log = new ArrayList<>();
-  void set(int next) { value = next; }
-  void up() { calls++; log.add("up " + calls); set(value + 1); }
-  void up(int by) { value += by; }
-  void reset() {
-    if (++calls % 100 == 0) log.add("many");
-    set(0);
-  }
-}
-)";
-
-const std::string keyed_spec = counter_spec("Counter.value", "Counter.up()") +
-                               table("Environment", {"name | values | returned by", "key | 0..2 | Main.read"});
-
-struct Project {
-  Project(const std::string& spec, const std::string& program) {
-    folder.write("spec.md", spec);
-    folder.write("Main.java", program);
-  }
-
-  [[nodiscard]] Arguments command(const Arguments& options, const std::string& name = "conform") const {
-    Arguments all{name, folder.path("spec.md"), "--code", folder.path("Main.java")};
-    all.insert(all.end(), options.begin(), options.end());
-    return all;
-  }
-  [[nodiscard]] Answer conform(const Arguments& options = {}) const { return ask(command(options)); }
-
-  Scratch folder;
-};
 
 Answer edited(const std::string& from, const std::string& to, const Arguments& options = {"--main", "Main"}) {
   EXPECT_THAT(counter_program, HasSubstr(from));
@@ -175,6 +114,29 @@ TEST(Conform, FindsFaultsOfTimingOnlyWhereThereAreSome) {
             "violated");
 }
 
+// `twice` has the rule that is given, and the body.
+std::string with_twice(const std::string& result, const std::string& body) {
+  return fault_in(
+      Project(table("Variables", {"name | type | observed as", "count | 0..3 | Counter.value"}) +
+                  table("Actions",
+                        {"action | method", "up | Counter.up", "reset | Counter.reset", "twice | Counter.twice"}) +
+                  counter_rules +
+                  table("More rules",
+                        {" | | 1", "Condition | count < 2 | Y", "Action | twice | X", "Result | " + result + " | X"}),
+              "class Counter { int value; void up() { value++; } void reset() { value = 0; }\nvoid twice() { " + body +
+                  " } }")
+          .conform());
+}
+
+TEST(Conform, FollowsActionsInsideAnother) {
+  EXPECT_THAT(with_twice("count = count + 2", "up(); up();"), HasSubstr("holds"));
+  EXPECT_THAT(with_twice("the bell rings", "up(); up();"), HasSubstr("holds"));
+  EXPECT_THAT(with_twice("count = count + 2", "up();"), HasSubstr("gives count = 2, but Counter.value is 1"));
+  EXPECT_THAT(with_twice("the bell rings", "up(); value++;"), HasSubstr("gives count = 1, but Counter.value is 2"));
+  EXPECT_EQ(with_twice("count = 0", "up(); up(); up(); reset();"),
+            "2: extra: the code does 'up' when count = 3, which rule 2 of Rules forbids; it is called inside 'twice'");
+}
+
 const std::string door_spec =
     table("Machines", {"machine | observed as", "Door | Door.state"}) +
     table("Actions", {"action | method", "open | Door.open", "close | Door.close"}) +
@@ -218,15 +180,11 @@ TEST(Conform, StandsInForAMissingJar) {
   EXPECT_THAT(answer.each("/opaque", "why"), ElementsAre("its class is missing", "its class is missing"));
 }
 
-const std::filesystem::path orders = HANREI_SOURCE "/examples/orders";
-
-// The example with the first `from` in one class replaced.
-void copy_orders(const Scratch& folder, std::string_view type, std::string_view from, std::string_view to) {
-  std::filesystem::copy(orders / "src", folder.path("src"), std::filesystem::copy_options::recursive);
-  const std::string name = fmt::format("src/shop/{}.java", type);
-  std::string text = folder.read(name);
-  ASSERT_THAT(text, HasSubstr(from));
-  folder.write(name, text.replace(text.find(from), from.size(), to));
+TEST(Orders, HaveTheLineNamedThatTellsACheckWhatToAllow) {
+  const Scratch folder;
+  copy_orders(folder, "OrderService", "current(Status.PAID)", "current(Status.PAID, Status.APPROVED)");
+  EXPECT_THAT(fault_in(ask({"conform", orders / "orders.md", "--code", folder.path("src"), "--property", "safety"})),
+              HasSubstr("88: different: on 'ship'"));
 }
 
 TEST(Orders, Conform) {
@@ -249,29 +207,6 @@ TEST(Orders, HaveTheSeededFaultsFoundAndNoOthers) {
               cells[0])
         << row;
   }
-}
-
-TEST(Orders, GiveAUnitTestThatFailsUntilTheFaultIsMended) {
-  const Scratch folder;
-  copy_orders(folder, "OrderService", "ledger.book(order.total());", "ledger.book(order.size());");
-  EXPECT_EQ(ask({"conform", orders / "orders.md", "--code", folder.path("src"), "-o",
-                 folder.path("FaultTest.java")})["/verdict"],
-            "violated");
-  // As much of JUnit as the test uses.
-  folder.write("Test.java", "package org.junit.jupiter.api; public @interface Test {}");
-  folder.write("Assertions.java",
-               "package org.junit.jupiter.api; public class Assertions { public static void assertEquals(Object a, "
-               "Object b, String why) {"
-               " if (!a.equals(b)) throw new AssertionError(why + \": \" + a + \" is not \" + b); } }");
-  folder.write("Runner.java",
-               "package shop; class Runner { public static void main(String[] a) throws Throwable { new "
-               "FaultTest().followsTheSpecification(); } }");
-  const auto outcome = [&](const std::string& sources) {
-    return shell(folder,
-                 fmt::format("javac -d out *.java {}/shop/*.java && java -cp out shop.Runner", shell_word(sources)));
-  };
-  EXPECT_THAT(outcome("src").out, HasSubstr("Ledger.received: 50 is not 1"));
-  EXPECT_EQ(outcome(orders / "src").status, 0);
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include "bridges/conformance/code/flow.hpp"
 #include "bridges/conformance/findings/blame.hpp"
 #include "bridges/conformance/findings/conclusion.hpp"
-#include "bridges/conformance/findings/unit_test.hpp"
+#include "bridges/conformance/unit_tests/unit_test.hpp"
 #include "notations/java/model/models.hpp"
 #include "notations/tables/design/parser.hpp"
 #include "notations/tables/loading.hpp"
@@ -118,11 +118,13 @@ void write_unit_test(const Comparison& comparison, const engine::Check& check, c
   std::optional<Diagnostic> obstacle;
   for (const engine::Violation& violation : check.violations) {
     const auto story = comparison.stories.find(violation.message);
+    const auto lack = comparison.lacks.find(violation.message);
     std::string text;
     try {
-      if (story == comparison.stories.end())
+      if (story == comparison.stories.end() && lack == comparison.lacks.end())
         throw InputError({}, "no JUnit test was written: the fault is not in what a call of an action does");
-      text = unit_test_of(comparison, story->second, file.stem());
+      text = lack != comparison.lacks.end() ? unit_test_of(comparison, lack->second, violation.message, file.stem())
+                                            : unit_test_of(comparison, story->second, file.stem());
     } catch (const InputError& error) {
       obstacle = {Severity::warning, {file}, error.what(), "unit-test"};
       continue;

@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <deque>
-#include <ranges>
 
 #include "bridges/conformance/code/flow.hpp"
 #include "bridges/conformance/code/relevance.hpp"
+#include "bridges/conformance/findings/nearby.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -15,100 +14,6 @@ namespace hanrei::conformance {
 namespace {
 
 using engine::Remark;
-using Point = std::pair<const Method*, std::size_t>;
-using Aim = std::function<bool(const Method&, std::size_t)>;
-
-constexpr std::size_t most_steps_nearby = 6000;
-
-Remark remark_at(const Point& point, const std::string& text) {
-  const std::string line = source_line(*point.first, point.second);
-  return {point.first->place(point.second), line.empty() ? text : fmt::format("{}: {}", text, line)};
-}
-
-std::vector<engine::Step> steps_in(const JoinedModel& model, engine::StateView state) {
-  std::vector<engine::Step> steps;
-  model.for_each_step(state, [&](const engine::Step& step) { steps.push_back(step); });
-  return steps;
-}
-
-// Breadth first from the states. `visit` says whether to go on beyond a step. False if the model was outgrown.
-bool wander(const JoinedModel& model, std::deque<engine::State> open,
-            const std::function<bool(const engine::State&, const engine::Step&, const Events&)>& visit) {
-  std::set<engine::State> seen(open.begin(), open.end());
-  for (std::size_t taken = 0; !open.empty() && taken < most_steps_nearby; open.pop_front()) {
-    model.comparison().budget.check();
-    for (const engine::Step& step : steps_in(model, open.front())) {
-      if (step.fault && is_outgrowth(*step.fault)) return false;
-      if (++taken > most_steps_nearby) break;
-      if (!step.fault && visit(open.front(), step, model.events_of(step, open.front())) &&
-          seen.insert(step.target).second)
-        open.push_back(step.target);
-    }
-  }
-  return true;
-}
-
-// The states of a run in this model, the last one first.
-std::deque<engine::State> states_of(const JoinedModel& model, const Story& story) {
-  const auto are_alike = [](const Event& a, const Event& b) {
-    return a.form == b.form && a.subject == b.subject && a.position == b.position &&
-           std::ranges::equal(a.arguments, b.arguments, {}, &JavaValue::show, &JavaValue::show);
-  };
-  std::deque states{model.initial_states().front()};
-  std::size_t begin = 0;
-  for (const std::size_t end : story.ends) {
-    const std::vector<engine::Step> steps = steps_in(model, states.front());
-    const auto same = std::ranges::find_if(steps, [&](const engine::Step& step) {
-      return !step.fault && std::ranges::equal(model.events_of(step, states.front()),
-                                               std::span(story.events).subspan(begin, end - begin), are_alike);
-    });
-    if (same == steps.end()) break;
-    states.push_front(same->target);
-    begin = end;
-  }
-  return states;
-}
-
-// Can the code get from an instruction, or through its calls, to what is aimed at, without passing one of `stops`?
-bool leads_to(const CodeBase& code, const Point& start, const Aim& aim, const std::set<Point>& stops) {
-  std::set<Point> seen{start};
-  for (std::vector open{start}; !open.empty();) {
-    const auto [method, at] = open.back();
-    open.pop_back();
-    if (stops.contains({method, at}) && method == start.first) continue;
-    if (aim(*method, at)) return true;
-    std::vector<Point> next;
-    for (const std::size_t successor : successors_of(*method, at)) next.emplace_back(method, successor);
-    const Op op = method->instructions[at].op;
-    const Method* called = is_call(op)               ? code.method(method->operand_of(at))
-                           : op == Op::invokedynamic ? code.lambda_in(*method, at)
-                                                     : nullptr;
-    for (const Method* body : called == nullptr ? std::vector<const Method*>{} : code.bodies_of(*called))
-      next.emplace_back(body, 0);
-    std::ranges::copy_if(next, std::back_inserter(open), [&](const Point& point) { return seen.insert(point).second; });
-  }
-  return false;
-}
-
-// The other ways out of a branch. Their sites lie beside one another, or at the end of the method's.
-std::vector<std::size_t> other_edges(const Weave& weave, std::size_t edge) {
-  const Site& own = weave.sites[edge];
-  std::size_t first = edge;
-  while (first > 0 && weave.sites[first - 1].method == own.method) --first;
-  std::vector<std::size_t> others;
-  for (std::size_t i = first; i < weave.sites.size() && weave.sites[i].method == own.method; ++i) {
-    if (i != edge && weave.sites[i].form == Site::Form::edge && weave.sites[i].instruction == own.instruction)
-      others.push_back(i);
-  }
-  return others;
-}
-
-Aim call_of(const Binding& binding, std::size_t action) {
-  return [&binding, action](const Method& method, std::size_t at) {
-    const Method* called = is_call(method.instructions[at].op) ? binding.code->method(method.operand_of(at)) : nullptr;
-    return called != nullptr && binding.action_of(*called) == action;
-  };
-}
 
 class Descent {
  public:
@@ -121,10 +26,12 @@ class Descent {
         found_(*story.events.back().disagreement),
         action_(binding_.actions[found_.action]) {
     std::vector<std::size_t> frames;  // the last passage in each
+    std::vector<std::size_t> starts;  // of the actions that are under way
     for (const Event& event : story.events) {
       if (event.thread != story.events.back().thread) continue;
-      if (event.form == Event::Form::completes) since_ = path_.size();
-      if (event.form == Event::Form::enters) start_ = path_.size();
+      if (event.form == Event::Form::completes && !event.is_inner) since_ = path_.size();
+      if (event.form == Event::Form::completes) starts.pop_back();
+      if (event.form == Event::Form::enters) starts.push_back(path_.size());
       if (event.form != Event::Form::site) continue;
       const Site& site = weave_.sites[event.subject];
       if (site.form != Site::Form::entry) {
@@ -135,6 +42,7 @@ class Descent {
       path_.push_back({event.subject, frames.empty() ? std::nullopt : std::optional(frames.back())});
       frames.push_back(path_.size() - 1);
     }
+    start_ = starts.back();
     for (std::size_t i = start_; i < path_.size(); ++i) executed_.insert(point_at(i));
   }
 
@@ -193,7 +101,43 @@ class Descent {
     return slot < method->slot_of(method->parameters().size());
   }
 
+  // The parameters, by their slots among a call's operands, that a line of a method reads.
+  static std::set<std::size_t> parameters_on_line(const Point& point) {
+    const auto [method, at] = point;
+    std::set<std::size_t> slots;
+    for (std::size_t i = 0; i < method->instructions.size(); ++i) {
+      const auto slot = static_cast<std::size_t>(method->instructions[i].operand);
+      if (is_between(method->instructions[i].op, Op::iload, Op::aload) && slot >= method->slot_of(0) &&
+          slot < method->slot_of(method->parameters().size()) && method->place(i).line == method->place(at).line)
+        slots.insert(slot);
+    }
+    return slots;
+  }
+
+  // A check such as require(A, B) is told what to allow: the call that lists that, through any that hand it on.
+  [[nodiscard]] std::optional<std::size_t> lister_for(std::size_t position) const {
+    std::set<std::size_t> slots = parameters_on_line(point_at(position));
+    for (auto caller = path_[position].caller; caller && *caller >= start_ && !slots.empty();
+         caller = path_[*caller].caller) {
+      const auto [method, at] = point_at(*caller);
+      const Operands operands(*method);
+      for (const std::size_t slot : std::exchange(slots, {})) {
+        const auto source = operands.only_source(at, slot);
+        const Instruction made = source ? method->instructions[*source] : Instruction{};
+        if (made.op == Op::anewarray || made.op == Op::newarray) return caller;
+        if (made.op == Op::aload && std::cmp_less(made.operand, method->slot_of(method->parameters().size())))
+          slots.insert(made.operand);
+      }
+    }
+    return std::nullopt;
+  }
+
   void accuse(std::size_t position, const std::string& why) {
+    if (const auto lister = lister_for(position)) {
+      remarks_.push_back(remark_at(point_at(*lister), "what this passes decides it"));
+      remarks_.push_back(remark_at(point_at(position), why));
+      return;
+    }
     if (const auto caller = path_[position].caller; caller && *caller >= start_ && only_obeys(position))
       position = *caller;
     remarks_.push_back(remark_at(point_at(position), why));
@@ -242,6 +186,7 @@ class Descent {
                     std::vector<std::size_t> edges = begun[source];
                     for (const Event& event : events) {
                       if (event.form == Event::Form::site) edges.push_back(event.subject);
+                      if (event.is_inner && event.subject != found_.action) continue;
                       if (event.form == Event::Form::completes && event.subject == found_.action) {
                         of_action_.insert(edges.begin(), edges.end());
                         if (event.move.rule == found_.move.rule) of_rule_.insert(edges.begin(), edges.end());
@@ -288,11 +233,37 @@ class Descent {
     accuse(position, fmt::format("this condition goes the wrong way for {}", found_.move.name()));
   }
 
+  // Its method is still running at the later position, or returns something.
+  [[nodiscard]] bool can_affect(std::size_t position, std::size_t later) const {
+    for (std::optional frame = later; frame; frame = path_[*frame].caller) {
+      if (site_at(*frame).method == site_at(position).method) return true;
+    }
+    return site_at(position).method->result() != "V";
+  }
+
+  // Where a write is lacking: the last command to the field's own class that only this action gives, or else the
+  // action.
+  [[nodiscard]] std::size_t likely_writer(const std::set<const Field*>& fields) const {
+    const auto is_special = [&](const Method& command) {
+      const Aim is_in_it = [&](const Method& method, std::size_t /*at*/) { return &method == &command; };
+      return std::ranges::count_if(binding_.actions, [&](const Action& action) {
+               return std::ranges::any_of(code_.bodies_of(*action.method),
+                                          [&](const Method* body) { return leads_to(code_, {body, 0}, is_in_it, {}); });
+             }) == 1;
+    };
+    return last_in_action([&](std::size_t i) {
+             const Method& method = *site_at(i).method;
+             return site_at(i).form == Site::Form::entry && method.result() == "V" &&
+                    std::ranges::count(fields, method.owner, &Field::owner) > 0 && is_special(method);
+           })
+        .value_or(start_);
+  }
+
   // A branch whose other way no run that agrees ever takes, unless that way is only a precaution.
-  [[nodiscard]] std::optional<std::size_t> stuck_branch() const {
+  [[nodiscard]] std::optional<std::size_t> stuck_branch(std::size_t write) const {
     const Aim throws = [](const Method& method, std::size_t at) { return method.instructions[at].op == Op::athrow; };
     return last_in_action([&](std::size_t i) {
-      return is_edge(i) && op_at(i) != Op::lookupswitch &&
+      return is_edge(i) && op_at(i) != Op::lookupswitch && can_affect(i, write) &&
              std::ranges::any_of(other_edges(weave_, path_[i].site), [&](std::size_t other) {
                const Site& site = weave_.sites[other];
                return !of_action_.contains(other) && !leads_to(code_, {site.method, site.target}, throws, executed_);
@@ -379,7 +350,7 @@ class Descent {
     while (is_result && write && supplier_of(*write)) write = supplier_of(*write);
     auto turn = first_departure();
     if (!turn && !weave_.has_threads) turn = wrong_turn(writes, write.has_value() || of_rule_.empty());
-    if (!turn && write && of_rule_.empty() && !of_action_.empty()) turn = stuck_branch();
+    if (!turn && write && of_rule_.empty() && !of_action_.empty()) turn = stuck_branch(*write);
     const std::string name = is_result ? "the result" : binding_.observers[observer].name;
     if (turn) {
       accuse_branch(*turn);
@@ -388,7 +359,8 @@ class Descent {
     } else if (write) {
       accuse(*write, fmt::format("this gives {} the wrong value", name));
     } else {
-      accuse(start_, fmt::format("nothing that {} runs changes {}", site_at(start_).method->title(), name));
+      const std::size_t entry = likely_writer(fields);
+      accuse(entry, fmt::format("nothing that {} runs changes {}", site_at(entry).method->title(), name));
     }
   }
 
@@ -412,48 +384,6 @@ class Descent {
 
 std::vector<Remark> blame(const Comparison& comparison, engine::ModelSource& models, const Story& story) {
   return Descent(comparison, models, story).remarks();
-}
-
-Remark blame_absence(const JoinedModel& model, engine::StateView state, std::size_t number) {
-  const Binding& binding = model.comparison().binding;
-  const Weave& weave = model.comparison().weave;
-  const Action& action = binding.actions[number];
-  const std::uint32_t staying = model.specification_in(state);
-  std::vector<std::size_t> edges;
-  std::set<Point> passed;
-  std::optional<Point> call;
-  const Aim calls_it = call_of(binding, number);
-  const auto note = [&](std::span<const Event> events) {
-    for (const Event& event : events) {
-      if (event.form == Event::Form::completes && event.move.next != staying) return;
-      if (event.form != Event::Form::site) continue;
-      const Site& site = weave.sites[event.subject];
-      if (site.form == Site::Form::edge) passed.emplace(site.method, site.instruction);
-      if (site.form == Site::Form::edge && std::ranges::count(edges, event.subject) == 0)
-        edges.push_back(event.subject);
-      if (site.form == Site::Form::statement && calls_it(*site.method, site.instruction))
-        call = {site.method, site.instruction};
-    }
-  };
-  // The step that came to the state ran on a little after its action.
-  const Events before = model.story_up_to(state).events;
-  note({std::ranges::find(before | std::views::reverse, Event::Form::completes, &Event::form).base(), before.end()});
-  wander(model, {{state.begin(), state.end()}},
-         [&](const engine::State&, const engine::Step& step, const Events& events) {
-           note(events);
-           return model.specification_in(step.target) == staying;
-         });
-  for (const std::size_t edge : edges | std::views::reverse) {
-    for (const std::size_t other : other_edges(weave, edge)) {
-      const Site& site = weave.sites[other];
-      if (std::ranges::count(edges, other) == 0 &&
-          leads_to(*binding.code, {site.method, site.target}, calls_it, passed))
-        return remark_at({site.method, site.instruction}, "this condition prevents it");
-    }
-  }
-  if (call) return remark_at(*call, "the action is called here, but never as the rule asks");
-  const std::string text = fmt::format("from that state, no branch leads to a call of {}", action.method->title());
-  return {action.method->instructions.empty() ? action.place : action.method->place(), text};
 }
 
 }  // namespace hanrei::conformance

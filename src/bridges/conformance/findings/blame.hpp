@@ -9,7 +9,4 @@ namespace hanrei::conformance {
 // Of a run that ends in a disagreement. The first remark is the statement; the others say how the code came there.
 std::vector<engine::Remark> blame(const Comparison& comparison, engine::ModelSource& models, const Story& story);
 
-// The branch that keeps the code from calling the action, for as long as the specification stays as it is in `state`.
-engine::Remark blame_absence(const JoinedModel& model, engine::StateView state, std::size_t number);
-
 }  // namespace hanrei::conformance

@@ -1,9 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
-#include "bridges/conformance/findings/blame.hpp"
 #include "bridges/conformance/findings/conclusion.hpp"
+#include "bridges/conformance/findings/nearby.hpp"
 #include "engine/verify.hpp"
 #include "support/unicode.hpp"
 
@@ -36,6 +37,56 @@ std::vector<Absence> absences_in(const Comparison& comparison) {
     }
   }
   return absences;
+}
+
+Aim call_of(const Binding& binding, std::size_t action) {
+  return [&binding, action](const Method& method, std::size_t at) {
+    const Method* called = is_call(method.instructions[at].op) ? binding.code->method(method.operand_of(at)) : nullptr;
+    return called != nullptr && binding.action_of(*called) == action;
+  };
+}
+
+// The branch that keeps the code from calling the action, for as long as the specification stays as it is in `state`.
+engine::Remark blame_absence(const JoinedModel& model, engine::StateView state, std::size_t number) {
+  const Binding& binding = model.comparison().binding;
+  const Weave& weave = model.comparison().weave;
+  const Action& action = binding.actions[number];
+  const std::uint32_t staying = model.specification_in(state);
+  std::vector<std::size_t> edges;
+  std::set<Point> passed;
+  std::optional<Point> call;
+  const Aim calls_it = call_of(binding, number);
+  const auto note = [&](std::span<const Event> events) {
+    for (const Event& event : events) {
+      if (event.form == Event::Form::completes && !event.is_inner && event.move.next != staying) return;
+      if (event.form != Event::Form::site) continue;
+      const Site& site = weave.sites[event.subject];
+      if (site.form == Site::Form::edge) passed.emplace(site.method, site.instruction);
+      if (site.form == Site::Form::edge && std::ranges::count(edges, event.subject) == 0)
+        edges.push_back(event.subject);
+      if (site.form == Site::Form::statement && calls_it(*site.method, site.instruction))
+        call = {site.method, site.instruction};
+    }
+  };
+  // The step that came to the state ran on a little after its action.
+  const Events before = model.story_up_to(state).events;
+  note({std::ranges::find(before | std::views::reverse, Event::Form::completes, &Event::form).base(), before.end()});
+  wander(model, {{state.begin(), state.end()}},
+         [&](const engine::State&, const engine::Step& step, const Events& events) {
+           note(events);
+           return model.specification_in(step.target) == staying;
+         });
+  for (const std::size_t edge : edges | std::views::reverse) {
+    for (const std::size_t other : other_edges(weave, edge)) {
+      const Site& site = weave.sites[other];
+      if (std::ranges::count(edges, other) == 0 &&
+          leads_to(*binding.code, {site.method, site.target}, calls_it, passed))
+        return remark_at({site.method, site.instruction}, "this condition prevents it");
+    }
+  }
+  if (call) return remark_at(*call, "the action is called here, but never as the rule asks");
+  const std::string text = fmt::format("from that state, no branch leads to a call of {}", action.method->title());
+  return {action.method->instructions.empty() ? action.place : action.method->place(), text};
 }
 
 // Keeps the model that the search ends with, which knows the run that it described.
@@ -80,6 +131,8 @@ std::vector<engine::Violation> find_missing(Comparison& comparison, engine::Mode
          .place = absence.move.place,
          .trace = std::move(witness),
          .remarks = {blame_absence(model, state, absence.trial->action)}});
+    comparison.lacks[violations.back().message] = {model.story_up_to(state), absence.state, absence.trial->action,
+                                                   absence.move.rule};
     std::erase_if(absences, [&](const Absence& other) { return other.move.rule == absence.move.rule; });
   }
   return violations;

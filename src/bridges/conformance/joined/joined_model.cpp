@@ -121,6 +121,11 @@ void JoinedModel::tell(const Event& event, engine::StepDescription& description)
     if (std::ranges::count(description.notes, "depends on code that is not run") == 0)
       description.notes.emplace_back("depends on code that is not run");
     if (description.event.empty()) description.event = stub.method->title() + "()";
+  } else if (event.is_inner) {
+    if (event.form == Event::Form::enters) return;
+    if (!event.move.place.cell.empty()) description.other_places.push_back(event.move.place);
+    description.notes.push_back(fmt::format("inside it, {}{}", binding.actions[event.subject].name,
+                                            event.move.rule != nullptr ? " by " + event.move.name() : ""));
   } else if (event.form == Event::Form::enters) {
     std::vector<std::string> arguments;
     arguments.reserve(event.arguments.size());
@@ -154,7 +159,7 @@ engine::StepDescription JoinedModel::describe_step(const Step& step, StateView s
   bool has_entered = false;
   for (const Event& event : events) {
     tell(event, description);
-    if (event.form == Event::Form::enters) {
+    if (event.form == Event::Form::enters && !event.is_inner) {
       has_entered = true;
       is_placed = comparison_.weave.callers == 0 && &event != events.data();
     }

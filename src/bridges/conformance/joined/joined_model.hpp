@@ -15,6 +15,14 @@ struct Story {
   std::vector<std::size_t> ends;  // of each step but one that fails, among the events
 };
 
+// A step that a rule allows and no run takes.
+struct Lack {
+  Story way;  // to the state
+  std::uint32_t state = 0;
+  std::uint32_t action = 0;
+  const tables::Alternative* rule = nullptr;
+};
+
 // All that the models of one comparison share.
 struct Comparison {
   Comparison(const engine::Request& request, const tables::Document& document, std::shared_ptr<const CodeBase> code,
@@ -30,6 +38,7 @@ struct Comparison {
   Monitor monitor;
   // Of the disagreements that have been described, by their messages.
   std::map<std::string, Story> stories;
+  std::map<std::string, Lack> lacks;
   // The states of the specification that satisfy JoinedModel::is_sought.
   std::set<std::uint32_t> sought;
   // Set if a property has told apart states of the specification that the code's runs do not.

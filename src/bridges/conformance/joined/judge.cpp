@@ -25,6 +25,18 @@ std::string wrong_reply(const std::string& deed, const Action& action, const Mov
 
 }  // namespace
 
+// The rule is chosen in the state at the call's start. What it does not assign stays as the inner actions left it.
+std::vector<Move> Judge::moves(std::uint32_t state, const Call& call) const {
+  std::vector<Move> own = specification_.moves(state, binding_.actions[call.action], call.inputs);
+  std::vector<Move> joined;
+  for (const Move& move : own) {
+    for (const auto& [start, reached] : call.within) {
+      if (start == state) joined.emplace_back(move).next = specification_.overlaid(reached, move);
+    }
+  }
+  return joined.empty() ? own : joined;
+}
+
 bool Judge::replies_as(const Move& move, const Completion& completion) const {
   const bool must_throw = move.reply != nullptr && !move.reply->thrown.empty();
   if (must_throw != completion.throws) return false;
@@ -38,7 +50,7 @@ bool Judge::replies_as(const Move& move, const Completion& completion) const {
 
 // While there is no object to observe, a variable must have its initial value, or one that stands for null.
 std::optional<std::size_t> Judge::first_difference(std::uint32_t state, const Completion& completion) const {
-  for (std::size_t i = 0; i < binding_.observers.size(); ++i) {
+  for (std::size_t i = 0; i < completion.observed.size(); ++i) {
     const Observer& observer = binding_.observers[i];
     const JavaValue& value = completion.observed[i];
     auto stored = binding_.vocabulary.stored(*binding_.design().variables[observer.variable].domain, value);

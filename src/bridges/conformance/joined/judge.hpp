@@ -5,12 +5,26 @@
 namespace hanrei::conformance {
 
 // A call of an action that has not yet completed.
-struct Pending {
-  std::uint32_t thread = 0;
+struct Call {
   std::uint32_t action = 0;
-  std::uint32_t depth = 0;  // zero while the driver has only announced it
-  std::uint32_t trial = 0;  // of the driver, until then
+  std::uint32_t depth = 0;  // with the calls in it that do not count; zero while the driver has only announced it
   Inputs inputs;
+  // Once an action has completed inside it: the state at its start, and the one that such actions have led to.
+  std::set<std::pair<std::uint32_t, std::uint32_t>> within;
+
+  friend auto operator<=>(const Call&, const Call&) = default;
+};
+
+// A thread's outermost call.
+struct Pending : Call {
+  std::uint32_t thread = 0;
+  std::uint32_t trial = 0;     // of the driver, while it is only announced
+  std::vector<Call> inner;     // each inside the one before
+  bool ignores_inner = false;  // another thread's call has overlapped them, so their state is not known
+
+  // Level zero is this call itself.
+  [[nodiscard]] const Call& at(std::size_t level) const { return level == 0 ? *this : inner[level - 1]; }
+  [[nodiscard]] Call& at(std::size_t level) { return level == 0 ? *this : inner[level - 1]; }
 
   friend auto operator<=>(const Pending&, const Pending&) = default;
 };
@@ -37,8 +51,8 @@ struct Situation {
 // What the code did in a call.
 struct Completion {
   bool throws = false;
-  JavaValue result;  // or the class of the exception
-  std::vector<JavaValue> observed;
+  JavaValue result;                 // or the class of the exception
+  std::vector<JavaValue> observed;  // none after a call inside another
 };
 
 struct Disagreement {
@@ -79,9 +93,7 @@ class Judge {
   [[nodiscard]] std::optional<Move> obstacle(std::uint32_t state, const std::vector<const Pending*>& calls) const;
   [[nodiscard]] bool replies_as(const Move& move, const Completion& completion) const;
   [[nodiscard]] std::optional<std::size_t> first_difference(std::uint32_t state, const Completion& completion) const;
-  [[nodiscard]] std::vector<Move> moves(std::uint32_t state, const Pending& call) const {
-    return specification_.moves(state, binding_.actions[call.action], call.inputs);
-  }
+  [[nodiscard]] std::vector<Move> moves(std::uint32_t state, const Call& call) const;
 
   const Binding& binding_;
   const Specification& specification_;

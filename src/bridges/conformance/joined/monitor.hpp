@@ -28,6 +28,9 @@ struct Event {
   Completion completion;
   Move move;
   const Disagreement* disagreement = nullptr;
+  Inputs inputs;           // that are known when it enters
+  bool is_inner = false;   // the action is called inside another
+  bool is_driven = false;  // the driver calls it
 };
 
 using Events = std::vector<Event>;
@@ -75,6 +78,7 @@ class Monitor final : public java::Host {
  private:
   class Exchange;
 
+  java::HostReply exchange(Signal signal, std::int64_t number, std::uint32_t thread, std::uint32_t& word) const;
   void add_trials(std::uint32_t number);
   [[nodiscard]] const std::vector<std::uint32_t>& allowed_trials(std::uint32_t word) const;
   static void refuse_in_observer(const Method& replaced);

@@ -59,7 +59,7 @@ class Specification::Evaluation {
                 .rule = option.source,
                 .place = *option.place,
                 .variable = assignment.variable};
-      next[specification_.offsets_[assignment.variable] + *index] = *stored;
+      next[move.assigned.emplace_back(specification_.offsets_[assignment.variable] + *index)] = *stored;
     }
     move.next = specification_.states_.number_of(std::move(next));
     return move;
@@ -140,6 +140,12 @@ std::vector<Move> Specification::moves(std::uint32_t state, const Action& action
   std::ranges::sort(
       moves, {}, [](const Move& move) { return std::pair(move.form, move.rule == nullptr ? 0 : move.rule->number); });
   return moves;
+}
+
+std::uint32_t Specification::overlaid(std::uint32_t state, const Move& move) const {
+  std::vector<Integer> values = states_[state];
+  for (const std::size_t position : move.assigned) values[position] = states_[move.next][position];
+  return states_.number_of(std::move(values));
 }
 
 std::optional<Integer> Specification::value_of(const Expr& expression, std::uint32_t state) const {

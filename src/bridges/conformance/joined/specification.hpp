@@ -45,8 +45,9 @@ struct Move {
   Place place;
   std::uint32_t next = 0;
   const tables::Reply* reply = nullptr;
-  Integer returned = 0;        // the value of the reply
-  std::uint32_t variable = 0;  // that is out of range
+  Integer returned = 0;               // the value of the reply
+  std::uint32_t variable = 0;         // that is out of range
+  std::vector<std::size_t> assigned;  // positions in a state
 
   [[nodiscard]] bool is_allowed() const { return form <= Form::ignored; }
   // "rule 3", "the cell Door!C4"
@@ -64,6 +65,9 @@ class Specification {
 
   // For every value of the inputs that are not given. There is at least one, and those that are allowed come first.
   [[nodiscard]] std::vector<Move> moves(std::uint32_t state, const Action& action, const Inputs& inputs) const;
+
+  // That state, with the values that the move assigns.
+  [[nodiscard]] std::uint32_t overlaid(std::uint32_t state, const Move& move) const;
 
   [[nodiscard]] Integer read(std::uint32_t state, std::uint32_t variable, std::size_t element) const {
     return states_[state][offsets_[variable] + element];

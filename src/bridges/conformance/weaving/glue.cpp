@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "bridges/conformance/weaving/idioms.hpp"
 #include "support/text.hpp"
@@ -190,13 +191,37 @@ void Glue::watch_this(CodeWriter& out, const Class& type) const {
   set_quiet(out, false);
 }
 
+void Glue::push_whether_unobserved(CodeWriter& out, const Method& method, const Class& receiver) const {
+  const auto other = out.label();
+  const auto known = out.label();
+  set_quiet(out, true);
+  for (std::size_t i = 0; !method.is_static() && i < binding_.watched.size(); ++i) {
+    if (!code_.is_subtype(receiver, binding_.watched[i]->name)) continue;
+    out.load(any_object, 0);
+    out.member(Op::getstatic, {glue_name, fmt::format("watched{}", i), any_object});
+    out.jump(Op::if_acmpne, other);
+  }
+  out.number(0);
+  out.jump(Op::jump, known);
+  out.bind(other);
+  out.number(1);
+  out.bind(known);
+  set_quiet(out, false);
+}
+
 void Glue::enter(CodeWriter& out, std::size_t number, const Class& receiver) const {
   const Action& action = binding_.actions[number];
   const Method& method = *action.method;
   const std::vector<std::string_view> types = method.parameters();
-  const auto nested = out.label();
-  ask_monitor(out, Signal::begins);
-  out.jump(Op::ifeq, nested);
+  const auto uncounted = out.label();
+  const auto outermost = out.label();
+  const auto inner = out.label();
+  push_whether_unobserved(out, method, receiver);
+  tell_int(out, Signal::begins, static_cast<std::int32_t>(number));
+  out.select(std::array{std::pair(static_cast<std::int32_t>(Nesting::outermost), outermost),
+                        std::pair(static_cast<std::int32_t>(Nesting::inner), inner)},
+             uncounted);
+  out.bind(outermost);
   set_quiet(out, true);
   for (std::size_t i = 0; i < types.size(); ++i) {
     const Class* type = code_.of_type(types[i]);
@@ -204,6 +229,9 @@ void Glue::enter(CodeWriter& out, std::size_t number, const Class& receiver) con
       watch(out, *type, method.slot_of(i));
   }
   if (!method.is_static()) watch(out, receiver, 0);
+  set_quiet(out, false);
+  out.bind(inner);
+  set_quiet(out, true);
   for (const Slot& slot : action.slots) {
     const auto send = [&] {
       out.load(types[slot.parameter], method.slot_of(slot.parameter));
@@ -221,18 +249,18 @@ void Glue::enter(CodeWriter& out, std::size_t number, const Class& receiver) con
   }
   set_quiet(out, false);
   tell_monitor(out, Signal::enters, static_cast<std::int64_t>(number));
-  out.bind(nested);
+  out.bind(uncounted);
 }
 
 void Glue::leave(CodeWriter& out, std::string_view type, bool throws) {
-  const auto nested = out.label();
+  const auto uncounted = out.label();
   call_glue(out, "ends", "()I");
-  out.jump(Op::ifeq, nested);
+  out.jump(Op::ifeq, uncounted);
   if (type != "V") out.op(java::slots_of(java::kind_of(type)) == 2 ? Op::dup2 : Op::dup);
   send_top(out, type);
   out.number(throws ? 1 : 0);
   call_glue(out, "completes", "(I)V");
-  out.bind(nested);
+  out.bind(uncounted);
 }
 
 void Glue::call_stub(CodeWriter& out, Stub stub, std::string_view result, std::string_view element) {

@@ -37,6 +37,7 @@ class Glue {
   std::string stand_in(const Class& type, const std::string& name);
   std::string driver();
   void drive(CodeWriter& out, std::size_t number);
+  void push_whether_unobserved(CodeWriter& out, const Method& method, const Class& receiver) const;
   void watch(CodeWriter& out, const Class& type, unsigned slot) const;
 
   const Binding& binding_;

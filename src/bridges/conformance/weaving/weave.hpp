@@ -16,9 +16,9 @@ enum class Signal : std::uint8_t {
   constant,
   object,  // by the name of its class
 
-  begins,     // a bound method is called; 0 if that is within another
+  begins,     // an action, and in the upper half 1 if its object is not the one observed; gives a Nesting
   enters,     // after its slots
-  ends,       // 0 if it is within another
+  ends,       // 0 if the call does not count
   unread,     // a value for an input that the rules read and the code did not, or -1
   assumed,    // that value
   reports,    // its result and the observers' values follow
@@ -36,6 +36,8 @@ enum class Signal : std::uint8_t {
 
   site  // and on: a position in Weave::sites
 };
+
+enum class Nesting : std::uint8_t { uncounted, outermost, inner };
 
 // A point of the user's code that reports being passed.
 struct Site {
