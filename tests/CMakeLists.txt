@@ -40,6 +40,7 @@ hanrei_tests(conformance LIBRARIES harness)
 hanrei_tests(junit LIBRARIES harness LABEL unsanitized)
 hanrei_tests(vdm LIBRARIES harness)
 hanrei_tests(vdm_java LIBRARIES harness LABEL unsanitized)
+hanrei_tests(contracts LIBRARIES harness)
 hanrei_tests(methods LIBRARIES harness)
 hanrei_tests(cli LIBRARIES harness)
 # These run other programs, or cap memory, which a sanitizer's own mappings would upset.

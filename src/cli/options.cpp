@@ -250,8 +250,9 @@ void add_strengthen_options(CLI::App& command, Options& options) {
   add_root_option(command, options);
   command
       .add_option("-o,--output", options.output,
-                  "Write a copy with the new invariants: a folder for Rodin, or a .eventb file")
+                  "Write a copy with the new invariants: a folder for Rodin, or a .eventb file; for Java, a patch")
       ->type_name("PATH");
+  add_setting(command, options, {"--jml", "", "Java: let the patch add JML, and not checkInvariants()"});
   add_setting(command, options, {"--interactive", "", "Accept or reject each proposal"});
   add_setting(command, options,
               {"--slice", "VARIABLES", "Analyse only an abstraction over these, separated by commas"});
@@ -313,8 +314,9 @@ void declare_commands(CLI::App& app, Options& options) {
   add_prover_options(
       add_reader(Command::mutate, "mutate", "Score the invariants of an Event-B machine against mutants"), options,
       "0.5");
-  add_strengthen_options(
-      add_reader(Command::strengthen, "strengthen", "Propose stronger invariants for an Event-B machine"), options);
+  add_strengthen_options(add_reader(Command::strengthen, "strengthen",
+                                    "Propose stronger invariants for an Event-B machine, or for Java classes"),
+                         options);
 
   add_extract_options(add_reader(Command::extract, "extract", "Derive Event-B machines from Java domain code"),
                       options);

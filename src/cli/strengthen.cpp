@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
+#include "bridges/extraction/contracts/patch.hpp"
 #include "cli/commands.hpp"
 #include "cli/line_reader.hpp"
+#include "notations/eventb/project/listing.hpp"
 #include "notations/eventb/proof/proving.hpp"
 #include "notations/eventb/strengthening/strengthening.hpp"
 #include "support/text.hpp"
@@ -40,22 +42,90 @@ eventb::Decision decision_from(LineReader& reader) {
   return eventb::Decision::stop;
 }
 
+// Shows a proposal and its merits, and asks about it. Empty without --interactive.
+std::function<eventb::Decision(const std::string&, const std::string&)> questioner(const Job& job) {
+  if (!job.options.request.setting("--interactive")) return {};
+  if (job.options.json) throw InputError({}, "--interactive cannot answer in JSON", "leave out one of them");
+  const auto reader =
+      std::make_shared<LineReader>(job.console, [](const std::string&) { return std::vector<std::string>(); });
+  return [reader, &job](const std::string& proposal, const std::string& merits) {
+    job.console.out << fmt::format("{}\n  {}\n", printable(proposal), printable(merits));
+    return decision_from(*reader);
+  };
+}
+
+contracts::Options contracts_asked(const Job& job) {
+  const engine::Request& request = job.options.request;
+  const std::filesystem::path output = job.options.output;
+  if (request.setting("--slice")) throw InputError({}, "--slice is for Event-B", "choose classes with --root");
+  if (request.setting("--jml") && output.empty())
+    throw InputError({}, "--jml is a form of the patch", "add -o contracts.patch");
+  if (std::error_code absent;
+      !output.empty() && (!output.has_filename() || is_directory(output, absent) || java::is_java_input(output)))
+    throw InputError({output}, "for Java, -o writes a patch", "name a file such as contracts.patch");
+  contracts::Options options{java::inputs_of(request)};
+  if (const auto most = positive_setting(request, "--most")) options.most = *most;
+  if (const auto effort = positive_setting(request, "--effort")) options.effort = Seconds(*effort);
+  if (const auto ask = questioner(job)) {
+    options.accepts = [ask](const contracts::Contract& contract, const contracts::Invariant& invariant) {
+      return ask(contract.machine->root->title() + ": " + invariant.java,
+                 invariant.catches.empty() ? "rules out unreachable states"
+                                           : "catches " + describe(invariant.catches.front()));
+    };
+  }
+  return options;
+}
+
+void strengthen_java(Job& job) {
+  const engine::Request& request = job.options.request;
+  const contracts::Options options = contracts_asked(job);
+  const bool to_console = !job.options.output.empty() && writes_to_console(job.options);
+  Diagnostics& diagnostics = job.result.diagnostics;
+  const extraction::Extraction extracted = extraction::extract(request, job.budget, diagnostics);
+  eventb::Project sources;
+  for (const auto& [path, text] : extracted.code->program()->sources) {
+    sources.texts.emplace_back(path, text);
+    job.inputs.emplace_back(path);
+  }
+  job.problem.original = eventb::source_of(sources);
+  eventb::Prover prover(job.budget, job.options.search.threads);
+  const std::vector<contracts::Contract> found = find_contracts(extracted, options, prover, job.budget, diagnostics);
+  job.adopt(contracts::result_of(extracted, found));
+  add_hindrances(prover, job.result);
+  if (job.options.output.empty()) return;
+  const auto form = request.setting("--jml") ? contracts::PatchForm::jml : contracts::PatchForm::assertions;
+  const contracts::Patch patch = patch_for(*extracted.code, found, form, options.inputs, job.budget, diagnostics);
+  if (to_console) {
+    job.console.out << patch.text;
+    job.result.summary.reset();
+    return;
+  }
+  refuse_to_overwrite(job.options.output, job.inputs);
+  write_file(job.options.output, patch.text);
+  if (job.result.summary && !patch.folder.empty())
+    job.result.summary->text += "; apply the patch in " + patch.folder.string();
+}
+
 }  // namespace
 
 void run_strengthen(Job& job) {
+  if (job.notation->name() == "java") {
+    strengthen_java(job);
+    return;
+  }
   const engine::Request& request = job.options.request;
+  if (job.notation->name() != "eventb")
+    throw InputError({request.paths.front()}, "'strengthen' is for Event-B and for Java", "use 'check'");
+  for (const std::string name : {"--jml", "--root"}) {
+    if (request.setting(name)) throw InputError({}, name + " is for Java, and this is Event-B", "leave it out");
+  }
   eventb::Project project = job.read_eventb("strengthen");
   const std::string name = chosen_machine(project, request.setting("--machine").value_or(""));
   const auto machine = flatten(project, name, job.result.diagnostics);
   eventb::StrengtheningOptions options = strengthening_asked(*machine, request);
-  std::optional<LineReader> reader;
-  if (request.setting("--interactive")) {
-    if (job.options.json) throw InputError({}, "--interactive cannot answer in JSON", "leave out one of them");
-    reader.emplace(job.console, [](const std::string&) { return std::vector<std::string>(); });
-    options.accepts = [&](const eventb::Proposal& proposal, std::span<const eventb::Mutant> mutants) {
-      job.console.out << fmt::format("{}\n  {}\n", printable(to_text(proposal.formula)),
-                                     printable(merits_of(proposal, mutants)));
-      return decision_from(*reader);
+  if (const auto ask = questioner(job)) {
+    options.accepts = [ask](const eventb::Proposal& proposal, std::span<const eventb::Mutant> mutants) {
+      return ask(to_text(proposal.formula), merits_of(proposal, mutants));
     };
   }
   eventb::Prover prover(job.budget, job.options.search.threads);

@@ -8,37 +8,11 @@
 #include "bridges/conformance/code/relevance.hpp"
 #include "bridges/conformance/weaving/glue.hpp"
 #include "bridges/conformance/weaving/idioms.hpp"
+#include "notations/java/input/overlay.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::conformance {
 namespace {
-
-class WovenProgram final : public java::Program {
- public:
-  explicit WovenProgram(std::shared_ptr<const java::Program> original)
-      : java::Program(*original), original_(std::move(original)) {}
-
-  void add(const std::string& name, std::string bytes, java::Origin origin) {
-    classes_[name] = {std::move(bytes), origin};
-  }
-
-  [[nodiscard]] std::optional<java::ClassBytes> find_class(std::string_view name) const override {
-    const auto found = classes_.find(name);
-    return found == classes_.end() ? original_->find_class(name)
-                                   : java::ClassBytes{found->second.first, found->second.second, found->first};
-  }
-  [[nodiscard]] std::optional<std::string_view> find_resource(std::string_view name) const override {
-    return original_->find_resource(name);
-  }
-  [[nodiscard]] const java::SourceFile* find_source(std::string_view class_name,
-                                                    std::string_view source_file) const override {
-    return original_->find_source(class_name, source_file);
-  }
-
- private:
-  std::shared_ptr<const java::Program> original_;
-  std::map<std::string, std::pair<std::string, java::Origin>, std::less<>> classes_;
-};
 
 // The Order of a method that is declared to give a List<Order>.
 std::string declared_element(const Method& method) {
@@ -291,7 +265,7 @@ Weave::Weave(const Binding& binding, const WeaveOptions& options, const Budget& 
       has_threads(callers > 1 || std::ranges::any_of(binding.code->mentioned(), may_start_threads)),
       outside(binding, options.opaque) {
   const CodeBase& code = *binding.code;
-  const auto woven = std::make_shared<WovenProgram>(code.program());
+  const auto woven = std::make_shared<java::Overlay>(code.program());
   try {
     Maker maker(binding, outside);
     plan_driver(binding, maker, *this);

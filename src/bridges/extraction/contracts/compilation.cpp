@@ -2,7 +2,7 @@
 
 #include "notations/java/input/class_path.hpp"
 
-namespace hanrei::extraction::contracts {
+namespace hanrei::contracts {
 namespace {
 
 // Every view in a ClassFile points into its bytes, which tells where the flags are.
@@ -43,4 +43,4 @@ std::shared_ptr<const java::Program> compile_beside(const CodeBase& code, const 
   return load_program(beside, budget, given_already);
 }
 
-}  // namespace hanrei::extraction::contracts
+}  // namespace hanrei::contracts

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "bridges/extraction/extraction.hpp"
+#include "bridges/extraction/contracts/extracted.hpp"
 
-namespace hanrei::extraction::contracts {
+namespace hanrei::contracts {
 
 enum class Privacy : std::uint8_t { kept, lifted };
 
@@ -12,4 +12,4 @@ std::shared_ptr<const java::Program> compile_beside(const CodeBase& code, const 
                                                     std::vector<java::SourceFile> sources, Privacy privacy,
                                                     const Budget& budget);
 
-}  // namespace hanrei::extraction::contracts
+}  // namespace hanrei::contracts

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "bridges/extraction/extraction.hpp"
+#include "bridges/extraction/contracts/extracted.hpp"
 #include "notations/eventb/strengthening/strengthening.hpp"
 
 // Invariants for Java classes: theme C of Kobayashi's report. They are found and proved on the extracted machines, put
 // back into Java, and checked on the bytecode.
-namespace hanrei::extraction::contracts {
+namespace hanrei::contracts {
 
 // A mutant of a machine, as the slip in the code that it stands for.
 struct Fault {
@@ -34,7 +34,6 @@ struct Invariant {
 // What was tried on the bytecode.
 struct Trial {
   int calls = 0;  // after the constructor
-  bool is_exhaustive = false;  // longer sequences reach no other state
   std::uint64_t states = 0;
   std::vector<std::int64_t> numbers;  // the arguments of a numeric type
   std::vector<std::string> missed;    // methods that change the state, and could not be run to their end
@@ -46,11 +45,13 @@ struct Contract {
   std::vector<Fault> survivors;
   Trial trial;
 
-  [[nodiscard]] bool has(Standing standing) const { return std::ranges::count(invariants, standing, &Invariant::standing) > 0; }
+  [[nodiscard]] bool has(Standing standing) const {
+    return std::ranges::count(invariants, standing, &Invariant::standing) > 0;
+  }
 };
 
 struct Options {
-  java::Inputs inputs;  // that the code was read from
+  java::Inputs inputs;    // that the code was read from
   std::size_t most = 20;  // for each class
   Seconds effort{40};     // for all
   // If set, it is asked about each invariant that has passed the check.
@@ -66,4 +67,4 @@ engine::Result result_of(const Extraction& extraction, std::span<const Contract>
 // "Performance.java:21, hold: seats <= free is not checked"
 std::string describe(const Fault& fault);
 
-}  // namespace hanrei::extraction::contracts
+}  // namespace hanrei::contracts

@@ -4,10 +4,11 @@
 
 #include "bridges/extraction/contracts/java_printer.hpp"
 
-namespace hanrei::extraction::contracts {
+namespace hanrei::contracts {
 namespace {
 
-std::string loosened_check(JavaPrinter& printer, const eventb::Event& original, const eventb::Mutant& mutant, const Way* way) {
+std::string loosened_check(JavaPrinter& printer, const eventb::Event& original, const eventb::Mutant& mutant,
+                           const Way* way) {
   const auto text_in = [&](const eventb::Event& event) {
     const auto guard = std::ranges::find(event.guards, mutant.label, &eventb::Labelled::label);
     return guard == event.guards.end() ? std::nullopt : printer.text_of(guard->formula, way);
@@ -60,4 +61,4 @@ std::vector<Fault> faults_of(const CodeBase& code, const ExtractedMachine& extra
   return faults;
 }
 
-}  // namespace hanrei::extraction::contracts
+}  // namespace hanrei::contracts

@@ -6,7 +6,7 @@
 #include "bridges/extraction/contracts/usage.hpp"
 #include "support/text.hpp"
 
-namespace hanrei::extraction::contracts {
+namespace hanrei::contracts {
 namespace {
 
 std::vector<eventb::Formula> maplet_parts(const eventb::Formula& term) {
@@ -57,7 +57,8 @@ Claim JavaPrinter::claim(const Formula& predicate) {
       const Phrase left = claim(node[0]).yes;
       const Phrase right = claim(node[1]).yes;
       if (dialect_ != Dialect::jml) return related(left, Op::equal, right);
-      return claim_of({left.within(Binding::disjunction) + " <==> " + right.within(Binding::disjunction), Binding::jml});
+      return claim_of(
+          {left.within(Binding::disjunction) + " <==> " + right.within(Binding::disjunction), Binding::jml});
     }
     case Op::equal: return equality(node[0], node[1]);
     case Op::not_equal: return equality(node[0], node[1]).denied();
@@ -105,7 +106,8 @@ Claim JavaPrinter::clause(std::vector<eventb::Symbol> unbound, std::vector<Liter
     return each(*held, [&](const Tuple& member) {
       if (member.size() != pattern.size()) throw Unsayable{};
       for (std::size_t part = 0; part < member.size(); ++part) {
-        if (std::erase_if(unbound, [&](const eventb::Symbol& symbol) { return symbol.name == pattern[part]->name; }) == 0)
+        if (std::erase_if(unbound, [&](const eventb::Symbol& symbol) { return symbol.name == pattern[part]->name; }) ==
+            0)
           throw Unsayable{};
         bound_[pattern[part]->name] = member[part];
       }
@@ -124,9 +126,9 @@ Claim JavaPrinter::implication(const std::vector<Literal>& literals) {
   if (premises.empty() && ways_out.empty()) throw Unsayable{};
   if (premises.empty()) return either(ways_out);
   if (dialect_ == Dialect::jml && !ways_out.empty()) {
-    return claim_of({both(premises).yes.within(Binding::disjunction) + " ==> " +
-                         either(ways_out).yes.within(Binding::disjunction),
-                     Binding::jml});
+    return claim_of(
+        {both(premises).yes.within(Binding::disjunction) + " ==> " + either(ways_out).yes.within(Binding::disjunction),
+         Binding::jml});
   }
   ways_out.insert(ways_out.begin(), both(premises).denied());
   return either(ways_out);
@@ -216,13 +218,15 @@ Scalar JavaPrinter::scalar(const Formula& term) {
 
 Scalar JavaPrinter::named(const std::string& name) {
   if (const auto found = bound_.find(name); found != bound_.end()) return found->second;
-  if (const auto found = std::ranges::find(machine_.variables, name, &Variable::name); found != machine_.variables.end())
+  if (const auto found = std::ranges::find(machine_.variables, name, &Variable::name);
+      found != machine_.variables.end())
     return applied(eventb::identifier({name, {}}), nullptr);
   const auto constant = std::ranges::find(machine_.names, name, &Name::name);
   if (constant == machine_.names.end()) throw Unsayable{};
   switch (constant->meaning) {
     case Name::Meaning::enum_constant:
-      return {Phrase{names_.of(constant->descriptor)}.dot(constant->text), Leaf::Kind::enumeration, constant->descriptor};
+      return {Phrase{names_.of(constant->descriptor)}.dot(constant->text), Leaf::Kind::enumeration,
+              constant->descriptor};
     case Name::Meaning::string: return {{string_literal(constant->text)}, Leaf::Kind::token, constant->descriptor};
     case Name::Meaning::unit: return {{"1"}, Leaf::Kind::decimal};
     default: throw Unsayable{};
@@ -242,7 +246,8 @@ Scalar JavaPrinter::applied(const Formula& function, const Formula& argument) {
     return leaves_of(is_wrapped ? held.phrase.dot("get()") : held.phrase, variable->values).front();
   }
   const auto map = argument ? held_in(function) : std::nullopt;
-  if (!map || map->variable->keys.size() != 1 || !map->variable->keys[0].path.empty() || map->variable->values.size() != 1)
+  if (!map || map->variable->keys.size() != 1 || !map->variable->keys[0].path.empty() ||
+      map->variable->values.size() != 1)
     throw Unsayable{};
   const Scalar key = scalar(argument);
   if (key.descriptor != map->variable->keys[0].descriptor) throw Unsayable{};
@@ -271,7 +276,8 @@ const Variable* JavaPrinter::variable_of(const Formula& formula) const {
 
 JavaPrinter::Held JavaPrinter::field_of(const Variable& variable, const Formula& instance) {
   constexpr std::uint16_t is_transient = 0x80;
-  if (variable.field == nullptr || has_flag(*variable.field, is_transient) || variable.instances.empty() == (instance != nullptr) ||
+  if (variable.field == nullptr || has_flag(*variable.field, is_transient) ||
+      variable.instances.empty() == (instance != nullptr) ||
       (!instance && !code_.is_subtype(*machine_.root, variable.field->owner->name)))
     throw Unsayable{};
   auto reading = reading_of(code_, *machine_.root, *variable.field);
@@ -286,4 +292,4 @@ JavaPrinter::Held JavaPrinter::field_of(const Variable& variable, const Formula&
   return {&variable, phrase, reading->descriptor};
 }
 
-}  // namespace hanrei::extraction::contracts
+}  // namespace hanrei::contracts

@@ -2,7 +2,7 @@
 
 #include "bridges/extraction/contracts/java_terms.hpp"
 
-namespace hanrei::extraction::contracts {
+namespace hanrei::contracts {
 
 enum class Dialect : std::uint8_t {
   java,
@@ -33,7 +33,9 @@ class JavaPrinter {
     std::string descriptor;
     Part part = Part::whole;
 
-    [[nodiscard]] const std::vector<Leaf>& leaves() const { return part == Part::keys ? variable->keys : variable->values; }
+    [[nodiscard]] const std::vector<Leaf>& leaves() const {
+      return part == Part::keys ? variable->keys : variable->values;
+    }
   };
 
   // A part of a disjunction.
@@ -77,4 +79,4 @@ class JavaPrinter {
   std::vector<std::string> lambda_names_;
 };
 
-}  // namespace hanrei::extraction::contracts
+}  // namespace hanrei::contracts

@@ -4,7 +4,7 @@
 #include "bridges/extraction/contracts/java_printer.hpp"
 #include "support/text.hpp"
 
-namespace hanrei::extraction::contracts {
+namespace hanrei::contracts {
 namespace {
 
 // Of the objects that these are the leaves of.
@@ -63,8 +63,10 @@ Claim JavaPrinter::emptiness(const Formula& set) {
   const auto other = collection_of(right);
   const auto left_held = held_in(left);
   const auto right_held = held_in(right);
-  if (one && other && left_held && right_held && descriptor_of(left_held->leaves()) == descriptor_of(right_held->leaves()))
-    return claim_of(Phrase{names_.of("Ljava/util/Collections;")}.dot(fmt::format("disjoint({}, {})", one->text, other->text)));
+  if (one && other && left_held && right_held &&
+      descriptor_of(left_held->leaves()) == descriptor_of(right_held->leaves()))
+    return claim_of(
+        Phrase{names_.of("Ljava/util/Collections;")}.dot(fmt::format("disjoint({}, {})", one->text, other->text)));
   // Going through a field that may be null is the shorter way.
   const bool turns = one && !other;
   return each(turns ? right : left, [&](const Tuple& member) { return has(turns ? left : right, member).denied(); });
@@ -75,7 +77,8 @@ Claim JavaPrinter::inclusion(const Formula& part, const Formula& whole) {
   const auto all = collection_of(whole);
   const auto part_held = held_in(part);
   const auto whole_held = held_in(whole);
-  if (some && all && part_held && whole_held && descriptor_of(part_held->leaves()) == descriptor_of(whole_held->leaves()))
+  if (some && all && part_held && whole_held &&
+      descriptor_of(part_held->leaves()) == descriptor_of(whole_held->leaves()))
     return claim_of(all->dot("containsAll(" + some->text + ")"));
   return each(part, [&](const Tuple& member) { return has(whole, member); });
 }
@@ -102,7 +105,9 @@ Claim JavaPrinter::has(const Held& held, const Tuple& member) {
                         leaves[0].descriptor == member[0].descriptor && leaves[0].kind != Leaf::Kind::decimal &&
                         (holding != Variable::Holding::map || held.part != Held::Part::whole);
   if (is_plain && holding != Variable::Holding::optional) {
-    const std::string_view sort = held.part == Held::Part::keys ? "Key" : held.part == Held::Part::values ? "Value" : "";
+    const std::string_view sort = held.part == Held::Part::keys     ? "Key"
+                                  : held.part == Held::Part::values ? "Value"
+                                                                    : "";
     return claim_of(held.phrase.dot(fmt::format("contains{}({})", sort, member[0].phrase.text)));
   }
   const bool may_meet_null = is_plain && held.descriptor == leaves[0].descriptor;
@@ -122,7 +127,8 @@ Claim JavaPrinter::each(const Held& held, const Body& body) {
   if (variable.holding == Variable::Holding::value) return body(leaves_of(held.phrase, variable.values));
   if (variable.holding == Variable::Holding::optional) {
     const Claim absent = is_absent(held);
-    const Claim rest = body(leaves_of(held.descriptor == "Ljava/util/Optional;" ? held.phrase.dot("get()") : held.phrase, variable.values));
+    const Claim rest = body(
+        leaves_of(held.descriptor == "Ljava/util/Optional;" ? held.phrase.dot("get()") : held.phrase, variable.values));
     return {either(std::array{absent, rest}).yes, both(std::array{absent.denied(), rest.denied()}).yes};
   }
   const bool is_map = variable.holding == Variable::Holding::map;
@@ -137,7 +143,8 @@ Claim JavaPrinter::each(const Held& held, const Body& body) {
   const Phrase collection = is_map ? held.phrase.dot(by_keys ? "keySet()" : "values()") : held.phrase;
   if (dialect_ == Dialect::jml) {
     const std::string range = fmt::format("{} {}; {}.contains({})", names_.of(descriptor), name, collection.text, name);
-    return {{fmt::format("(\\forall {}; {})", range, inner.yes.text)}, {fmt::format("(\\exists {}; {})", range, inner.no.text)}};
+    return {{fmt::format("(\\forall {}; {})", range, inner.yes.text)},
+            {fmt::format("(\\exists {}; {})", range, inner.no.text)}};
   }
   const auto match = [&](std::string_view how, const Phrase& test) {
     return collection.dot(fmt::format("stream().{}Match({} -> {})", how, name, test.text));
@@ -162,4 +169,4 @@ std::string JavaPrinter::fresh_name(std::string_view descriptor) const {
   return name;
 }
 
-}  // namespace hanrei::extraction::contracts
+}  // namespace hanrei::contracts

@@ -6,7 +6,7 @@
 #include "bridges/extraction/contracts/usage.hpp"
 #include "support/text.hpp"
 
-namespace hanrei::extraction::contracts {
+namespace hanrei::contracts {
 namespace {
 
 using eventb::Op;
@@ -30,7 +30,9 @@ Phrase joined(std::span<const Claim> claims, Binding binding) {
 
 bool is_big(const Scalar& number) { return number.descriptor.starts_with("Ljava/math/"); }
 bool is_boxed(const Scalar& number) { return number.descriptor.starts_with("Ljava/lang/"); }
-bool is_number(const Scalar& scalar) { return scalar.kind == Leaf::Kind::integer || scalar.kind == Leaf::Kind::decimal; }
+bool is_number(const Scalar& scalar) {
+  return scalar.kind == Leaf::Kind::integer || scalar.kind == Leaf::Kind::decimal;
+}
 
 Phrase as_big(const Scalar& number, const std::string& descriptor, TypeNames& names) {
   if (number.descriptor == descriptor) return number.phrase;
@@ -60,7 +62,8 @@ Claim compared_moments(const Scalar& left, Op relation, const Scalar& right) {
       contains(left.descriptor, "Duration"))
     return by_order(left.phrase, relation, right.phrase);
   const bool is_before = relation == Op::less || relation == Op::greater_equal;
-  const Claim strict = claim_of(left.phrase.dot(fmt::format("is{}({})", is_before ? "Before" : "After", right.phrase.text)));
+  const Claim strict =
+      claim_of(left.phrase.dot(fmt::format("is{}({})", is_before ? "Before" : "After", right.phrase.text)));
   return relation == Op::less || relation == Op::greater ? strict : strict.denied();
 }
 
@@ -88,7 +91,8 @@ Claim both(std::span<const Claim> claims) {
   return claims.size() == 1 ? claims[0] : claim_of(joined(claims, Binding::conjunction));
 }
 
-TypeNames::TypeNames(const CodeBase& code, const Class& root, bool in_full) : code_(code), root_(root), in_full_(in_full) {
+TypeNames::TypeNames(const CodeBase& code, const Class& root, bool in_full)
+    : code_(code), root_(root), in_full_(in_full) {
   if (root.source == nullptr || in_full) return;
   for (const Import& import : head_of(root.source->text).imports) imported_.insert(import.name);
 }
@@ -109,7 +113,8 @@ std::string TypeNames::of(std::string_view descriptor) {
       code_.find(root_.name + "$" + simple) != nullptr ||
       (!is_near && code_.find(std::string(package_of(root_.name)) + simple) != nullptr))
     return full;
-  if (!is_near && package != "java/lang/" && !imported_.contains(outer) && !imported_.contains(java::dotted(package) + "*"))
+  if (!is_near && package != "java/lang/" && !imported_.contains(outer) &&
+      !imported_.contains(java::dotted(package) + "*"))
     wanted_.insert(outer);
   return full.substr(package.size());
 }
@@ -127,7 +132,8 @@ Claim compared(const Scalar& left, Op relation, const Scalar& right, TypeNames& 
     const std::string& type = is_big(left) ? left.descriptor : right.descriptor;
     return by_order(as_big(left, type, names), relation, as_big(right, type, names));
   }
-  if (relation > Op::not_equal || !is_boxed(left) || !is_boxed(right)) return related(left.phrase, relation, right.phrase);
+  if (relation > Op::not_equal || !is_boxed(left) || !is_boxed(right))
+    return related(left.phrase, relation, right.phrase);
   if (left.descriptor != right.descriptor) throw Unsayable{};
   return by_equals(left, relation, right);
 }
@@ -135,7 +141,8 @@ Claim compared(const Scalar& left, Op relation, const Scalar& right, TypeNames& 
 Scalar calculated(const Scalar& left, Op operation, const Scalar& right, TypeNames& names) {
   const bool multiplies = operation == Op::multiply;
   if (!multiplies) require_same_kind(left, right);
-  if (!is_number(left) || !is_number(right) || (multiplies && left.kind == Leaf::Kind::decimal && right.kind == left.kind))
+  if (!is_number(left) || !is_number(right) ||
+      (multiplies && left.kind == Leaf::Kind::decimal && right.kind == left.kind))
     throw Unsayable{};
   const Leaf::Kind kind = std::max(left.kind, right.kind);
   const std::string_view sign = multiplies ? "*" : operation == Op::add ? "+" : "-";
@@ -151,9 +158,11 @@ std::string string_literal(std::string_view text) {
   for (const char16_t unit : java::utf16_of(text)) {
     const auto code = static_cast<unsigned>(unit);
     if (unit == '"' || unit == '\\') literal += '\\';
-    literal += code < 0x20 ? fmt::format("\\{:03o}", code) : code < 0x7F ? std::string(1, static_cast<char>(unit)) : fmt::format("\\u{:04x}", code);
+    literal += code < 0x20   ? fmt::format("\\{:03o}", code)
+               : code < 0x7F ? std::string(1, static_cast<char>(unit))
+                             : fmt::format("\\u{:04x}", code);
   }
   return literal + '"';
 }
 
-}  // namespace hanrei::extraction::contracts
+}  // namespace hanrei::contracts

@@ -2,11 +2,11 @@
 
 #include <set>
 
-#include "bridges/extraction/extraction.hpp"
+#include "bridges/extraction/contracts/extracted.hpp"
 #include "notations/eventb/formulas/formula.hpp"
 
 // Pieces of Java expressions, with as few brackets as a person would write.
-namespace hanrei::extraction::contracts {
+namespace hanrei::contracts {
 
 // Thrown where Java has no words for a formula, or the class cannot reach a field.
 struct Unsayable {};
@@ -65,4 +65,4 @@ Claim compared(const Scalar& left, eventb::Op relation, const Scalar& right, Typ
 Scalar calculated(const Scalar& left, eventb::Op operation, const Scalar& right, TypeNames& names);
 std::string string_literal(std::string_view text);
 
-}  // namespace hanrei::extraction::contracts
+}  // namespace hanrei::contracts

@@ -4,7 +4,7 @@
 
 #include "support/text.hpp"
 
-namespace hanrei::extraction::contracts {
+namespace hanrei::contracts {
 namespace {
 
 bool is_word_character(char c) {
@@ -143,6 +143,7 @@ class Tokens {
   [[nodiscard]] SourceClass class_at(const Declaration& whole) const {
     SourceClass type{begin(whole.first), begin(whole.open), begin(whole.last)};
     type.is_record = at(whole.keyword) == "record";
+    type.is_generic = at(whole.keyword + 2) == "<";
     if (type.is_record) {
       for (const auto& [first, past] : parameters_at(whole.parameters))
         type.components.emplace_back(written(first, past - 1), at(past - 1));
@@ -150,7 +151,8 @@ class Tokens {
     for (const Declaration& member : declarations(whole.open + 1, whole.last)) {
       if (member.keyword != none) continue;
       if (member.open == none && member.parameters == none && type.methods.empty()) type.fields_end = end(member.last);
-      const bool is_compact = type.is_record && member.parameters == none && at(member.open - 1) == at(whole.keyword + 1);
+      const bool is_compact =
+          type.is_record && member.parameters == none && at(member.open - 1) == at(whole.keyword + 1);
       if (member.open != none && (member.parameters != none || is_compact)) type.methods.push_back(method_at(member));
     }
     return type;
@@ -163,8 +165,8 @@ class Tokens {
     method.name = at(name);
     std::size_t i = member.first;
     for (int depth = 0; i < name; i = after(i)) {
-      if (depth == 0 && !is_one_of(at(i), {"@", "<", "public", "protected", "private", "static", "final", "synchronized",
-                                           "strictfp", "default"}))
+      if (depth == 0 && !is_one_of(at(i), {"@", "<", "public", "protected", "private", "static", "final",
+                                           "synchronized", "strictfp", "default"}))
         break;
       depth += at(i) == "<" ? 1 : at(i) == ">" ? -1 : 0;
       method.is_private |= at(i) == "private";
@@ -226,4 +228,4 @@ std::optional<SourceClass> find_source_class(std::string_view text, std::string_
   return Tokens(text).find(name);
 }
 
-}  // namespace hanrei::extraction::contracts
+}  // namespace hanrei::contracts

@@ -7,7 +7,7 @@
 
 // As much of a Java source as it takes to put statements into it. The source is known to compile. Positions are offsets
 // in its text.
-namespace hanrei::extraction::contracts {
+namespace hanrei::contracts {
 
 struct ReturnStatement {
   std::size_t begin = 0;
@@ -38,6 +38,7 @@ struct SourceClass {
   std::size_t close = 0;
   std::optional<std::size_t> fields_end;  // past the last of the fields that come before all methods
   bool is_record = false;
+  bool is_generic = false;
   std::vector<std::pair<std::string, std::string>> components;  // of a record: the type as written, and the name
   std::vector<SourceMethod> methods;
 };
@@ -57,4 +58,4 @@ SourceHead head_of(std::string_view text);
 // By a name such as "shop/Order$Line". Nothing for a local or an anonymous class.
 std::optional<SourceClass> find_source_class(std::string_view text, std::string_view name);
 
-}  // namespace hanrei::extraction::contracts
+}  // namespace hanrei::contracts

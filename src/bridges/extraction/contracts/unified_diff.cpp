@@ -10,7 +10,7 @@
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
-namespace hanrei::extraction::contracts {
+namespace hanrei::contracts {
 namespace {
 
 constexpr std::size_t context_lines = 3;
@@ -72,7 +72,8 @@ std::string hunks_of(std::vector<DiffLine> diff) {
       new_line += diff[i].sign != '-' ? 1 : 0;
     }
     if (!body.empty())
-      hunks += fmt::format("@@ -{},{} +{},{} @@\n{}", old_first, old_line - old_first, new_first, new_line - new_first, body);
+      hunks += fmt::format("@@ -{},{} +{},{} @@\n{}", old_first, old_line - old_first, new_first, new_line - new_first,
+                           body);
   }
   return hunks;
 }
@@ -112,7 +113,8 @@ std::string unified_diff(const std::string& path, std::string_view bytes, const 
                     [&](std::string_view line) { return encoded(replace_all(line, "\n", line_end), encoding); });
   }
   // The tab tells where a name with spaces ends.
-  return fmt::format("--- a/{0}{1}\n+++ b/{0}{1}\n{2}", path, contains(path, " ") ? "\t" : "", hunks_of(std::move(diff)));
+  return fmt::format("--- a/{0}{1}\n+++ b/{0}{1}\n{2}", path, contains(path, " ") ? "\t" : "",
+                     hunks_of(std::move(diff)));
 }
 
-}  // namespace hanrei::extraction::contracts
+}  // namespace hanrei::contracts

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace hanrei::extraction::contracts {
+namespace hanrei::contracts {
 
 // Of a decoded text. What it replaces lies within one line.
 struct Edit {
@@ -16,9 +16,9 @@ struct Edit {
 // Edits at one position are made in the order given.
 std::string edited(std::string_view text, std::vector<Edit> edits);
 
-// For `git apply` and `patch -p1`. `bytes` is the file as it is, whose encoding and line ends are kept. Throws InputError
-// if lines cannot be told in it, as in UTF-16.
+// For `git apply` and `patch -p1`. `bytes` is the file as it is, whose encoding and line ends are kept. Throws
+// InputError if lines cannot be told in it, as in UTF-16.
 std::string unified_diff(const std::string& path, std::string_view bytes, const std::string& encoding,
                          std::vector<Edit> edits);
 
-}  // namespace hanrei::extraction::contracts
+}  // namespace hanrei::contracts

@@ -2,7 +2,7 @@
 
 #include "support/text.hpp"
 
-namespace hanrei::extraction::contracts {
+namespace hanrei::contracts {
 namespace {
 
 bool is_visible(const Field& member, const Class& from) {
@@ -22,9 +22,11 @@ std::optional<Reading> getter_reading(const CodeBase& code, const Method& method
       ++reads;
     } else if (java::code::is_call(op)) {
       const java::MemberName called = method.operand_of(i);
-      const bool wraps = is_one_of(called.name, {"<init>", "copyOf", "ofNullable"}) || called.name.starts_with("unmodifiable");
+      const bool wraps =
+          is_one_of(called.name, {"<init>", "copyOf", "ofNullable"}) || called.name.starts_with("unmodifiable");
       if (!called.owner.starts_with("java/util/") || !wraps) return std::nullopt;
-    } else if (op != Op::aload && op != Op::create && op != Op::dup && op != Op::checkcast && !java::code::is_return(op)) {
+    } else if (op != Op::aload && op != Op::create && op != Op::dup && op != Op::checkcast &&
+               !java::code::is_return(op)) {
       return std::nullopt;
     }
   }
@@ -32,7 +34,8 @@ std::optional<Reading> getter_reading(const CodeBase& code, const Method& method
 }
 
 bool is_maker(const Method& method, const Class& root) {
-  return method.owner == &root && (method.is_constructor() || (method.is_static() && method.result() == root.descriptor()));
+  return method.owner == &root &&
+         (method.is_constructor() || (method.is_static() && method.result() == root.descriptor()));
 }
 
 }  // namespace
@@ -106,8 +109,8 @@ MethodSet Usage::reached_from(const Method& method) const {
 std::vector<const Method*> Usage::operations_of(const ExtractedMachine& machine) const {
   const Class& root = *machine.root;
   const auto is_stranger = [&](const Method* caller) {
-    return top_level_of(caller->owner->name) != top_level_of(root.name) && !code_.is_subtype(root, caller->owner->name) &&
-           !code_.is_subtype(*caller->owner, root.name);
+    return top_level_of(caller->owner->name) != top_level_of(root.name) &&
+           !code_.is_subtype(root, caller->owner->name) && !code_.is_subtype(*caller->owner, root.name);
   };
   std::vector<const Method*> operations;
   for (const Class* type : code_.lineage(root)) {
@@ -154,7 +157,8 @@ Checkpoints Usage::checkpoints_of(const ExtractedMachine& machine) const {
   for (const Method& method : root.methods) {
     if (method.is_static() || method.instructions.empty() || has_flag(method, java::flag::is_synthetic)) continue;
     const MethodSet callers = callers_of(method);
-    if (is_translated(&method) || (method.is_constructor() && !callers.empty() && std::ranges::all_of(callers, is_plain_factory)))
+    if (is_translated(&method) ||
+        (method.is_constructor() && !callers.empty() && std::ranges::all_of(callers, is_plain_factory)))
       points.checked.insert(&method);
   }
   // Where calls cannot be counted, what they lead to is not checked.
@@ -163,7 +167,9 @@ Checkpoints Usage::checkpoints_of(const ExtractedMachine& machine) const {
     const MethodSet reached = reached_from(*caller);
     std::erase_if(points.checked, [&](const Method* one) { return !one->is_constructor() && reached.contains(one); });
   }
-  const auto is_checked_call = [&](const Method* one) { return !one->is_constructor() && points.checked.contains(one); };
+  const auto is_checked_call = [&](const Method* one) {
+    return !one->is_constructor() && points.checked.contains(one);
+  };
   for (const Method& method : root.methods) {
     const bool is_entry = method.is_constructor() || is_translated(&method);
     if (is_entry && !method.is_static() && !has_flag(method, java::flag::is_synthetic) &&
@@ -173,4 +179,4 @@ Checkpoints Usage::checkpoints_of(const ExtractedMachine& machine) const {
   return points;
 }
 
-}  // namespace hanrei::extraction::contracts
+}  // namespace hanrei::contracts

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "bridges/extraction/extraction.hpp"
+#include "bridges/extraction/contracts/extracted.hpp"
 
 // How the rest of the program uses a class.
-namespace hanrei::extraction::contracts {
+namespace hanrei::contracts {
 
 using MethodSet = std::set<const Method*>;
 
@@ -46,4 +46,4 @@ class Usage {
   std::map<const Method*, MethodSet> callers_;
 };
 
-}  // namespace hanrei::extraction::contracts
+}  // namespace hanrei::contracts

@@ -21,6 +21,7 @@ struct Candidate {
   std::size_t broken_by = 0;  // an event that was seen to break it
 
   bool is_dead = false;
+  bool is_hidden = false;        // it may be a lemma, but no proposal
   bool is_verified = false;      // on all reached states
   bool leans_on_lemmas = false;  // to be well defined
 };

@@ -43,9 +43,10 @@ class Strengthener {
     evidence_.add_neighbours(1500);
     gather_candidates();
     for (Candidate* given : givens_) support(*given);
-    while (induction_.accepted.size() < options_.most && !is_late() && add_best()) {
+    while (shown().size() < options_.most && !is_late() && add_best()) {
     }
     found_.ran_out_of_time = is_late() && !is_stopped_;
+    induction_.accepted = shown();
     drop_implied();
     if (!options_.accepts) merge();
     report();
@@ -88,6 +89,10 @@ class Strengthener {
       if (vocabulary.bound.empty() || !has_used(0.45))
         std::ranges::move(mine(vocabulary, ground, evidence_), std::back_inserter(conjectures));
     }
+    if (options_.can_say) {
+      std::vector<Conjecture> stages = mine_stages(vocabularies.front().atoms, evidence_);
+      conjectures.insert(conjectures.begin(), stages.begin(), stages.end());
+    }
     for (const Labelled& invariant : studied_.invariants) {
       const auto is_gone = [&](const Symbol& variable) { return mentions(invariant.formula, variable.name); };
       if (!has_used(0.5) && std::ranges::none_of(studied_.disappeared, is_gone))
@@ -103,9 +108,25 @@ class Strengthener {
       if (candidate == nullptr) continue;
       candidate->is_dead = !evidence_.holds_where_reached(candidate->codes, 300);
       if (candidate->is_dead) continue;
+      if (options_.can_say) weigh_for_source(*candidate);
       induction_.judge(*candidate);
       ++found_.candidates;
     }
+  }
+
+  // Programmers write `x > 0` sooner than `x ≠ 0`, and go by the stages of an object's life.
+  void weigh_for_source(Candidate& candidate) const {
+    candidate.is_hidden = !options_.can_say(candidate.formula);
+    if (candidate.origin == stage_origin) candidate.size = candidate.formula->op == Op::equivalence ? 4 : 5;
+    for_each_node(candidate.formula, [&](const Formula& node) {
+      if (node->op == Op::not_equal && (*node)[0]->type.is(Type::Kind::integer)) ++candidate.size;
+    });
+  }
+
+  [[nodiscard]] Group shown() const {
+    Group group = induction_.accepted;
+    std::erase_if(group, [](const Candidate* member) { return member->is_hidden; });
+    return group;
   }
 
   [[nodiscard]] std::vector<std::size_t> caught_by(const Bits& excluded) const {
@@ -156,7 +177,8 @@ class Strengthener {
 
   // By the mutants that a candidate would add for its size, and then by the strays.
   std::vector<std::pair<double, Candidate*>> ranking() {
-    const Bits excluded = induction_.excluded_by(induction_.accepted);
+    const Group proposed = shown();
+    const Bits excluded = induction_.excluded_by(proposed);
     const std::vector<std::size_t> caught = caught_by(excluded);
     std::vector<const std::vector<std::size_t>*> open;
     for (const auto& [mutant, strays] : targets_) {
@@ -164,14 +186,14 @@ class Strengthener {
     }
     std::vector<std::pair<double, Candidate*>> ranked;
     for (Candidate& candidate : induction_.candidates) {
-      if (candidate.is_dead || candidate.given != nullptr) continue;
+      if (candidate.is_dead || candidate.is_hidden || candidate.given != nullptr) continue;
       induction_.judge(candidate);
       const auto mutants = std::ranges::count_if(open, [&](const auto* strays) {
         return std::ranges::any_of(*strays, [&](std::size_t stray) { return candidate.excludes.has(stray); });
       });
       const std::size_t strays = candidate.excludes.count() - candidate.excludes.count_within(excluded);
-      if (strays == 0 ||
-          (mutants == 0 && (induction_.accepted.size() >= few_proposals || candidate.size > short_proposal)))
+      if (strays == 0 || (mutants == 0 && ((proposed.size() >= few_proposals && candidate.origin != stage_origin) ||
+                                           candidate.size > short_proposal)))
         continue;
       const double gain =
           static_cast<double>(mutants) + 4 * static_cast<double>(strays) / static_cast<double>(evidence_.strays.size());
@@ -181,7 +203,7 @@ class Strengthener {
   }
 
   bool add_best() {
-    const std::size_t room = std::min(largest_group, options_.most - induction_.accepted.size());
+    const std::size_t room = std::min(largest_group, options_.most - shown().size());
     for (auto ranked = ranking(); !ranked.empty() && !is_late();) {
       const auto best = std::ranges::max_element(ranked, {}, &std::pair<double, Candidate*>::first);
       Candidate& candidate = *best->second;
@@ -218,7 +240,7 @@ class Strengthener {
     const Bits excluded = induction_.excluded_by(accepted);
     int tries = 0;
     for (Candidate& candidate : induction_.candidates) {
-      if (candidate.is_dead || candidate.given != nullptr) continue;
+      if (candidate.is_dead || candidate.is_hidden || candidate.given != nullptr) continue;
       induction_.judge(candidate);
       if (!candidate.excludes.without(excluded).empty()) continue;
       std::size_t replaced = 0;

@@ -25,6 +25,9 @@ struct StrengtheningOptions {
   // If set, it decides on each proposal, which has no label yet.
   std::function<Decision(const Proposal&, std::span<const Mutant>)> accepts;
   std::vector<std::string> slice;  // the variables to keep; none for all
+  // If set, the proposals are for a program's source: what this refuses serves only as a lemma, and is not reported.
+  // Invariants by the stages of a life cycle are then looked for too, and preferred.
+  std::function<bool(const Formula&)> can_say;
 };
 
 struct Strengthening {

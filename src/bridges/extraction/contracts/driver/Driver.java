@@ -10,15 +10,15 @@ import java.util.function.BiPredicate;
 
 /**
  * Makes an object in every way, calls its methods in every order, and looks at its invariants after each call, also one
- * that throws: {@code Driver CLASS INVARIANTS_CLASS INVARIANTS CALLS NUMBERS MEMBER...}. Lists have commas, and a member is
- * a name and a descriptor.
+ * that throws: {@code Driver CLASS INVARIANTS_CLASS INVARIANTS CALLS NUMBERS IMPLEMENTATIONS MEMBER...}. Lists have
+ * commas, and a member is a name and a descriptor.
  */
 public final class Driver {
-  // As in bytecode_check.cpp.
+  // As in call_search.cpp.
   private static final int OFFERS = 0;
   private static final int STARTS = 1;
   private static final int RETURNS = 2;
-  private static final int FIRST_MEMBER = 5;
+  private static final int FIRST_MEMBER = 6;
   private static final int MOST_ARGUMENT_LISTS = 48;
 
   private record Move(int member, Executable code, List<Values.Value> arguments) {}
@@ -32,8 +32,11 @@ public final class Driver {
     long[] wanted = numbers(words[2]);
     List<Move> moves = new ArrayList<>();
     Values values = new Values(numbers(words[4]));
+    for (String pair : parts(words[5]))
+      values.implement(Class.forName(pair.split("=")[0]), Class.forName(pair.split("=")[1]));
     int makers = 0;
     for (int member = 0; FIRST_MEMBER + member < words.length; ++member) {
+      Monitor.call(STARTS, member, null);
       Executable code = find(subject, words[FIRST_MEMBER + member]);
       for (List<Values.Value> arguments : values.argumentsOf(code, MOST_ARGUMENT_LISTS, true)) {
         Monitor.call(OFFERS, moves.size(), Values.textOf(code, arguments));
@@ -94,8 +97,12 @@ public final class Driver {
     return text + ")" + result.descriptorString();
   }
 
+  private static String[] parts(String list) {
+    return list.isEmpty() ? new String[0] : list.split(",");
+  }
+
   private static long[] numbers(String list) {
-    String[] parts = list.isEmpty() ? new String[0] : list.split(",");
+    String[] parts = parts(list);
     long[] numbers = new long[parts.length];
     for (int i = 0; i < parts.length; ++i) numbers[i] = Long.parseLong(parts[i]);
     return numbers;

@@ -25,6 +25,13 @@ final class Values {
     this.numbers = numbers;
   }
 
+  /** Makes an object of this class the only value of the type. */
+  void implement(Class<?> type, Class<?> implementation) throws ReflectiveOperationException {
+    Executable code = implementation.getDeclaredConstructor();
+    code.setAccessible(true);
+    known.put(type.getTypeName(), List.of(fixed(textOf(code, List.of()), call(code, null, List.of()))));
+  }
+
   static boolean needsNoReceiver(Executable code) {
     return code instanceof Constructor || Modifier.isStatic(code.getModifiers());
   }
@@ -32,12 +39,14 @@ final class Values {
   static Object call(Executable code, Object receiver, List<Value> arguments) throws ReflectiveOperationException {
     Object[] objects = new Object[arguments.size()];
     for (int i = 0; i < objects.length; ++i) objects[i] = arguments.get(i).source.get();
-    return code instanceof Method method ? method.invoke(receiver, objects) : ((Constructor<?>) code).newInstance(objects);
+    return code instanceof Method method ? method.invoke(receiver, objects)
+                                         : ((Constructor<?>) code).newInstance(objects);
   }
 
   static String textOf(Executable code, List<Value> arguments) {
     String owner = code.getDeclaringClass().getSimpleName();
-    String name = code instanceof Constructor ? "new " + owner : (needsNoReceiver(code) ? owner + "." : "") + code.getName();
+    String name =
+        code instanceof Constructor ? "new " + owner : (needsNoReceiver(code) ? owner + "." : "") + code.getName();
     return name + listed(arguments);
   }
 
@@ -186,8 +195,9 @@ final class Values {
     }
     Map<Object, Object> map = new LinkedHashMap<>();
     for (int i = 0; i < members.size(); ++i) map.put(members.get(i).source.get(), images.get(i).source.get());
-    return raw.isInstance(map) ? map
-        : raw.isAssignableFrom(ArrayList.class) ? new ArrayList<>(map.keySet()) : new LinkedHashSet<>(map.keySet());
+    return raw.isInstance(map)                  ? map
+        : raw.isAssignableFrom(ArrayList.class) ? new ArrayList<>(map.keySet())
+                                                : new LinkedHashSet<>(map.keySet());
   }
 
   /** It gives either of two values of the type that it is asked for. */
@@ -203,7 +213,8 @@ final class Values {
       List<Value> range = answers.getOrDefault(method, List.of());
       return range.isEmpty() ? null : range.get(Verify.getBoolean() ? range.size() - 1 : 0).source.get();
     };
-    return fixed("a " + raw.getSimpleName(), Proxy.newProxyInstance(raw.getClassLoader(), new Class<?>[] {raw}, handler));
+    return fixed(
+        "a " + raw.getSimpleName(), Proxy.newProxyInstance(raw.getClassLoader(), new Class<?>[] {raw}, handler));
   }
 
   private void addObjects(Class<?> raw, List<Value> values) {
@@ -216,11 +227,13 @@ final class Values {
     }
     makers.removeIf(code -> code.isSynthetic() || Modifier.isPrivate(code.getModifiers()));
     // A constructor that leaves an object blank for a persistence framework comes last.
-    makers.sort(Comparator.comparing(code -> (Modifier.isPublic(code.getModifiers()) ? 0 : 2) + (code.getParameterCount() > 0 ? 0 : 1)));
+    makers.sort(Comparator.comparing(
+        code -> (Modifier.isPublic(code.getModifiers()) ? 0 : 2) + (code.getParameterCount() > 0 ? 0 : 1)));
     for (Executable code : makers) {
       if (!values.isEmpty() && !Modifier.isPublic(code.getModifiers()))
         return;
-      int most = code.getParameterCount() == 1 && numberMaker(code.getParameterTypes()[0]) != null ? numbers.length : MOST_OBJECTS;
+      int most = code.getParameterCount() == 1 && numberMaker(code.getParameterTypes()[0]) != null ? numbers.length
+                                                                                                   : MOST_OBJECTS;
       for (List<Value> arguments : argumentsOf(code, MOST_ATTEMPTS, false)) {
         try {
           Object object = values.size() < most ? call(code, null, arguments) : null;
@@ -240,7 +253,8 @@ final class Values {
       return rawOf(wildcard.getUpperBounds()[0]);
     if (type instanceof TypeVariable<?> variable)
       return rawOf(variable.getBounds()[0]);
-    return type instanceof GenericArrayType array ? rawOf(array.getGenericComponentType()).arrayType() : (Class<?>) type;
+    return type instanceof GenericArrayType array ? rawOf(array.getGenericComponentType()).arrayType()
+                                                  : (Class<?>) type;
   }
 
   private static Type argumentOf(Type type, int position) {
