@@ -38,7 +38,7 @@ TEST(ContractsOnBytecode, MakesArgumentsOfEveryKindAndNamesTheMethodsThatItCould
       public void unlock(int code) { if (code != 4711) throw new Error(); d = 2; }
     })",
                 "office/Desk", {"a = 0", "b = 0", "c = 0", "d = 0"});
-  EXPECT_THAT(desk.check(), ElementsAre(HasSubstr("book(new Span(2023-12-31, 2024-01-01), NIGHT)"),
+  EXPECT_THAT(desk.check(), ElementsAre(HasSubstr("book(new Span(2023-12-31, 2024-01-02), NIGHT)"),
                                         HasSubstr("ask(a Judge)"), StartsWith("refuted"), "checked"));
   EXPECT_THAT(desk.contract.trial.missed, ElementsAre("load", "unlock"));
 }

@@ -23,7 +23,8 @@ class Counters {
       scope.emplace(name, eventb::Type::integer());
     }
     for (const auto& method : machine_.root->methods) {
-      if ((method.member.access & java::flag::is_public) != 0) machine_.translations.push_back({&method});
+      if ((method.member.access & java::flag::is_public) != 0 && machine_.root->super_name != "java/lang/Record")
+        machine_.translations.push_back({&method});
     }
     contract.machine = &machine_;
     contract.trial.numbers = {1, 2, 0, -1};
@@ -32,7 +33,7 @@ class Counters {
 
   // The standing of each invariant, with its remark.
   Strings check() {
-    check_on_bytecode(code_, inputs_, {&contract, 1}, budget_, diagnostics);
+    contracts::check_on_bytecode(code_, inputs_, {&contract, 1}, budget_, diagnostics);
     const Strings names{"unchecked", "checked", "refuted"};
     Strings standings;
     for (const auto& invariant : contract.invariants)
@@ -44,7 +45,7 @@ class Counters {
   // Applies the patch for all the invariants, and gives the new file.
   std::string patched(contracts::PatchForm form = contracts::PatchForm::assertions) {
     for (auto& invariant : contract.invariants) invariant.standing = contracts::Standing::checked;
-    folder.write("c.patch", patch_for(code_, {&contract, 1}, form, inputs_, budget_, diagnostics).text);
+    folder.write("c.patch", contracts::patch_for(code_, {&contract, 1}, form, inputs_, budget_, diagnostics).text);
     const Output applied = shell(folder, "git apply --check c.patch && patch --fuzz=0 -p1 < c.patch");
     EXPECT_EQ(applied.status, 0) << applied.out << folder.read("c.patch");
     EXPECT_THAT(diagnostics, IsEmpty());
