@@ -211,9 +211,9 @@ TEST(ContractsPatch, AnyEditsMakeADiffThatGivesTheEditedText) {
       return text;
     };
     const std::string text = "a" + some(80) + (seed % 2 == 0 ? "a\n" : "a");
-    std::vector<contracts::Edit> edits;
-    for (int i = 0; i < 3; ++i)
-      edits.push_back({std::min(text.find_first_of("a\n", random() % text.size()), text.size() - 1), some(4)});
+    std::vector<contracts::Edit> edits(3);
+    for (contracts::Edit& edit : edits)
+      edit = {std::min(text.find_first_of("a\n", random() % text.size()), text.size() - 1), some(4)};
     const auto saved = [&](const std::string& plain) {
       return (seed % 5 == 0 ? "\uFEFF" : "") +
              replace_all(plain, "\n", seed % 3 == 0 && contains(text, "\n") ? "\r\n" : "\n");

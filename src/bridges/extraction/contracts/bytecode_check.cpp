@@ -81,6 +81,16 @@ bool note_javac_error(std::span<Contract> contracts, const Diagnostic& error) {
   return false;
 }
 
+// The user's classes stay as they are: our JVM checks no access.
+java::Overlay joined_to(const CodeBase& code, const java::Program& compiled) {
+  java::Overlay program(code.program());
+  for (const std::string& name : compiled.user_classes) {
+    if (const auto found = compiled.find_class(name))
+      program.add(name, std::string(found->bytes), name == "hanrei/Monitor" ? java::Origin::jdk : java::Origin::user);
+  }
+  return program;
+}
+
 // What does not compile is left out.
 std::optional<java::Overlay> with_driver(const CodeBase& code, const java::Inputs& inputs,
                                          std::span<Contract> contracts, const Budget& budget) {
@@ -94,14 +104,7 @@ std::optional<java::Overlay> with_driver(const CodeBase& code, const java::Input
       if (name.ends_with(".java")) sources.push_back({"hanrei/" + std::string(name), std::string(text)});
     }
     try {
-      const auto compiled = compile_beside(code, inputs, std::move(sources), Privacy::lifted, budget);
-      java::Overlay program(code.program());
-      for (const std::string& name : compiled->user_classes) {
-        if (const auto found = compiled->find_class(name))
-          program.add(name, std::string(found->bytes),
-                      name == "hanrei/Monitor" ? java::Origin::jdk : java::Origin::user);
-      }
-      return program;
+      return joined_to(code, *compile_beside(code, inputs, std::move(sources), Privacy::lifted, budget));
     } catch (const InputError& errors) {
       for (const Diagnostic& error : errors.faults()) {
         if (!note_javac_error(contracts, error)) throw;

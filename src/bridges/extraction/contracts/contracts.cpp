@@ -68,11 +68,11 @@ Contract contract_for(const Extraction& extraction, const ExtractedMachine& extr
   for (const eventb::Proposal& proposal : found.proposals) {
     // A check that is left out and an update that is forgotten are the slips that people make.
     std::vector<std::size_t> caught = proposal.caught;
-    std::ranges::stable_sort(caught, {}, [&](std::size_t number) {
+    std::ranges::sort(caught, {}, [&](std::size_t number) {
       const eventb::Mutant& mutant = found.mutants[number];
       const bool is_omission = mutant.is_of_guard ? mutant.is_widest : mutant.rule == "may be skipped";
       return std::tuple(mutant.event.is_initialisation(), !std::ranges::binary_search(proposal.caught_alone, number),
-                        !is_omission);
+                        !is_omission, number);
     });
     contract.invariants.push_back({proposal.formula, printer.text_of(proposal.formula).value_or(""),
                                    faults_of(code, extracted, *machine, found.mutants, caught)});
@@ -111,8 +111,7 @@ std::vector<Contract> find_contracts(const Extraction& extraction, const Options
     if (has_readable_state(*extraction.code, machine)) machines.push_back(&machine);
   }
   // The small ones leave their time to the large. Half of a time limit is kept for the bytecode.
-  std::ranges::stable_sort(
-      machines, {}, [](const ExtractedMachine* machine) { return machine->variables.size() * machine->ways.size(); });
+  std::ranges::sort(machines, {}, [](const ExtractedMachine* machine) { return std::pair(machine->variables.size() * machine->ways.size(), machine->name); });
   const Seconds deadline =
       std::min(budget.elapsed() + options.effort, budget.limits().time.value_or(Seconds::max()) / 2);
   std::vector<Contract> contracts;

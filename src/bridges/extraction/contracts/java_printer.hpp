@@ -55,14 +55,14 @@ class JavaPrinter {
   Claim has(const Held& held, const Tuple& member);
   Claim each(const Formula& set, const Body& body);
   Claim each(const Held& held, const Body& body);
-  Claim is_absent(const Held& held);
+  static Claim is_absent(const Held& held);
   Claim same_tuples(const Tuple& left, const Tuple& right);
 
   Scalar scalar(const Formula& term);
   Scalar named(const std::string& name);
   Scalar applied(const Formula& function, const Formula& argument);
   Tuple tuple(const Formula& term);
-  Tuple leaves_of(const Phrase& object, std::span<const Leaf> leaves) const;
+  [[nodiscard]] Tuple leaves_of(const Phrase& object, std::span<const Leaf> leaves) const;
 
   [[nodiscard]] const Variable* variable_of(const Formula& formula) const;
   std::optional<Held> held_in(const Formula& set);

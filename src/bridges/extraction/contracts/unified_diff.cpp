@@ -4,7 +4,7 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
-#include <span>
+#include <list>
 
 #include "support/diagnostic.hpp"
 #include "support/text.hpp"
@@ -53,7 +53,9 @@ std::string hunks_of(std::vector<DiffLine> diff) {
   const auto is_context = [](const DiffLine& line) { return line.sign == ' '; };
   for (auto run = diff.begin(); (run = std::find_if_not(run, diff.end(), is_context)) != diff.end();) {
     const auto end = std::find_if(run, diff.end(), is_context);
-    std::stable_partition(std::exchange(run, end), end, [](const DiffLine& line) { return line.sign == '-'; });
+    std::list<DiffLine> lines(run, end);
+    lines.sort([](const DiffLine& a, const DiffLine& b) { return a.sign == '-' && b.sign == '+'; });
+    run = std::ranges::move(lines, run).out;
   }
   std::vector<bool> is_shown(diff.size() + context_lines + 1);
   for (std::size_t i = 0; i < diff.size(); ++i) {
@@ -78,13 +80,18 @@ std::string hunks_of(std::vector<DiffLine> diff) {
   return hunks;
 }
 
+std::list<Edit> in_order(std::span<const Edit> edits) {
+  std::list<Edit> sorted(edits.begin(), edits.end());
+  sorted.sort([](const Edit& a, const Edit& b) { return a.at < b.at; });
+  return sorted;
+}
+
 }  // namespace
 
-std::string edited(std::string_view text, std::vector<Edit> edits) {
-  std::ranges::stable_sort(edits, {}, &Edit::at);
+std::string edited(std::string_view text, std::span<const Edit> edits) {
   std::string result;
   std::size_t next = 0;
-  for (const Edit& edit : edits) {
+  for (const Edit& edit : in_order(edits)) {
     if (edit.at > next) result += text.substr(next, edit.at - next);
     result += edit.text;
     next = std::max(next, edit.at + edit.replaced);
@@ -93,21 +100,21 @@ std::string edited(std::string_view text, std::vector<Edit> edits) {
 }
 
 std::string unified_diff(const std::string& path, std::string_view bytes, const std::string& encoding,
-                         std::vector<Edit> edits) {
+                         std::span<const Edit> edits) {
   const std::string text = decode(bytes, encoding);
   const std::vector<std::string_view> lines = lines_in(text);
   const std::vector<std::string_view> raw = lines_in(bytes);
   if (lines.size() != raw.size() || bytes.find('\0') != std::string_view::npos)
     throw InputError({path}, "a patch cannot be made for this file", "save it with LF or CRLF, and not as UTF-16");
-  std::ranges::stable_sort(edits, {}, &Edit::at);
+  const std::list<Edit> sorted = in_order(edits);
   std::vector<DiffLine> diff;
-  auto next = edits.begin();
+  auto next = sorted.begin();
   std::string_view line_end = "\n";
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (raw[i].ends_with('\n')) line_end = raw[i].ends_with("\r\n") ? "\r\n" : "\n";
     const std::size_t begin = lines[i].data() - text.data();
     std::vector<Edit> own;
-    for (; next != edits.end() && (next->at < begin + lines[i].size() || i + 1 == lines.size()); ++next)
+    for (; next != sorted.end() && (next->at < begin + lines[i].size() || i + 1 == lines.size()); ++next)
       own.push_back({next->at - begin, next->text, next->replaced});
     add_replacement(diff, raw[i], lines[i], edited(lines[i], own),
                     [&](std::string_view line) { return encoded(replace_all(line, "\n", line_end), encoding); });

@@ -41,7 +41,7 @@ bool is_maker(const Method& method, const Class& root) {
 }  // namespace
 
 std::optional<Reading> reading_of(const CodeBase& code, const Class& root, const Field& field) {
-  const Reading direct{std::string(field.member.name), std::string(field.member.descriptor)};
+  Reading direct{std::string(field.member.name), std::string(field.member.descriptor)};
   if (field.owner == &root) return direct;
   for (const Method& method : field.owner->methods) {
     if (const auto reading = getter_reading(code, method, field); reading && is_visible(method, root)) return reading;
@@ -112,7 +112,8 @@ std::vector<const Method*> Usage::operations_of(const ExtractedMachine& machine)
     return top_level_of(caller->owner->name) != top_level_of(root.name) &&
            !code_.is_subtype(root, caller->owner->name) && !code_.is_subtype(*caller->owner, root.name);
   };
-  std::vector<const Method*> operations;
+  std::vector<const Method*> makers;
+  std::vector<const Method*> methods;
   for (const Class* type : code_.lineage(root)) {
     for (const Method& method : type->methods) {
       if (method.instructions.empty() || type->is_interface() || has_flag(method, java::flag::is_synthetic) ||
@@ -123,11 +124,12 @@ std::vector<const Method*> Usage::operations_of(const ExtractedMachine& machine)
       const bool is_open = has_flag(method, java::flag::is_public) ||
                            std::ranges::any_of(callers_of(method), is_stranger) ||
                            std::ranges::count(machine.translations, &method, &Translation::method) > 0;
-      if (is_open && (is_own_method || (is_maker(method, root) && root.is_concrete()))) operations.push_back(&method);
+      if (is_open && is_own_method) methods.push_back(&method);
+      if (is_open && is_maker(method, root) && root.is_concrete()) makers.push_back(&method);
     }
   }
-  std::ranges::stable_partition(operations, [&](const Method* method) { return is_maker(*method, root); });
-  return operations;
+  makers.insert(makers.end(), methods.begin(), methods.end());
+  return makers;
 }
 
 // Whether it can leave an object half made or half changed.
