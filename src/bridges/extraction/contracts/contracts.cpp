@@ -111,7 +111,9 @@ std::vector<Contract> find_contracts(const Extraction& extraction, const Options
     if (has_readable_state(*extraction.code, machine)) machines.push_back(&machine);
   }
   // The small ones leave their time to the large. Half of a time limit is kept for the bytecode.
-  std::ranges::sort(machines, {}, [](const ExtractedMachine* machine) { return std::pair(machine->variables.size() * machine->ways.size(), machine->name); });
+  std::ranges::sort(machines, {}, [](const ExtractedMachine* machine) {
+    return std::pair(machine->variables.size() * machine->ways.size(), machine->name);
+  });
   const Seconds deadline =
       std::min(budget.elapsed() + options.effort, budget.limits().time.value_or(Seconds::max()) / 2);
   std::vector<Contract> contracts;

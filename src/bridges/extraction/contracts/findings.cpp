@@ -43,8 +43,9 @@ class Tables {
         known->second.push_back(number);
       }
     }
-    std::ranges::sort(
-        catchers, {}, [](const auto& entry) { return std::tie(entry.first.place.file, entry.first.place.line, entry.first.method, entry.first.change); });
+    std::ranges::sort(catchers, {}, [](const auto& entry) {
+      return std::tie(entry.first.place.file, entry.first.place.line, entry.first.method, entry.first.change);
+    });
     for (const auto& [fault, numbers] : catchers)
       caught_.rows.emplace_back(fault_row(fault, Tone::good)).cells.push_back(listed(numbers));
     for (const Fault& fault : contract.survivors) {
