@@ -24,7 +24,7 @@ void Glue::drive(CodeWriter& out, std::size_t number) {
     }
   }
   const auto invoke = [&] {
-    out.call(*action.method);
+    write_call(out, *action.method);
     out.drop(java::slots_of(java::kind_of(action.method->result())));
   };
   guarded_by(out, invoke, [&] { out.op(Op::pop); });  // the monitor has judged it

@@ -18,7 +18,7 @@ void take_access(CodeWriter& out, const Path::Access& access) {
   } else if (access.getter != nullptr) {
     for (std::size_t i = 0; i < access.arguments.size(); ++i)
       push_value(out, access.arguments[i], access.getter->parameters()[i]);
-    out.call(*access.getter);
+    write_call(out, *access.getter);
   } else if (access.index) {
     out.number(*access.index);
     out.op(Op::iaload + std::string_view("IJFDLBCS").find(access.type == "Z" ? 'B' : java::kind_of(access.type)));
@@ -328,7 +328,7 @@ void Glue::push(CodeWriter& out, const Recipe& recipe) {
   }
   const std::size_t arguments = recipe.parts.size() - recipe.injected.size();
   for (const Recipe& part : std::span(recipe.parts).first(arguments)) push(out, part);
-  out.call(method);
+  write_call(out, method);
   for (std::size_t i = 0; i < recipe.injected.size(); ++i) {
     out.op(Op::dup);
     push(out, recipe.parts[arguments + i]);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bridges/conformance/code/class_writer.hpp"
+#include "bridges/conformance/weaving/idioms.hpp"
 #include "bridges/conformance/weaving/weave.hpp"
 
 namespace hanrei::conformance {

@@ -126,4 +126,13 @@ void guarded_by(CodeWriter& out, const std::function<void()>& body, const std::f
   out.bind(after);
 }
 
+void write_call(CodeWriter& out, const Method& method) {
+  const bool is_special = method.is_constructor() || (method.member.access & java::flag::is_private) != 0;
+  out.member(method.is_static()             ? Op::invokestatic
+             : is_special                   ? Op::invokespecial
+             : method.owner->is_interface() ? Op::invokeinterface
+                                            : Op::invokevirtual,
+             method.reference());
+}
+
 }  // namespace hanrei::conformance

@@ -1,10 +1,14 @@
 #pragma once
 
-#include "bridges/conformance/code/class_writer.hpp"
+#include "bridges/conformance/code/code_base.hpp"
 #include "bridges/conformance/weaving/weave.hpp"
+#include "notations/java/classfile/class_writer.hpp"
 
 // The pieces of bytecode that the glue is made of.
 namespace hanrei::conformance {
+
+using java::ClassWriter;
+using java::CodeWriter;
 
 inline constexpr std::string_view glue_name = "hanrei/Glue";
 inline constexpr std::string_view monitor_name = "hanrei/Monitor";
@@ -32,5 +36,7 @@ void load_arguments(CodeWriter& out, const Method& method);
 std::string stub_descriptor(const Method& method);
 // The body, and then what to do with anything that it throws.
 void guarded_by(CodeWriter& out, const std::function<void()>& body, const std::function<void()>& on_throw);
+
+void write_call(CodeWriter& out, const Method& method);
 
 }  // namespace hanrei::conformance

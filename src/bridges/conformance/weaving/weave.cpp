@@ -83,7 +83,8 @@ class MethodWeaver {
   }
 
   void copy(std::size_t i) {
-    out_.copy(method_, method_.instructions[i], [&](std::int32_t pc) { return label_at(pc); });
+    out_.copy(method_.code, method_.instructions, method_.instructions[i],
+              [&](std::int32_t pc) { return label_at(pc); });
   }
 
   void write(std::size_t i) {
@@ -107,7 +108,7 @@ class MethodWeaver {
 
   void write_branch(std::size_t i) {
     std::map<std::int32_t, CodeWriter::Label> detours;
-    out_.copy(method_, method_.instructions[i], [&](std::int32_t pc) {
+    out_.copy(method_.code, method_.instructions, method_.instructions[i], [&](std::int32_t pc) {
       const auto [entry, is_new] = detours.try_emplace(pc);
       if (is_new)
         detours_.emplace_back(entry->second = out_.label(), Site{Site::Form::edge, &method_, i, method_.index_of(pc)});
@@ -250,7 +251,7 @@ std::string woven_class(const Binding& binding, const Irrelevance& irrelevance, 
     const std::size_t sites = weave.sites.size();
     try {
       writer.replace_code(method.member, MethodWeaver(binding, irrelevance, glue, weave, method, writer).woven(true));
-    } catch (const TooLong&) {
+    } catch (const java::TooLong&) {
       weave.sites.resize(sites);
       writer.replace_code(method.member, MethodWeaver(binding, irrelevance, glue, weave, method, writer).woven(false));
     }
@@ -279,7 +280,7 @@ Weave::Weave(const Binding& binding, const WeaveOptions& options, const Budget& 
     }
     for (auto& [name, bytes] : std::move(glue).finish())
       woven->add(name, std::move(bytes), name == "hanrei/Monitor" ? java::Origin::jdk : java::Origin::library);
-  } catch (const TooLong& limit) {
+  } catch (const java::TooLong& limit) {
     throw InputError({}, fmt::format("the code cannot be joined to the specification: {}", limit.what()),
                      "split the longest method, or try fewer values");
   } catch (const java::DamagedClass& damage) {

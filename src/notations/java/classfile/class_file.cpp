@@ -61,11 +61,17 @@ Annotation read_annotation(const ClassFile& file, ByteReader& in, int depth) {
 
 }  // namespace
 
-std::uint64_t Constant::bits() const {
+InputError DamagedClass::in(std::string_view file) const {
+  return {{std::string(file)}, fmt::format("this is not a class file, or is damaged: {}", what()), "compile it again"};
+}
+
+std::uint64_t ByteReader::number(std::size_t width) {
   std::uint64_t value = 0;
-  for (const char byte : bytes) value = value << 8U | static_cast<std::uint8_t>(byte);
+  for (const char byte : take(width)) value = value << 8U | static_cast<std::uint8_t>(byte);
   return value;
 }
+
+std::uint64_t Constant::bits() const { return ByteReader(bytes).number(bytes.size()); }
 
 ClassFile::ClassFile(std::string bytes) : bytes_(std::make_shared<const std::string>(std::move(bytes))) {
   read(*bytes_);
@@ -75,6 +81,14 @@ ClassFile ClassFile::viewing(std::string_view bytes) {
   ClassFile file;
   file.read(bytes);
   return file;
+}
+
+ClassFile ClassFile::viewing(std::string_view bytes, std::string_view file) {
+  try {
+    return viewing(bytes);
+  } catch (const DamagedClass& damage) {
+    throw damage.in(file);
+  }
 }
 
 void ClassFile::read(std::string_view bytes) {
@@ -91,6 +105,7 @@ void ClassFile::read(std::string_view bytes) {
   fields = read_members(in, false);
   methods = read_members(in, true);
   attributes = read_attributes(in);
+  source_file = text_attribute(attributes, "SourceFile");
   if (!in.rest().empty()) throw DamagedClass("there are bytes after its end");
 }
 
@@ -161,6 +176,12 @@ MemberName ClassFile::member_name(std::size_t index) const {
   return member;
 }
 
+const Member* ClassFile::find_method(std::string_view method, std::string_view descriptor) const {
+  const auto found = std::ranges::find_if(
+      methods, [&](const Member& member) { return member.name == method && member.descriptor == descriptor; });
+  return found == methods.end() ? nullptr : &*found;
+}
+
 std::optional<std::string_view> ClassFile::attribute(Attributes table, std::string_view wanted) const {
   std::optional<std::string_view> found;
   for_each_attribute(*this, table, wanted, [&](ByteReader in) { found = in.rest(); });
@@ -199,6 +220,17 @@ std::vector<Bytecode::Variable> ClassFile::variables(const Bytecode& code) const
     }
   });
   return found;
+}
+
+std::vector<std::string_view> ClassFile::parameter_names(const Member& method) const {
+  std::vector<std::string_view> names(parameters_of(method.descriptor).size());
+  for_each_attribute(*this, method.attributes, "MethodParameters", [&](ByteReader in) {
+    const std::size_t count = std::min<std::size_t>(in.u1(), names.size());
+    for (std::size_t i = 0; i < count; ++i, in.u2()) {
+      if (const unsigned index = in.u2(); index != 0) names[i] = text(index);
+    }
+  });
+  return names;
 }
 
 std::vector<Annotation> ClassFile::annotations(Attributes table) const {

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/diagnostic.hpp"
+
 // The class file format: chapter 4 of the Java Virtual Machine Specification. Names are in its internal form
 // ("java/lang/String") and its modified UTF-8. Every view points into the bytes that the ClassFile keeps.
 namespace hanrei::java {
@@ -16,6 +18,8 @@ namespace hanrei::java {
 class DamagedClass : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+
+  [[nodiscard]] InputError in(std::string_view file) const;
 };
 
 // Big-endian numbers. Reading past the end throws DamagedClass.
@@ -38,6 +42,7 @@ class ByteReader {
     const std::uint32_t high = u2();
     return high << 16U | u2();
   }
+  std::uint64_t number(std::size_t width);
   [[nodiscard]] std::string_view rest() const { return rest_; }
 
  private:
@@ -97,6 +102,8 @@ struct Member {
   std::string_view name;
   std::string_view descriptor;
   Attributes attributes;
+
+  [[nodiscard]] bool is_static() const { return (access & flag::is_static) != 0; }
 };
 
 struct Bytecode {
@@ -149,18 +156,23 @@ class ClassFile {
   explicit ClassFile(std::string bytes);
   // The bytes must outlive it.
   static ClassFile viewing(std::string_view bytes);
+  // The same, but it throws InputError.
+  static ClassFile viewing(std::string_view bytes, std::string_view file);
 
   [[nodiscard]] const Constant& constant(std::size_t index) const;
   [[nodiscard]] const Constant& constant(std::size_t index, Tag tag) const;
   [[nodiscard]] std::string_view text(std::size_t index) const { return constant(index, Tag::utf8).bytes; }
   [[nodiscard]] std::string_view class_name(std::size_t index) const { return text(constant(index, Tag::type).first); }
   [[nodiscard]] MemberName member_name(std::size_t index) const;
+  [[nodiscard]] const Member* find_method(std::string_view method, std::string_view descriptor) const;
 
   [[nodiscard]] std::optional<std::string_view> attribute(Attributes table, std::string_view wanted) const;
   // Of an attribute that is one text, such as "Signature" or "SourceFile". Empty if there is none.
   [[nodiscard]] std::string_view text_attribute(Attributes table, std::string_view wanted) const;
   [[nodiscard]] std::optional<Bytecode> bytecode(const Member& method) const;
   [[nodiscard]] std::vector<Bytecode::Variable> variables(const Bytecode& code) const;
+  // Those that javac kept; the rest are empty.
+  [[nodiscard]] std::vector<std::string_view> parameter_names(const Member& method) const;
   // Both those that are visible at run time and those that are not.
   [[nodiscard]] std::vector<Annotation> annotations(Attributes table) const;
   [[nodiscard]] Bootstrap bootstrap(std::size_t index) const;
@@ -169,6 +181,7 @@ class ClassFile {
   std::uint16_t access = 0;
   std::string_view name;
   std::string_view super_name;  // empty for Object
+  std::string_view source_file;
   std::vector<std::string_view> interfaces;
   std::vector<Constant> constants;
   std::vector<Member> fields;

@@ -61,11 +61,8 @@ unsigned parameter_slots(std::string_view method) {
   return slots;
 }
 
-std::string dotted(std::string_view class_name) {
-  std::string name(class_name);
-  std::ranges::replace(name, '/', '.');
-  return name;
-}
+std::string dotted(std::string_view class_name) { return replace_all(class_name, "/", "."); }
+std::string slashed(std::string_view class_name) { return replace_all(class_name, ".", "/"); }
 
 std::string source_name(std::string_view type) {
   switch (type.front()) {
@@ -102,6 +99,17 @@ std::u16string utf16_of(std::string_view text) {
     units += static_cast<char16_t>(point > 0xFFFF ? U16_TRAIL(point) : point);
   }
   return units;
+}
+
+std::string modified_utf8(std::string_view text) {
+  std::string bytes;
+  const auto add = [&](unsigned lead, unsigned bits) { bytes += static_cast<char>(lead | bits); };
+  for (const unsigned unit : utf16_of(text)) {
+    if (unit >= 0x800) add(0xE0, unit >> 12U);
+    if (unit >= 0x80) add(unit >= 0x800 ? 0x80 : 0xC0, (unit >> 6U) & 0x3FU);
+    add(unit >= 0x80 ? 0x80 : 0, unit >= 0x80 ? unit & 0x3FU : unit);
+  }
+  return bytes;
 }
 
 std::string utf8_of(std::u16string_view text) {

@@ -21,11 +21,13 @@ unsigned parameter_slots(std::string_view method);
 
 // "java.lang.String" for "java/lang/String".
 std::string dotted(std::string_view class_name);
+std::string slashed(std::string_view class_name);
 // As in source code, without the package: "Map.Entry[]".
 std::string source_name(std::string_view type);
 
 // From UTF-8, modified or not. What is malformed becomes U+FFFD.
 std::u16string utf16_of(std::string_view text);
+std::string modified_utf8(std::string_view text);
 std::string utf8_of(std::u16string_view text);
 
 }  // namespace hanrei::java

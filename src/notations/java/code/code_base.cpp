@@ -40,8 +40,7 @@ std::unique_ptr<Class> class_in(const ClassBytes& found, const Program& program)
     method.parameter_names.resize(method.parameters().size());
     if (type->is_own()) decode_body(*file, method);
   }
-  if (type->is_own())
-    type->source = program.find_source(file->name, file->text_attribute(file->attributes, "SourceFile"));
+  if (type->is_own()) type->source = program.find_source(file->name, file->source_file);
   type->file = std::move(file);
   return type;
 }

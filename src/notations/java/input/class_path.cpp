@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "notations/java/input/class_outline.hpp"
+#include "notations/java/classfile/class_file.hpp"
 #include "notations/java/input/patching.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -71,7 +71,7 @@ const ClassPath::File* ClassPath::find_file(const std::string& name) const {
 
 void ClassPath::refuse_newer(std::string_view bytes, const std::string& place) const {
   if (bytes.size() < 8 || !bytes.starts_with("\xCA\xFE\xBA\xBE")) return;
-  const int release = static_cast<int>(ByteReader(bytes.substr(6)).number(2)) - 44;
+  const int release = ByteReader(bytes.substr(6)).u2() - 44;
   if (release <= jdk_.version) return;
   throw InputError({place}, fmt::format("the class is for Java {}, and the JDK is {}", release, jdk_.version),
                    fmt::format("compile it with --release {}", jdk_.version));

@@ -9,7 +9,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "notations/java/input/class_outline.hpp"
+#include "notations/java/classfile/class_writer.hpp"
 #include "notations/java/input/containers.hpp"
 #include "support/files.hpp"
 #include "support/subprocess.hpp"
@@ -32,15 +32,14 @@ struct Record {
 void append_record(std::string& bytes, const Record& record) {
   bytes += record.kind;
   for (const std::string_view field : {record.name, record.content}) {
-    append_number(bytes, field.size(), 4);
-    bytes += field;
+    bytes.append(big_endian(field.size(), 4)).append(field);
   }
 }
 
 std::vector<Record> records_in(std::string_view bytes) {
   std::vector<Record> records;
   for (ByteReader reader(bytes); !reader.rest().empty();) {
-    records.push_back({reader.take(1)[0], reader.take(reader.number(4)), reader.take(reader.number(4))});
+    records.push_back({reader.take(1)[0], reader.take(reader.u4()), reader.take(reader.u4())});
   }
   return records;
 }

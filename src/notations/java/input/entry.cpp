@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <charconv>
 #include <cmath>
 #include <limits>
 
-#include "notations/java/input/class_writer.hpp"
+#include "notations/java/classfile/class_writer.hpp"
+#include "notations/java/classfile/descriptor.hpp"
 #include "support/suggestion.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
@@ -65,19 +65,12 @@ struct Parameter {
   const Primitive* primitive = nullptr;  // also of its box
 };
 
-std::vector<Parameter> parameters_of(const MemberOutline& method) {
-  std::vector<Parameter> parameters;
-  std::string_view rest = method.descriptor.substr(0, method.descriptor.rfind(')'));
-  for (remove_prefix(rest, {"("}); !rest.empty();) {
-    const std::size_t start = std::min(rest.find_first_not_of('['), rest.size() - 1);
-    const std::size_t end = rest[start] == 'L' ? std::min(rest.find(';'), rest.size() - 1) : start;
-    parameters.emplace_back(rest.substr(0, end + 1));
-    rest.remove_prefix(end + 1);
-  }
-  return parameters;
+std::vector<Parameter> parameters_of(const Member& method) {
+  const std::vector<std::string_view> types = java::parameters_of(method.descriptor);
+  return {types.begin(), types.end()};
 }
 
-std::string signature_of(const MemberOutline& method) {
+std::string signature_of(const Member& method) {
   std::string types;
   for (const Parameter& parameter : parameters_of(method)) types += (types.empty() ? "" : ", ") + parameter.type_name();
   return fmt::format("{}({})", method.name, types);
@@ -128,7 +121,7 @@ std::optional<std::int64_t> whole_number(std::string_view text) {
 // Writes the code that leaves one value of a parameter on the stack.
 class ArgumentWriter {
  public:
-  ArgumentWriter(const Program& program, MainWriter& writer, const Parameter& parameter)
+  ArgumentWriter(const Program& program, CodeWriter& writer, const Parameter& parameter)
       : program_(program), writer_(writer), parameter_(parameter) {}
 
   void write(std::string_view text) {
@@ -157,9 +150,9 @@ class ArgumentWriter {
     if (parameter_.letter() == 'Z') return {"false", "true"};
     std::vector<std::string> names;
     if (const auto type = program_.find_class(parameter_.class_name)) {
-      const ClassOutline outline(type->bytes, type->container);
-      for (const MemberOutline& field : outline.fields) {
-        if ((field.flags & MemberOutline::enum_flag) != 0) names.emplace_back(field.name);
+      const ClassFile file = ClassFile::viewing(type->bytes, type->container);
+      for (const Member& field : file.fields) {
+        if ((field.access & flag::is_enum) != 0) names.emplace_back(field.name);
       }
     }
     return names;
@@ -172,36 +165,36 @@ class ArgumentWriter {
     return *number;
   }
 
+  void push(std::int64_t number) { writer_.number(static_cast<std::int32_t>(number)); }
+
   void choose(std::int64_t first, std::int64_t last) {
-    writer_.push(PoolTag::int32, first);
-    writer_.push(PoolTag::int32, last);
-    writer_.emit_member(MainWriter::invokestatic, verify_class, "getInt", "(II)I");
+    push(first);
+    push(last);
+    writer_.member(Op::invokestatic, {verify_class, "getInt", "(II)I"});
   }
 
   void box() {
     if (const Primitive* type = parameter_.primitive) {
-      writer_.emit_member(MainWriter::invokestatic, type->box, "valueOf",
-                          fmt::format("({})L{};", type->descriptor, type->box));
+      writer_.member(Op::invokestatic, {type->box, "valueOf", fmt::format("({})L{};", type->descriptor, type->box)});
     }
   }
 
   void write_list(const std::vector<std::string_view>& values) {
     if (values.empty()) refuse_entry("a list has no values", entry_form);
-    writer_.push(PoolTag::int32, values.size());
-    writer_.emit_type(MainWriter::anewarray,
-                      parameter_.primitive != nullptr ? parameter_.primitive->box : parameter_.class_name);
+    push(std::ssize(values));
+    writer_.type(Op::anewarray, parameter_.primitive != nullptr ? parameter_.primitive->box : parameter_.class_name);
     for (std::size_t index = 0; index < values.size(); ++index) {
-      writer_.emit(MainWriter::dup);
-      writer_.push(PoolTag::int32, index);
+      writer_.op(Op::dup);
+      push(static_cast<std::int64_t>(index));
       write_value(values[index]);
       if (values[index] != "null") box();
-      writer_.emit(MainWriter::aastore);
+      writer_.op(Op::aastore);
     }
     choose(0, std::ssize(values) - 1);
-    writer_.emit(MainWriter::aaload);
+    writer_.op(Op::aaload);
     if (const Primitive* type = parameter_.primitive; type != nullptr && !parameter_.is_object()) {
-      writer_.emit_member(MainWriter::invokevirtual, type->box, fmt::format("{}Value", type->name),
-                          fmt::format("(){}", type->descriptor));
+      writer_.member(Op::invokevirtual,
+                     {type->box, fmt::format("{}Value", type->name), fmt::format("(){}", type->descriptor)});
     }
   }
 
@@ -221,16 +214,16 @@ class ArgumentWriter {
       choose(first, last);
     } else {
       choose(0, static_cast<std::int64_t>(steps));
-      writer_.emit(MainWriter::i2l);
-      writer_.push(PoolTag::int64, step);
-      writer_.emit(MainWriter::lmul);
-      writer_.push(PoolTag::int64, first);
-      writer_.emit(MainWriter::ladd);
+      writer_.op(Op::i2l);
+      writer_.long_number(step);
+      writer_.op(Op::lmul);
+      writer_.long_number(first);
+      writer_.op(Op::ladd);
       if (letter == 'L') {
-        writer_.emit_member(MainWriter::invokestatic, parameter_.class_name, "valueOf",
-                            fmt::format("(J){}", parameter_.descriptor));
+        writer_.member(Op::invokestatic,
+                       {parameter_.class_name, "valueOf", fmt::format("(J){}", parameter_.descriptor)});
       } else if (letter != 'J') {
-        writer_.emit(letter == 'D' ? MainWriter::l2d : letter == 'F' ? MainWriter::l2f : MainWriter::l2i);
+        writer_.op(letter == 'D' ? Op::l2d : letter == 'F' ? Op::l2f : Op::l2i);
       }
     }
     if (parameter_.is_object()) box();
@@ -248,20 +241,22 @@ class ArgumentWriter {
   void write_value(std::string_view text) {
     const char letter = parameter_.letter();
     if (text == "null" && parameter_.is_object()) {
-      writer_.emit(MainWriter::aconst_null);
+      writer_.op(Op::aconst_null);
     } else if (letter == 'L') {
       write_object(text);
     } else if (letter == 'Z') {
       if (!is_one_of(text, {"true", "false"})) refuse(text);
-      writer_.push(PoolTag::int32, text == "true" ? 1 : 0);
+      push(text == "true" ? 1 : 0);
     } else if (letter == 'D') {
-      writer_.push(PoolTag::float64, std::bit_cast<std::uint64_t>(real_in(text)));
+      writer_.real(real_in(text));
     } else if (letter == 'F') {
-      writer_.push(PoolTag::float32, std::bit_cast<std::uint32_t>(static_cast<float>(real_in(text))));
+      writer_.real(static_cast<float>(real_in(text)));
     } else if (const auto codes = code_points(unquoted(text, '\'').value_or("")); letter == 'C' && codes.size() == 1) {
-      writer_.push(PoolTag::int32, number_in(std::to_string(codes[0])));
+      push(number_in(std::to_string(codes[0])));
+    } else if (letter == 'J') {
+      writer_.long_number(number_in(text));
     } else {
-      writer_.push(letter == 'J' ? PoolTag::int64 : PoolTag::int32, number_in(text));
+      push(number_in(text));
     }
   }
 
@@ -270,60 +265,59 @@ class ArgumentWriter {
     const std::string_view constant = text.substr(text.rfind('.') + 1);
     const auto string = unquoted(text, '"');
     if (string && is_one_of(type, {"java/lang/String", "java/lang/CharSequence", "java/lang/Object"})) {
-      writer_.push_string(*string);
+      writer_.string(modified_utf8(*string));
     } else if (parameter_.is_big_number()) {
       const std::string_view allowed = type.ends_with("Decimal") ? "-0123456789." : "-0123456789";
       if (text.find_first_not_of(allowed) != std::string_view::npos || std::isnan(real_in(text))) refuse(text);
-      writer_.emit_type(MainWriter::new_object, type);
-      writer_.emit(MainWriter::dup);
-      writer_.push_string(text);
-      writer_.emit_member(MainWriter::invokespecial, type, "<init>", "(Ljava/lang/String;)V");
+      writer_.type(Op::create, type);
+      writer_.op(Op::dup);
+      writer_.string(text);
+      writer_.member(Op::invokespecial, {type, "<init>", "(Ljava/lang/String;)V"});
     } else if (std::ranges::count(all_values(), constant) != 0) {
-      writer_.emit_member(MainWriter::getstatic, type, constant, parameter_.descriptor);
+      writer_.member(Op::getstatic, {type, constant, parameter_.descriptor});
     } else {
       refuse(text);
     }
   }
 
   const Program& program_;
-  MainWriter& writer_;
+  CodeWriter& writer_;
   const Parameter& parameter_;
 };
 
-std::string parameter_name(const ClassOutline& type, const MemberOutline& method, std::size_t index) {
-  const std::size_t at = 1 + 4 * index;
-  const std::uint32_t name =
-      at + 2 <= method.parameters.size() ? ByteReader(method.parameters.substr(at)).number(2) : 0;
-  return name != 0 && name < type.pool.size() ? std::string(type.text(name)) : fmt::format("argument{}", index + 1);
-}
-
 // Each argument goes through a field with the parameter's name, so that a counterexample shows it.
-std::string driver_class(const Program& program, const std::string& name, const ClassOutline& type,
-                         const MemberOutline& method, std::span<const std::string_view> arguments) {
-  MainWriter writer(name);
+std::string driver_class(const Program& program, const std::string& name, const ClassFile& type, const Member& method,
+                         std::span<const std::string_view> arguments) {
+  ClassWriter driver(name, "java/lang/Object");
+  CodeWriter writer(driver);
+  writer.line(1);
   const std::vector<Parameter> parameters = parameters_of(method);
+  const std::vector<std::string_view> kept = type.parameter_names(method);
+  std::vector<std::string> fields(kept.begin(), kept.end());
   for (std::size_t index = 0; index < parameters.size(); ++index) {
+    if (fields[index].empty()) fields[index] = fmt::format("argument{}", index + 1);
     ArgumentWriter(program, writer, parameters[index]).write(arguments[index]);
-    writer.add_field(parameter_name(type, method, index), parameters[index].descriptor);
-    writer.emit_member(MainWriter::putstatic, name, parameter_name(type, method, index), parameters[index].descriptor);
+    driver.add_field(fields[index], parameters[index].descriptor);
+    writer.member(Op::putstatic, {name, fields[index], parameters[index].descriptor});
   }
   if (!method.is_static()) {
-    if (type.find_method("<init>", "()V") == nullptr || (type.flags & MemberOutline::abstract_flag) != 0) {
+    if (type.find_method("<init>", "()V") == nullptr || (type.access & flag::is_abstract) != 0) {
       refuse_entry(
           fmt::format("{} needs an object, and there is no `new {}()`", signature_of(method), dotted(type.name)),
           "write a static method that makes one and calls it");
     }
-    writer.emit_type(MainWriter::new_object, type.name);
-    writer.emit(MainWriter::dup);
-    writer.emit_member(MainWriter::invokespecial, type.name, "<init>", "()V");
+    writer.type(Op::create, type.name);
+    writer.op(Op::dup);
+    writer.member(Op::invokespecial, {type.name, "<init>", "()V"});
   }
   for (std::size_t index = 0; index < parameters.size(); ++index) {
-    writer.emit_member(MainWriter::getstatic, name, parameter_name(type, method, index), parameters[index].descriptor);
+    writer.member(Op::getstatic, {name, fields[index], parameters[index].descriptor});
   }
-  writer.emit_member(method.is_static() ? MainWriter::invokestatic : MainWriter::invokevirtual, type.name, method.name,
-                     method.descriptor, (type.flags & 0x200U) != 0);
-  if (writer.code_size() > 60000) refuse_entry("the lists are too long", "use ranges");
-  return writer.finish("--entry");
+  writer.member(method.is_static() ? Op::invokestatic : Op::invokevirtual, {type.name, method.name, method.descriptor});
+  writer.leave("V");
+  driver.add_method(flag::is_public | flag::is_static, "main", "([Ljava/lang/String;)V", std::move(writer).finish(1));
+  driver.name_source("--entry");
+  return std::move(driver).finish();
 }
 
 }  // namespace
@@ -355,7 +349,7 @@ Driver make_driver(const Program& program, std::string_view entry) {
   }
   const auto arguments = split_arguments(open < entry.size() ? entry.substr(open + 1, entry.size() - open - 2) : "");
   const ClassBytes bytes = program.find_class(resolve_class(program, callee.substr(0, dot), {})).value_or(ClassBytes{});
-  const ClassOutline type(bytes.bytes, bytes.container);
+  const ClassFile type = ClassFile::viewing(bytes.bytes, bytes.container);
   const std::string_view wanted = callee.substr(dot + 1);
 
   Driver driver{.name = "Entry", .source = {"--entry", std::string(entry) + "\n"}};
@@ -364,9 +358,9 @@ Driver make_driver(const Program& program, std::string_view entry) {
   std::vector<std::string> overloads;
   std::optional<InputError> misfit;
   // Among overloads, Java would take an int before a long before a double.
-  std::vector<std::pair<std::size_t, const MemberOutline*>> candidates;
-  for (const MemberOutline& method : type.methods) {
-    if ((method.flags & MemberOutline::synthetic_flag) != 0 || method.name.starts_with('<')) continue;
+  std::vector<std::pair<std::size_t, const Member*>> candidates;
+  for (const Member& method : type.methods) {
+    if ((method.access & flag::is_synthetic) != 0 || method.name.starts_with('<')) continue;
     names.emplace_back(method.name);
     if (method.name != wanted) continue;
     overloads.push_back(signature_of(method));
@@ -383,6 +377,10 @@ Driver make_driver(const Program& program, std::string_view entry) {
       return driver;
     } catch (const InputError& error) {
       if (!misfit) misfit = error;
+    } catch (const TooLong&) {
+      refuse_entry("the lists are too long", "use ranges");
+    } catch (const DamagedClass& damage) {
+      throw damage.in(bytes.container);
     }
   }
   if (misfit) throw InputError(misfit->faults());

@@ -8,7 +8,8 @@
 #include <array>
 #include <cstring>
 
-#include "notations/java/input/class_outline.hpp"
+#include "notations/java/classfile/class_file.hpp"
+#include "notations/java/classfile/descriptor.hpp"
 #include "support/budget.hpp"
 #include "support/diagnostic.hpp"
 #include "support/files.hpp"
@@ -120,7 +121,7 @@ std::optional<std::string_view> RuntimeImage::find_path(std::string_view path) c
   enum Attribute : std::uint8_t { end, module, parent, base, extension, offset, compressed_size, size };
   std::array<std::uint64_t, 32> location{};
   ByteReader reader(locations_.substr(word_at(offsets_, slot)));
-  for (std::uint32_t head = reader.number(1); head >> 3U != end; head = reader.number(1)) {
+  for (std::uint32_t head = reader.u1(); head >> 3U != end; head = reader.u1()) {
     location[head >> 3U] = reader.number((head & 7U) + 1);
   }
   const auto part = [&](Attribute which) { return string_at(location[which]); };

@@ -43,7 +43,7 @@ class Configuration {
 
   void read(const std::filesystem::path& file) {
     files.push_back(file);
-    const std::string text = decode(read_file(file, mebibyte), encoding_) + "\n";
+    const std::string text = hanrei::decode(read_file(file, mebibyte), encoding_) + "\n";
     Place place{file};
     std::string line;
     int number = 0;

@@ -7,7 +7,8 @@
 #include <set>
 
 #include "engine/notation.hpp"
-#include "notations/java/input/class_outline.hpp"
+#include "notations/java/classfile/class_file.hpp"
+#include "notations/java/classfile/descriptor.hpp"
 #include "notations/java/input/class_path.hpp"
 #include "notations/java/input/compiler.hpp"
 #include "notations/java/input/entry.hpp"
@@ -97,9 +98,9 @@ class LoadedProgram : public Program {
   std::string read_user_class(const std::filesystem::path& file) {
     std::string bytes = read_file(file, largest_file);
     classes_.refuse_newer(bytes, file);
-    const ClassOutline outline(bytes, file.string());
-    std::string name = outline.name;
-    source_names_.emplace(name, name.substr(0, name.rfind('/') + 1).append(outline.source_file));
+    const ClassFile type = ClassFile::viewing(bytes, file.string());
+    std::string name(type.name);
+    source_names_.emplace(name, name.substr(0, name.rfind('/') + 1).append(type.source_file));
     add_user_class(name, std::move(bytes), file);
     if (const auto root = package_root(file, name); root && !parts_.contains(*root)) {
       add_to_path(root->empty() ? "." : *root, Origin::user);
@@ -119,7 +120,7 @@ class LoadedProgram : public Program {
     std::map<std::string, std::filesystem::path> places;
     std::optional<InputError> clash;
     for (const auto& file : files) {
-      const std::string name = ClassOutline(read_file(file, largest_file), file.string()).name;
+      const std::string name(ClassFile::viewing(read_file(file, largest_file), file.string()).name);
       if (file == folder / (name + ".class")) rooted.push_back(file);
       if (const auto [first, is_new] = places.emplace(name, file); !is_new) {
         clash.emplace(Place{file}, fmt::format("{} is also in {}", dotted(name), first->second.string()),
@@ -252,7 +253,7 @@ class LoadedProgram : public Program {
         std::error_code absent;
         if (!stays_inside(relative) || !relative.ends_with(".java") || !is_regular_file(file, absent)) continue;
         const auto [number, is_new] = numbers.emplace(file, sources.size());
-        if (is_new) sources.push_back({file, decode(read_file(file, largest_file), inputs_.encoding)});
+        if (is_new) sources.push_back({file, hanrei::decode(read_file(file, largest_file), inputs_.encoding)});
         source_of_class_[name] = number->second;
         break;
       }
@@ -263,7 +264,10 @@ class LoadedProgram : public Program {
     std::vector<std::string> names;
     for (const std::string& name : classes) {
       const auto found = find_class(name);
-      if (found && ClassOutline(found->bytes, found->container).has_main()) names.push_back(dotted(name));
+      if (!found) continue;
+      const ClassFile type = ClassFile::viewing(found->bytes, found->container);
+      const Member* main = type.find_method("main", "([Ljava/lang/String;)V");
+      if (main != nullptr && main->is_static()) names.push_back(dotted(name));
     }
     return names;
   }

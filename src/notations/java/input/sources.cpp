@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "notations/java/input/class_outline.hpp"
+#include "notations/java/classfile/descriptor.hpp"
 #include "notations/java/input/containers.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -74,7 +74,7 @@ Unit unit_of(SourceFile file) {
 
 Unit read_unit(const std::filesystem::path& file, const std::string& encoding) {
   const std::string bytes = read_file(file, largest_file);
-  std::string text = decode(bytes, encoding);
+  std::string text = hanrei::decode(bytes, encoding);
   const std::size_t fault = text.find(replacement_character);
   if (fault != std::string::npos && !contains(bytes, replacement_character)) {
     const int line = static_cast<int>(std::ranges::count(std::string_view(text).substr(0, fault), '\n')) + 1;
@@ -110,7 +110,7 @@ void add_neighbours(std::vector<Unit>& units, std::vector<std::filesystem::path>
       for (const auto& root : roots) {
         const auto file = root / (slashed(name) + ".java");
         if (std::error_code absent; !is_regular_file(file, absent)) continue;
-        units.push_back({{file, decode(read_file(file, largest_file), encoding)}, name, true});
+        units.push_back({{file, hanrei::decode(read_file(file, largest_file), encoding)}, name, true});
         break;
       }
     }

@@ -152,7 +152,7 @@ Place Runtime::place_of(const Code* code, int line) const {
   if (!type.file) return {};
   std::string_view name;
   try {
-    name = type.file->text_attribute(type.file->attributes, "SourceFile");
+    name = type.file->source_file;
   } catch (const DamagedClass& damage) {
     reject(type, damage.what());
   }

@@ -290,7 +290,7 @@ void fill_stack_trace(Call& call) {
     vm.set(element, "lineNumber", line != 0 ? line : slot_of(-1));
     if (owner.is_jdk()) vm.set(element, "moduleName", interned(vm, "java.base"));
     if (const ClassFile* file = file_of(owner)) {
-      vm.set(element, "fileName", interned(vm, file->text_attribute(file->attributes, "SourceFile")));
+      vm.set(element, "fileName", interned(vm, file->source_file));
     }
   }
 }

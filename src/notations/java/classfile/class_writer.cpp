@@ -1,24 +1,19 @@
-#include "bridges/conformance/code/class_writer.hpp"
+#include "notations/java/classfile/class_writer.hpp"
 
 #include <array>
 #include <bit>
+#include <cassert>
 
-namespace hanrei::conformance {
+#include "notations/java/classfile/descriptor.hpp"
+
+namespace hanrei::java {
 namespace {
-
-using java::Tag;
 
 constexpr std::size_t largest_u2 = 0xffff;
 
-std::string big_endian(std::uint64_t number, std::size_t width) {
-  std::string bytes;
-  while (width-- > 0) bytes += static_cast<char>(number >> (8 * width));
-  return bytes;
-}
-
 std::string u2(std::uint64_t number) { return big_endian(number, 2); }
 
-std::string body_of(const java::Constant& constant) {
+std::string body_of(const Constant& constant) {
   switch (constant.tag) {
     case Tag::utf8: return u2(constant.bytes.size()).append(constant.bytes);
     case Tag::integer:
@@ -43,20 +38,28 @@ std::string counted_list(const std::vector<std::string>& items) {
 
 // The position of a type among int, long, float, double and reference.
 unsigned family_of(std::string_view type) {
-  const std::size_t position = std::string_view("IJFDL").find(java::kind_of(type));
+  const std::size_t position = std::string_view("IJFDL").find(kind_of(type));
   return position == std::string_view::npos ? 0 : position;
+}
+
+bool names_constant(Op op) {
+  return op == Op::ldc || (is_between(op, Op::getstatic, Op::anewarray) && op != Op::newarray) || op == Op::checkcast ||
+         op == Op::instance_of || op == Op::multianewarray;
 }
 
 }  // namespace
 
-ClassWriter::ClassWriter(const java::ClassFile& original)
-    : original_(&original), pool_size_(original.constants.size()) {
-  for (std::size_t i = 0; i < original.constants.size(); ++i) {
-    const java::Constant& constant = original.constants[i];
-    if (constant.tag == Tag::none) continue;
-    const std::string entry = static_cast<char>(constant.tag) + body_of(constant);
-    pool_ += entry;
-    indices_.emplace(entry, i);
+std::string big_endian(std::uint64_t number, std::size_t width) {
+  std::string bytes;
+  while (width-- > 0) bytes += static_cast<char>(number >> (8 * width));
+  return bytes;
+}
+
+ClassWriter::ClassWriter(const ClassFile& original)
+    : original_(&original), pool_size_(original.constants.size()), attributes_(original.attributes.bytes) {
+  // These are not looked up again: a repeated constant costs less than an index of them all.
+  for (const Constant& constant : original.constants) {
+    if (constant.tag != Tag::none) pool_.append(1, static_cast<char>(constant.tag)).append(body_of(constant));
   }
   head_ = u2(original.access) + u2(type(original.name));
   head_ += u2(original.super_name.empty() ? 0 : type(original.super_name)) + u2(original.interfaces.size());
@@ -64,7 +67,8 @@ ClassWriter::ClassWriter(const java::ClassFile& original)
 }
 
 ClassWriter::ClassWriter(std::string_view name, std::string_view super_name,
-                         std::span<const std::string_view> interfaces, std::uint16_t access) {
+                         std::span<const std::string_view> interfaces, std::uint16_t access)
+    : attributes_(u2(0)) {
   head_ = u2(access) + u2(type(name));
   head_ += u2(type(super_name)) + u2(interfaces.size());
   for (const std::string_view other : interfaces) head_ += u2(type(other));
@@ -92,24 +96,37 @@ std::uint16_t ClassWriter::member(Tag tag, const MemberName& name) {
   return constant(tag, owner + u2(constant(Tag::name_and_type, own_name + u2(text(name.descriptor)))));
 }
 
+std::uint16_t ClassWriter::import(const ClassFile& from, std::uint16_t index) {
+  const Constant& foreign = from.constant(index);
+  assert(foreign.tag <= Tag::interface_method);
+  if (foreign.tag >= Tag::field) return member(foreign.tag, from.member_name(index));
+  return constant(foreign.tag, foreign.tag >= Tag::type ? u2(text(from.text(foreign.first))) : body_of(foreign));
+}
+
+void ClassWriter::name_source(std::string_view file) {
+  attributes_ = u2(1) + u2(text("SourceFile")) + big_endian(2, 4);
+  attributes_ += u2(text(file));
+}
+
 std::string ClassWriter::head_of(std::uint16_t access, std::string_view name, std::string_view descriptor) {
   const std::string head = u2(access) + u2(text(name));
   return head + u2(text(descriptor));
 }
 
 void ClassWriter::add_field(std::string_view name, std::string_view descriptor) {
-  fields_.push_back(head_of(java::flag::is_public | java::flag::is_static, name, descriptor) + u2(0));
+  fields_.push_back(head_of(flag::is_public | flag::is_static, name, descriptor) + u2(0));
 }
 
 void ClassWriter::add_method(std::uint16_t access, std::string_view name, std::string_view descriptor,
-                             const std::string& code) {
-  const std::string head = head_of(access, name, descriptor);
-  methods_.push_back(head + (code.empty() ? u2(0) : u2(1) + u2(text("Code")) + big_endian(code.size(), 4) + code));
+                             std::string_view code) {
+  std::string method = head_of(access, name, descriptor) + u2(code.empty() ? 0 : 1);
+  if (!code.empty()) method.append(u2(text("Code"))).append(big_endian(code.size(), 4)).append(code);
+  methods_.push_back(std::move(method));
 }
 
-std::string ClassWriter::attributes_with(const java::Member& method, const std::string& code) {
+std::string ClassWriter::attributes_with(const Member& method, const std::string& code) {
   std::vector<std::string> attributes{u2(text("Code")) + big_endian(code.size(), 4) + code};
-  java::ByteReader reader(method.attributes.bytes);
+  ByteReader reader(method.attributes.bytes);
   for (std::uint16_t count = reader.u2(); count > 0; --count) {
     const std::uint16_t name = reader.u2();
     const std::string_view body = reader.take(reader.u4());
@@ -122,18 +139,19 @@ std::string ClassWriter::finish() && {
   constexpr std::uint32_t magic = 0xCAFEBABE;
   constexpr std::uint16_t java_8 = 52;
   if (original_ != nullptr) {
-    for (const java::Member& field : original_->fields)
+    for (const Member& field : original_->fields)
       fields_.push_back(head_of(field.access, field.name, field.descriptor).append(field.attributes.bytes));
-    for (const java::Member& method : original_->methods) {
+    for (const Member& method : original_->methods) {
       const auto code = replaced_.find({method.name, method.descriptor});
-      const std::string head = head_of(method.access, method.name, method.descriptor);
-      methods_.push_back(head + (code == replaced_.end() ? std::string(method.attributes.bytes)
-                                                         : attributes_with(method, code->second)));
+      const bool is_kept = code == replaced_.end();
+      const std::uint16_t access = is_kept ? method.access : method.access & ~(flag::is_native | flag::is_abstract);
+      const std::string head = head_of(access, method.name, method.descriptor);
+      methods_.push_back(head +
+                         (is_kept ? std::string(method.attributes.bytes) : attributes_with(method, code->second)));
     }
   }
   return big_endian(magic, 4) + u2(0) + u2(original_ != nullptr ? original_->version : java_8) + u2(pool_size_) +
-         pool_ + head_ + counted_list(fields_) + counted_list(methods_) +
-         (original_ != nullptr ? std::string(original_->attributes.bytes) : u2(0));
+         pool_ + head_ + counted_list(fields_) + counted_list(methods_) + attributes_;
 }
 
 CodeWriter::Label CodeWriter::label() {
@@ -215,6 +233,10 @@ void CodeWriter::real(double value) {
   indexed(Op::ldc2_w, owner_.constant(Tag::double_float, big_endian(std::bit_cast<std::uint64_t>(value), 8)));
 }
 
+void CodeWriter::real(float value) {
+  indexed(Op::ldc_w, owner_.constant(Tag::single_float, big_endian(std::bit_cast<std::uint32_t>(value), 4)));
+}
+
 void CodeWriter::string(std::string_view text) {
   indexed(Op::ldc_w, owner_.constant(Tag::string, u2(owner_.text(text))));
 }
@@ -228,23 +250,16 @@ void CodeWriter::type(Op code, std::string_view name) { indexed(code, owner_.typ
 
 void CodeWriter::member(Op code, const MemberName& name) {
   indexed(code, owner_.member(code == Op::invokeinterface ? Tag::interface_method
-                              : is_call(code)             ? Tag::method
+                              : code >= Op::invokevirtual ? Tag::method
                                                           : Tag::field,
                               name));
-  if (code == Op::invokeinterface) code_ += u2((1 + java::parameter_slots(name.descriptor)) << 8U);
+  if (code == Op::invokeinterface) code_ += u2((1 + parameter_slots(name.descriptor)) << 8U);
 }
 
-void CodeWriter::call(const Method& method) {
-  const bool is_special = method.is_constructor() || (method.member.access & java::flag::is_private) != 0;
-  member(method.is_static()             ? Op::invokestatic
-         : is_special                   ? Op::invokespecial
-         : method.owner->is_interface() ? Op::invokeinterface
-                                        : Op::invokevirtual,
-         method.reference());
-}
-
-void CodeWriter::copy(const Method& method, const Instruction& instruction,
-                      const std::function<Label(std::int32_t)>& label_of) {
+void CodeWriter::copy(const Bytecode& code, std::span<const Instruction> all, const Instruction& instruction,
+                      const std::function<Label(std::int32_t)>& label_of, const ClassFile* from) {
+  const std::size_t end = &instruction == &all.back() ? code.bytes.size() : (&instruction + 1)->pc;
+  const std::string_view bytes = code.bytes.substr(instruction.pc, end - instruction.pc);
   if (instruction.op == Op::lookupswitch) {
     std::vector<std::pair<std::int32_t, Label>> cases;
     cases.reserve(instruction.cases.size());
@@ -252,10 +267,12 @@ void CodeWriter::copy(const Method& method, const Instruction& instruction,
     select(cases, label_of(instruction.operand));
   } else if (instruction.is_conditional() || instruction.op == Op::jump || instruction.op == Op::jsr) {
     jump(instruction.op, label_of(instruction.operand));
+  } else if (from != nullptr && names_constant(instruction.op)) {
+    const Op written{static_cast<std::uint8_t>(bytes[0])};
+    indexed(written == Op::ldc ? Op::ldc_w : written, owner_.import(*from, instruction.operand));
+    if (bytes.size() > 3) code_ += bytes.substr(3);
   } else {
-    const std::size_t end =
-        &instruction == &method.instructions.back() ? method.code.bytes.size() : (&instruction + 1)->pc;
-    code_ += method.code.bytes.substr(instruction.pc, end - instruction.pc);
+    code_ += bytes;
   }
 }
 
@@ -275,4 +292,4 @@ std::string CodeWriter::finish(unsigned locals) && {
   return body;
 }
 
-}  // namespace hanrei::conformance
+}  // namespace hanrei::java
