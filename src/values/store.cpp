@@ -1,7 +1,6 @@
 #include "values/store.hpp"
 
 #include <algorithm>
-#include <limits>
 
 namespace hanrei::values {
 namespace {
@@ -9,6 +8,7 @@ namespace {
 constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15U;
 constexpr unsigned kind_bits = 5;
 
+// Its low bits are the kind, so equal hashes are of equal kinds.
 std::uint32_t hash_of(Kind kind, Values items, std::uint32_t tag) {
   std::uint64_t hash = (tag + 1) * golden_ratio;
   for (const Value item : items) hash = ((hash ^ (hash >> 29U)) + item.word()) * golden_ratio;
@@ -17,23 +17,15 @@ std::uint32_t hash_of(Kind kind, Values items, std::uint32_t tag) {
 
 }  // namespace
 
-std::size_t Store::home_of(std::uint32_t hash) const { return (std::uint64_t{hash} * slots_.size()) >> 32U; }
-
 Value Store::make(Kind kind, Values items, std::uint32_t tag, Finality finality) {
   const bool is_provisional = finality == Finality::as_items ? std::ranges::any_of(items, &Value::is_provisional)
                                                              : finality == Finality::provisional;
-  const std::uint32_t hash = hash_of(kind, items, tag);
-  std::size_t at = home_of(hash);
-  for (; slots_[at].number != 0; at = (at + 1) & (slots_.size() - 1)) {
-    if (slots_[at].hash != hash) continue;
-    const Entry& entry = entries_[slots_[at].number - 1];
-    if (entry.tag == tag && std::ranges::equal(items, Values(entry.items, entry.size)))
-      return {kind, slots_[at].number - 1, is_provisional};
-  }
-  entries_.push_back({keep(items), static_cast<std::uint32_t>(items.size()), tag});
-  slots_[at] = {hash, static_cast<std::uint32_t>(entries_.size())};
-  if (4 * entries_.size() > 3 * slots_.size()) grow();
-  return {kind, std::ssize(entries_) - 1, is_provisional};
+  const auto is_it = [&](std::uint32_t number) {
+    const Entry& entry = entries_[number];
+    return entry.tag == tag && std::ranges::equal(items, Values(entry.items, entry.size));
+  };
+  const auto add = [&] { entries_.push_back({keep(items), static_cast<std::uint32_t>(items.size()), tag}); };
+  return {kind, index_.number_of(hash_of(kind, items, tag), is_it, add), is_provisional};
 }
 
 const Value* Store::keep(Values items) {
@@ -46,19 +38,6 @@ const Value* Store::keep(Values items) {
   const Value* first = block.data() + block.size();
   for (const Value item : items) block.push_back(item);  // they may lie in this block
   return first;
-}
-
-void Store::grow() {
-  if (slots_.size() > std::numeric_limits<std::uint32_t>::max() / 2) throw LimitReached(Limit::states);
-  if (slots_.size() > mebibyte) budget_.require(slots_.size() * (2 * sizeof(Slot) + sizeof(Entry)));
-  std::vector<Slot> old(2 * slots_.size());
-  old.swap(slots_);
-  for (const Slot slot : old) {
-    if (slot.number == 0) continue;
-    std::size_t at = home_of(slot.hash);
-    while (slots_[at].number != 0) at = (at + 1) & (slots_.size() - 1);
-    slots_[at] = slot;
-  }
 }
 
 std::strong_ordering Store::compare(Value left, Value right) const {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "support/budget.hpp"
+#include "support/hash_index.hpp"
 #include "values/value.hpp"
 
 namespace hanrei::values {
@@ -46,18 +47,12 @@ class Store {
     std::uint32_t size;
     std::uint32_t tag;
   };
-  struct Slot {
-    std::uint32_t hash = 0;    // its low bits are the kind
-    std::uint32_t number = 0;  // from one up
-  };
 
-  [[nodiscard]] std::size_t home_of(std::uint32_t hash) const;
   const Value* keep(Values items);
-  void grow();
 
   const Budget& budget_;
   std::vector<Entry> entries_;
-  std::vector<Slot> slots_ = std::vector<Slot>(1024);
+  HashIndex index_{&budget_};
   std::vector<std::vector<Value>> blocks_;
 };
 

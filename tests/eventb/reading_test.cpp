@@ -149,7 +149,7 @@ TEST(EventbProjects, NameWhatIsNotOne) {
   EXPECT_THAT(ask({"lint", folder.write("a.bum", "<a>\n<b>")}).summary(), HasSubstr("not well-formed XML"));
   EXPECT_THAT(ask({"lint", folder.write("b.bum", "<a/>")}).summary(), HasSubstr("neither a machine nor a context"));
   EXPECT_THAT(ask({"lint", folder.write("m.bum", replace_all(rodin_machine, "&lt; 5", "≪ 5"))}).summary(),
-              HasSubstr("7: inv1: '≪' is not a symbol"));
+              HasSubstr("7: inv1: '≪' has no meaning in Event-B"));
   folder.write("TheoryPath.tul", "");
   EXPECT_THAT(ask({"lint", folder.path("m.bum")}).summary(), HasSubstr("uses the Theory plug-in"));
 }

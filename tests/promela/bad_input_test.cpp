@@ -30,8 +30,8 @@ TEST(BadPromela, IsRefusedWithItsLineAndTheWayOut) {
            {"x = \x82\xA0", "--encoding cp932"},
            {"// \x94\x5C\nx++", "would join the next line"},
            {"byte big[999999], more[999999]", "past the limit"},
-           {"x = " + repeated("(", 5000), "nested past the limit"},
-           {repeated("{", 5000), "nested past the limit"},
+           {"x = " + repeated("(", 5000), "nested more than 200 deep"},
+           {repeated("{", 5000), "nested more than 200 deep"},
            {"x = x" + repeated(" + x", 5000), "1000 operators"}}) {
     EXPECT_THAT(check_promela(in_process(body)).summary(),
                 ::testing::AllOf(::testing::StartsWith("error"), HasSubstr(message)));

@@ -107,7 +107,7 @@ TEST(VdmLint, ReadsLatexAndKeepsItsLines) {
 TEST(VdmLint, ReadsShiftJisOnlyWhenAsked) {
   const std::string text = "class A\rvalues \x95\x5c = \"\x95\x5c\"\rend A\r";  // the second byte is a backslash
   EXPECT_EQ(lint_vdm(text, "old.vpp", {"--encoding", "shift_jis"}).summary(), "holds");
-  EXPECT_THAT(lint_vdm(text, "old.vpp").summary(), HasSubstr("--encoding shift_jis"));
+  EXPECT_THAT(lint_vdm(text, "old.vpp").summary(), HasSubstr("--encoding cp932"));
 }
 
 TEST(VdmLint, TheClassicReleaseReservesFewerWords) {

@@ -201,7 +201,7 @@ TEST(VdmLimits, DeepNestingIsTranslatedOrRefused) {
          {"values v = " + repeated("(", depth) + "1" + repeated(")", depth), "values v = 1" + repeated(" + 1", depth),
           "values v = " + repeated("not ", depth / 2) + "true", "types T = " + repeated("set of ", depth) + "nat",
           "operations o() == " + repeated("(", depth) + "skip" + repeated(")", depth)})
-      EXPECT_THAT(exported(members), HasSubstr(depth < 1000 ? "holds" : "nested more than 1000 deep"));
+      EXPECT_THAT(exported(members), HasSubstr(depth < 1000 ? "holds" : "nested more than 1,000 deep"));
   }
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/state_hash.hpp"
+#include "support/hash_index.hpp"
 
 namespace hanrei::engine {
 
@@ -17,16 +18,11 @@ class ListTable {
     Word sum = list.size();
     for (const Item item : list) sum = scramble(sum + item);
     const auto hash = static_cast<std::uint32_t>(sum >> 32U);
-    std::size_t at = home_of(hash);
-    for (; slots_[at].number != 0; at = (at + 1) & (slots_.size() - 1)) {
-      if (slots_[at].hash == hash && std::ranges::equal(list, (*this)[slots_[at].number - 1]))
-        return slots_[at].number - 1;
-    }
-    items_.insert(items_.end(), list.begin(), list.end());
-    starts_.push_back(items_.size());
-    slots_[at] = {hash, size()};
-    if (std::size_t{3} * size() > 2 * slots_.size()) grow();
-    return size() - 1;
+    const auto is_it = [&](std::uint32_t number) { return std::ranges::equal(list, (*this)[number]); };
+    return index_.number_of(hash, is_it, [&] {
+      items_.insert(items_.end(), list.begin(), list.end());
+      starts_.push_back(items_.size());
+    });
   }
 
   [[nodiscard]] std::uint32_t size() const { return starts_.size() - 1; }
@@ -36,27 +32,9 @@ class ListTable {
   }
 
  private:
-  struct Slot {
-    std::uint32_t hash = 0;
-    std::uint32_t number = 0;  // from one up
-  };
-
-  [[nodiscard]] std::size_t home_of(std::uint32_t hash) const { return (Word{hash} * slots_.size()) >> 32U; }
-
-  void grow() {
-    std::vector<Slot> old(2 * slots_.size());
-    old.swap(slots_);
-    for (const Slot slot : old) {
-      if (slot.number == 0) continue;
-      std::size_t at = home_of(slot.hash);
-      while (slots_[at].number != 0) at = (at + 1) & (slots_.size() - 1);
-      slots_[at] = slot;
-    }
-  }
-
   std::vector<Item> items_;
   std::vector<std::size_t> starts_{0};
-  std::vector<Slot> slots_ = std::vector<Slot>(16);
+  HashIndex index_;
 };
 
 }  // namespace hanrei::engine

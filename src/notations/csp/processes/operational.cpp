@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "notations/csp/evaluation/large_stack.hpp"
+#include "support/nesting.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::csp {
@@ -14,16 +15,7 @@ using engine::is_internal;
 using engine::tau;
 using engine::tick;
 
-constexpr std::size_t deepest_state = 4000;
-
-struct Nesting {
-  explicit Nesting(std::size_t& counter) : depth(++counter) {}
-  Nesting(const Nesting&) = delete;
-  Nesting& operator=(const Nesting&) = delete;
-  ~Nesting() { --depth; }
-
-  std::size_t& depth;
-};
+constexpr int deepest_state = 4000;
 
 // How many of an operator's operands can move at once.
 std::size_t running_operands(Term form, Values items) {
@@ -155,10 +147,10 @@ Value Operational::parallel(Values written) {
 }
 
 void Operational::add_moves(Value state, std::vector<Move>& moves) {
-  const Nesting nesting(depth_);
-  if (depth_ > deepest_state)
+  const Nesting nesting(depth_, deepest_state, [&] {
     evaluator_.fail("operators pile up more than " + with_commas(deepest_state) +
                     " deep: a recursion passes through one of them");
+  });
   const Term form = evaluator_.form_of(state);
   const Values items = evaluator_.store.items(state);
   if (form == Term::parallel && items.size() > deepest_state)

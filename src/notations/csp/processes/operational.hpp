@@ -43,7 +43,7 @@ class Operational {
   std::unordered_map<Value, std::vector<Move>> kept_moves_;
   std::vector<std::shared_ptr<const engine::Lts>> tables_;
   std::uint64_t work_ = 0;
-  std::size_t depth_ = 0;
+  int depth_ = 0;
 };
 
 inline bool is_parallel(Term form) { return form >= Term::parallel && form <= Term::linked; }

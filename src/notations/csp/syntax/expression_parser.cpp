@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "support/nesting.hpp"
 #include "support/text.hpp"
 #include "values/value.hpp"
 
@@ -79,8 +80,7 @@ void append_dotted(Expr& dot, Expr part) {
 
 void ExpressionParser::deepen() {
   if (++depth_ <= deepest_nesting) return;
-  tokens_.sources.fail(tokens_.peek().span, "this is nested more than " + with_commas(deepest_nesting) + " deep",
-                       "give names to some of its parts");
+  tokens_.sources.fail(tokens_.peek().span, nested_past(deepest_nesting), "give names to some of its parts");
 }
 
 Expr ExpressionParser::expression(Binding loosest) {

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "support/lexing.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -58,10 +59,8 @@ std::size_t Tokens::after_comment(std::size_t start) const {
 std::size_t Tokens::after_space(std::size_t at) const {
   while (at < text_.size()) {
     const std::string_view rest = text_.substr(at);
-    if (contains(" \t\n\r\f\v", rest.substr(0, 1))) {
-      ++at;
-    } else if (rest.starts_with("\u3000") || rest.starts_with("\u00A0")) {
-      at += first_character_length(rest);
+    if (const std::size_t space = space_length(rest)) {
+      at += space;
     } else if (rest.starts_with("--")) {
       at = std::min(text_.find('\n', at), text_.size());
     } else if (opens_comment(rest)) {
@@ -101,12 +100,8 @@ std::size_t Tokens::after_mark(std::size_t at) const {
     if (rest.starts_with(mark)) return at + (mark.starts_with("(|") ? 2 : mark.size());
   }
   if (contains(short_marks, rest.substr(0, 1))) return at + 1;
-  const std::string_view character = rest.substr(0, first_character_length(rest));
-  if (character == replacement_character)
-    sources.fail(span_of(at, at), "this is not text in the file's encoding", "name the encoding with --encoding");
-  const std::string plain = normalize(character);
-  sources.fail(span_of(at, at), fmt::format("{} has no meaning in CSPm", quoted_text(character)),
-               plain == character || plain.empty() ? "" : "write " + quoted_text(plain));
+  const auto [fault, way_out] = stray_character(rest, "CSPm");
+  sources.fail(span_of(at, at), fault, way_out);
 }
 
 void Tokens::read_from(std::size_t at) {

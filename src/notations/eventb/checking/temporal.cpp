@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "support/nesting.hpp"
 #include "support/suggestion.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
@@ -61,14 +62,12 @@ class TemporalReader {
 
   engine::Formula unary() {
     constexpr int deepest = 200;
-    if (++depth_ > deepest) throw InputError({}, fmt::format("an LTL formula can be nested at most {} deep", deepest));
-    engine::Formula formula = takes({"not", "¬"}) ? !unary()
-                              : takes({"G"})      ? always(unary())
-                              : takes({"F"})      ? eventually(unary())
-                              : takes({"X"})      ? next(unary())
-                                                  : atom();
-    --depth_;
-    return formula;
+    const Nesting nesting(depth_, deepest, [] { throw InputError({}, "--ltl: " + nested_past(deepest)); });
+    return takes({"not", "¬"}) ? !unary()
+           : takes({"G"})      ? always(unary())
+           : takes({"F"})      ? eventually(unary())
+           : takes({"X"})      ? next(unary())
+                               : atom();
   }
 
   engine::Formula atom() {

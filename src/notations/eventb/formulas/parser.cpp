@@ -7,6 +7,7 @@
 
 #include "notations/eventb/formulas/operators.hpp"
 #include "notations/eventb/formulas/tokens.hpp"
+#include "support/nesting.hpp"
 #include "support/unicode.hpp"
 
 namespace hanrei::eventb {
@@ -150,9 +151,8 @@ class FormulaParser {
   }
 
   Formula parse(Level loosest) {
-    if (++nesting_ > deepest_brackets)
-      throw FormulaError{peek().offset, fmt::format("the formula is nested more than {} deep", deepest_brackets),
-                         "split it"};
+    const Nesting nesting(nesting_, deepest_brackets,
+                          [&] { throw FormulaError{peek().offset, nested_past(deepest_brackets), "split it"}; });
     Formula left = prefixed(loosest);
     const FormulaToken* previous = nullptr;
     while (is_infix(peek()) && operator_of(peek().op).level >= loosest) {
@@ -169,7 +169,6 @@ class FormulaParser {
       left = build(token.op, std::move(operands), left->offset);
       previous = &token;
     }
-    --nesting_;
     return left;
   }
 

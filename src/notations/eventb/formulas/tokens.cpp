@@ -5,6 +5,7 @@
 #include <array>
 
 #include "notations/eventb/formulas/operators.hpp"
+#include "support/lexing.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -67,13 +68,6 @@ std::size_t word_length(std::string_view text) {
   return length;
 }
 
-std::size_t blank_length(std::string_view text) {
-  const std::string_view first = text.substr(0, first_character_length(text));
-  return is_one_of(first, {" ", "\t", "\n", "\r", "\f", "\u00A0", "\u3000", "\u2009", "\u200B", "\uFEFF"})
-             ? first.size()
-             : 0;
-}
-
 FormulaToken spelled(const Spellings::value_type& entry) {
   return {entry.second.kind, entry.second.op, std::string(entry.second.unicode), 0,
           static_cast<std::uint32_t>(entry.first.size())};
@@ -105,12 +99,8 @@ FormulaToken first_token(std::string_view text, std::uint32_t offset, const Scop
   for (std::size_t length = std::min(longest_symbol, text.size()); length > 0; --length) {
     if (const auto found = spellings().find(text.substr(0, length)); found != spellings().end()) return spelled(*found);
   }
-  const std::string_view character = text.substr(0, first_character_length(text));
-  const std::string plain = normalize(character);
-  std::string way_out;
-  if (character == replacement_character) way_out = "the file is not in this encoding; name its own with --encoding";
-  if (spellings().contains(plain)) way_out = fmt::format("write '{}'", plain);
-  throw FormulaError{offset, fmt::format("{} is not a symbol of Event-B", quoted_text(character)), way_out};
+  const auto [fault, way_out] = stray_character(text, "Event-B");
+  throw FormulaError{offset, fault, way_out};
 }
 
 }  // namespace
@@ -119,7 +109,7 @@ std::vector<FormulaToken> formula_tokens(std::string_view text, const Scope& sco
   std::vector<FormulaToken> tokens;
   std::uint32_t offset = 0;
   while (offset < text.size()) {
-    if (const std::size_t blank = blank_length(text.substr(offset)); blank > 0) {
+    if (const std::size_t blank = space_length(text.substr(offset)); blank > 0) {
       offset += blank;
       continue;
     }

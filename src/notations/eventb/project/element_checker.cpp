@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "support/lexing.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -34,9 +35,8 @@ void ElementChecker::warn(const Place& place, const std::string& message, const 
 void ElementChecker::declare(const Element& element, Scope& scope) {
   if (!is_identifier(element.name)) {
     fail(element.place, quoted_text(element.name) + " cannot be an identifier",
-         contains(element.name, replacement_character)
-             ? "the file is not in this encoding; name its own with --encoding"
-             : "use letters, digits and _, and no reserved word");
+         contains(element.name, replacement_character) ? std::string(not_in_encoding) + "; " + name_the_encoding
+                                                       : "use letters, digits and _, and no reserved word");
   } else if (!scope.emplace(element.name, Type()).second) {
     fail(element.place, quoted_text(element.name) + " is declared already, here or in what this sees or refines",
          "rename it");

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/text_only.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::eventb {
@@ -37,21 +38,6 @@ std::string text_on_xml_lines(const Component& component) {
   return fmt::format("{}\n", fmt::join(lines, "\n"));
 }
 
-class SourceOnly final : public engine::Original {
- public:
-  explicit SourceOnly(engine::Listing listing) : listing_(std::move(listing)) {}
-
-  [[nodiscard]] engine::Listing listing() const override { return listing_; }
-  [[nodiscard]] std::vector<engine::Diagram> diagrams() const override { return {}; }
-  [[nodiscard]] std::string evaluate(const std::string& /*expression*/, const engine::Model& /*model*/,
-                                     engine::StateView /*state*/) const override {
-    throw InputError({}, "there is no state to evaluate it in");
-  }
-
- private:
-  engine::Listing listing_;
-};
-
 }  // namespace
 
 engine::Listing listing_of(const Project& project) {
@@ -64,7 +50,7 @@ engine::Listing listing_of(const Project& project) {
 }
 
 std::shared_ptr<const engine::Original> source_of(const Project& project) {
-  return std::make_shared<SourceOnly>(listing_of(project));
+  return std::make_shared<engine::TextOnly>(listing_of(project));
 }
 
 }  // namespace hanrei::eventb

@@ -5,25 +5,17 @@
 #include <algorithm>
 #include <cassert>
 
+#include "support/nesting.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::eventb {
 namespace {
 
 // Bounds the recursion, which rewriting makes deeper than the formula.
-class Descent {
- public:
-  explicit Descent(int& depth) : depth_(depth) {
-    constexpr int deepest = 1500;
-    if (++depth_ > deepest) throw EncodingTooLarge{};
-  }
-  Descent(const Descent&) = delete;
-  Descent& operator=(const Descent&) = delete;
-  ~Descent() { --depth_; }
-
- private:
-  int& depth_;
-};
+Nesting deeper(int& depth) {
+  constexpr int deepest = 1500;
+  return {depth, deepest, [] { throw EncodingTooLarge{}; }};
+}
 
 std::size_t width_of(const Type& type) {
   return type.is(Type::Kind::pair) ? width_of(type.left()) + width_of(type.right()) : 1;
@@ -101,7 +93,7 @@ bool Encoding::is_set_term(const Formula& set) const {
 }
 
 std::string Encoding::predicate(const Formula& formula) {
-  const Descent descent(depth_);
+  const Nesting nesting = deeper(depth_);
   const Node& node = *formula;
   const auto compared = [&](const char* relation) { return call(relation, {term(node[0]), term(node[1])}); };
   std::string text;
@@ -171,7 +163,7 @@ std::string Encoding::membership(const Formula& element, const Formula& set) {
 }
 
 std::vector<std::string> Encoding::terms(const Formula& expression) {
-  const Descent descent(depth_);
+  const Nesting nesting = deeper(depth_);
   const Node& node = *expression;
   std::vector<std::string> all;
   if (node.op == Op::apply) {

@@ -6,6 +6,7 @@
 #include "notations/java/classfile/descriptor.hpp"
 #include "notations/java/input/containers.hpp"
 #include "support/files.hpp"
+#include "support/lexing.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -78,7 +79,7 @@ Unit read_unit(const std::filesystem::path& file, const std::string& encoding) {
   const std::size_t fault = text.find(replacement_character);
   if (fault != std::string::npos && !contains(bytes, replacement_character)) {
     const int line = static_cast<int>(std::ranges::count(std::string_view(text).substr(0, fault), '\n')) + 1;
-    throw InputError({file, line}, "the text is not " + encoding, "name its encoding, as in --encoding shift_jis");
+    throw InputError({file, line}, not_in_encoding, name_the_encoding);
   }
   return unit_of({file, std::move(text)});
 }

@@ -8,6 +8,7 @@
 
 #include "engine/notation.hpp"
 #include "notations/java/machine/endings.hpp"
+#include "support/nesting.hpp"
 #include "support/suggestion.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
@@ -91,10 +92,8 @@ class TermParser {
   }
 
   TermPointer unary() {
-    if (++depth_ > deepest_term) fail("it is nested too deeply");
-    TermPointer term = prefixed();
-    --depth_;
-    return term;
+    const Nesting nesting(depth_, deepest_term, [&] { fail(nested_past(deepest_term)); });
+    return prefixed();
   }
 
   TermPointer prefixed() {

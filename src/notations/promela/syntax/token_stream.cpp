@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "notations/promela/text/macros.hpp"
+#include "support/lexing.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -77,8 +78,10 @@ void TokenStream::fail(const Token& token, const std::string& fault, const std::
 
 void TokenStream::unexpected(std::string_view wanted) const {
   const Token& token = peek();
-  if (token.is(replacement_character))
-    fail(token, "these bytes are not text in the encoding", "name the file's encoding, such as --encoding cp932");
+  if (token.kind == Token::Kind::stray && static_cast<unsigned char>(token.text[0]) >= 0x80) {
+    const auto [fault, way_out] = stray_character(token.text, "Promela");
+    fail(token, fault, way_out);
+  }
   if (is_one_of(token.text, {"c_code", "c_decl", "c_expr", "c_state", "c_track"}))
     fail(token, fmt::format("embedded C ({}) is not supported", token.text), "say the same in Promela");
   fail(token, fmt::format("expected {}, but found {}", wanted,

@@ -2,6 +2,7 @@
 
 #include "notations/promela/text/token.hpp"
 #include "support/budget.hpp"
+#include "support/nesting.hpp"
 
 namespace hanrei::promela {
 
@@ -43,10 +44,8 @@ class TokenStream {
 
   template <typename Read>
   auto nested(const Read& read) {
-    if (++depth_ > deepest_nesting) fail(peek(), "this is nested past the limit of " + std::to_string(deepest_nesting));
-    auto result = read();
-    --depth_;
-    return result;
+    const Nesting nesting(depth_, deepest_nesting, [&] { fail(peek(), nested_past(deepest_nesting)); });
+    return read();
   }
 
  private:

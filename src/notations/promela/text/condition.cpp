@@ -1,6 +1,7 @@
 #include "notations/promela/text/condition.hpp"
 
 #include "notations/promela/text/infix.hpp"
+#include "support/nesting.hpp"
 #include "support/unicode.hpp"
 
 namespace hanrei::promela {
@@ -40,10 +41,8 @@ class Condition {
   template <typename Read>
   Value nested(const Read& read) {
     constexpr int deepest = 200;
-    if (++depth_ > deepest) sources_.fail(tokens_[next_], "the condition is nested past the limit of 200");
-    const Value value = read();
-    --depth_;
-    return value;
+    const Nesting nesting(depth_, deepest, [&] { sources_.fail(tokens_[next_], nested_past(deepest)); });
+    return read();
   }
 
   Value choice() {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/nesting.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -113,8 +114,7 @@ std::vector<Tokens> Macros::take_arguments(const Token& name, const Macro& macro
 }
 
 Tokens Macros::substitute(const Token& name, const Macro& macro, const std::vector<Tokens>& arguments) {
-  if (++depth_ > deepest_arguments)
-    sources_.fail(name, fmt::format("macros are nested past the limit of {}", deepest_arguments));
+  const Nesting nesting(depth_, deepest_arguments, [&] { sources_.fail(name, nested_past(deepest_arguments)); });
   const std::vector<std::string_view> parameters = macro.parameters.value_or(std::vector<std::string_view>{});
   const auto argument_at = [&](std::size_t i) -> const Tokens* {
     const auto found = i < macro.body.size() ? std::ranges::find(parameters, macro.body[i].text) : parameters.end();
@@ -146,7 +146,6 @@ Tokens Macros::substitute(const Token& name, const Macro& macro, const std::vect
       has_left = !piece.empty();
     }
   }
-  --depth_;
   count(1, name);
   return result;
 }

@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 
+#include "support/lexing.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -17,8 +18,6 @@ using Kind = Token::Kind;
 constexpr auto long_symbols = std::to_array<std::string_view>(
     {"...", "::", "->", "--", "++", "<<", ">>", "<=", ">=", "==", "!=", "!!", "??", "&&", "||", "..", "##"});
 constexpr std::string_view short_symbols = "{}()[];:,.=<>+-*/%&|^~!?@#\\";
-// With the wide space and the no-break space, which editors put in unseen.
-constexpr auto spaces = std::to_array<std::string_view>({" ", "\t", "\r", "\f", "\v", "\x1a", "\u3000", "\u00a0"});
 
 class Scanner {
  public:
@@ -40,13 +39,7 @@ class Scanner {
 
  private:
   void advance(std::size_t length) {
-    for (const char byte : rest_.substr(0, length)) {
-      if (byte == '\n') {
-        at_ = {at_.file, at_.line + 1, 1};
-      } else if ((static_cast<unsigned char>(byte) & 0xC0U) != 0x80U) {
-        ++at_.column;
-      }
-    }
+    move_past(rest_.substr(0, length), at_.line, at_.column);
     rest_.remove_prefix(length);
   }
 
@@ -72,12 +65,11 @@ class Scanner {
         if (splice_at(end) == 0 || !contains(rest_.substr(0, end), replacement_character)) continue;
         sources_.fail({.at = at_},
                       "this comment is not text in the encoding, and its last byte would join the next line to it",
-                      "name the file's encoding, such as --encoding cp932");
+                      name_the_encoding);
       }
       return end;
     }
-    const auto* space = std::ranges::find_if(spaces, [&](std::string_view known) { return rest_.starts_with(known); });
-    return space != spaces.end() ? space->size() : rest_[0] == '\n' ? 1 : splice_at(0);
+    return std::max(space_length(rest_), splice_at(0));
   }
 
   void skip_blank(Token& token) {

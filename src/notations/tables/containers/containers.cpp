@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/files.hpp"
+#include "support/lexing.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -51,7 +52,7 @@ std::vector<fs::path> table_files(std::span<const fs::path> paths) {
 
 void require_decoded(std::string_view text, const Place& place) {
   if (!contains(text, replacement_character)) return;
-  throw InputError(place, "these bytes are not text in the encoding that was used",
+  throw InputError(place, not_in_encoding,
                    "name the file's encoding: --encoding cp932 for Japanese Excel, utf-16 for its \"Unicode text\"");
 }
 

@@ -8,6 +8,7 @@
 
 #include "notations/tables/design/fault.hpp"
 #include "notations/tables/layout/cell_line.hpp"
+#include "support/nesting.hpp"
 #include "support/suggestion.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
@@ -147,13 +148,11 @@ Assignment Parser::assignment() {
 
 template <typename Read>
 Term Parser::nested(const Read& read) {
-  if (++root_->depth_ > deepest_nesting) {
-    throw TooComplex(text_.place, fmt::format("the expression is nested deeper than the limit of {}", deepest_nesting),
+  const Nesting nesting(root_->depth_, deepest_nesting, [&] {
+    throw TooComplex(text_.place, nested_past(deepest_nesting),
                      root_ == this ? "" : "does a phrase of the Glossary refer to itself?");
-  }
-  Term result = read();
-  --root_->depth_;
-  return result;
+  });
+  return read();
 }
 
 Term Parser::choice() {

@@ -2,27 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "engine/text_only.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::vdm::exec {
-namespace {
-
-class PlainText final : public engine::Original {
- public:
-  explicit PlainText(engine::Listing listing) : listing_(std::move(listing)) {}
-
-  [[nodiscard]] engine::Listing listing() const override { return listing_; }
-  [[nodiscard]] std::vector<engine::Diagram> diagrams() const override { return {}; }
-  [[nodiscard]] std::string evaluate(const std::string& /*expression*/, const engine::Model& /*model*/,
-                                     engine::StateView /*state*/) const override {
-    throw InputError({}, "there is no state to evaluate it in", "use 'run -e'");
-  }
-
- private:
-  engine::Listing listing_;
-};
-
-}  // namespace
 
 Session::Session(const engine::Request& request, Mode mode, const Budget& budget, Diagnostics& diagnostics)
     : specification(load_specification(request, diagnostics)),
@@ -57,7 +40,7 @@ std::shared_ptr<const engine::Original> text_of(const Spec& spec) {
   for (const SourceFile& file : spec.files) {
     if (!file.name.empty() && !file.name.starts_with('<')) listing.files.push_back({file.name, file.text});
   }
-  return std::make_shared<PlainText>(std::move(listing));
+  return std::make_shared<engine::TextOnly>(std::move(listing));
 }
 
 }  // namespace hanrei::vdm::exec

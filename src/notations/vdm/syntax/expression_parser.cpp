@@ -79,7 +79,7 @@ std::optional<std::pair<Kind, int>> Parser::binary_operator() {
 }
 
 Node* Parser::expression(int level) {
-  const Nesting nesting(*this);
+  const Nesting nesting = deeper();
   Node* left = unary();
   for (auto found = binary_operator(); found && found->second >= level; found = binary_operator()) {
     const auto [kind, own] = *found;
@@ -95,7 +95,7 @@ Node* Parser::expression(int level) {
 Node* Parser::unary() {
   const std::optional<Kind> kind = peek().kind == TokenKind::symbol ? unary_operator(peek().text) : std::nullopt;
   if (kind) {
-    const Nesting nesting(*this);
+    const Nesting nesting = deeper();
     Node* node = open(*kind);
     take();
     node->parts = {kind == Kind::logical_not ? expression(relation)
@@ -104,7 +104,7 @@ Node* Parser::unary() {
   }
   Node* left = application();
   if (!at("comp") && !at("**")) return left;
-  const Nesting nesting(*this);
+  const Nesting nesting = deeper();
   Node* node = open_after(at("comp") ? Kind::compose : Kind::iterate, left);
   take();
   node->parts.push_back(unary());

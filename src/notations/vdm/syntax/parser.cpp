@@ -19,9 +19,8 @@ Parser::Parser(Spec& spec, int file, Diagnostics& faults)
       code_(without_latex(spec.files[file].text)),
       tokens_(tokenize(code_, file, spec, faults)) {}
 
-Parser::Nesting::Nesting(Parser& parser) : parser_(parser) {
-  if (parser.depth_ == most_nesting) parser.fail_nesting();
-  ++parser.depth_;
+Nesting Parser::deeper() {
+  return {depth_, most_nesting, [&] { fail_nesting(); }};
 }
 
 Node* Parser::read_expression() {
@@ -77,8 +76,7 @@ InputError Parser::unexpected(std::string_view wanted) const {
 }
 
 void Parser::fail_nesting() const {
-  throw InputError(spec_.place(peek().position), fmt::format("this is nested more than {} deep", most_nesting),
-                   "give names to its parts");
+  throw InputError(spec_.place(peek().position), nested_past(most_nesting), "give names to its parts");
 }
 
 void Parser::report(const InputError& error) {

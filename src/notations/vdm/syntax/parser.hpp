@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "notations/vdm/syntax/tokens.hpp"
+#include "support/nesting.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::vdm {
@@ -21,18 +22,6 @@ class Parser {
  private:
   enum class Body : std::uint8_t { expression, statement, trace };
 
-  // Counts one level of recursion while it lives.
-  class Nesting {
-   public:
-    explicit Nesting(Parser& parser);
-    Nesting(const Nesting&) = delete;
-    Nesting& operator=(const Nesting&) = delete;
-    ~Nesting() { --parser_.depth_; }
-
-   private:
-    Parser& parser_;
-  };
-
   // parser.cpp
   [[nodiscard]] const Token& peek(std::size_t ahead = 0) const;
   const Token& take();
@@ -44,6 +33,7 @@ class Parser {
   std::string name(std::string_view what);
   int small_number();
   [[nodiscard]] InputError unexpected(std::string_view wanted) const;
+  [[nodiscard]] Nesting deeper();
   [[noreturn]] void fail_nesting() const;
   void report(const InputError& error);
   [[nodiscard]] std::string_view gap_before(std::size_t token) const;

@@ -37,7 +37,7 @@ Node* Parser::let(Body kind) {
 Definition* Parser::local_definition(Bind& otherwise) {
   const std::size_t start = next_;
   const auto local_function = [&] {
-    const Nesting nesting(*this);
+    const Nesting nesting = deeper();
     next_ = start;
     Definition* function = callable(DefinitionKind::function);
     function->is_local = true;
@@ -61,7 +61,7 @@ Definition* Parser::local_definition(Bind& otherwise) {
 }
 
 Node* Parser::conditional(Body kind) {
-  const Nesting nesting(*this);
+  const Nesting nesting = deeper();
   Node* node = open(Kind::when);
   node->is_statement = kind == Body::statement;
   take();
@@ -100,7 +100,7 @@ Node* Parser::cases(Body kind) {
 }
 
 Node* Parser::statement() {
-  const Nesting nesting(*this);
+  const Nesting nesting = deeper();
   std::string comment = comment_before();
   Node* node = nullptr;
   if (peek().kind == TokenKind::name || at("self") || at("new")) {
@@ -283,7 +283,7 @@ Node* Parser::trace_choice() {
 }
 
 Node* Parser::trace() {
-  const Nesting nesting(*this);
+  const Nesting nesting = deeper();
   if (at("let")) return let(Body::trace);
   Node* core = nullptr;
   if (accept("(")) {

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <unordered_set>
 
+#include "support/lexing.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -56,18 +57,9 @@ class Lexer {
  private:
   [[nodiscard]] char byte(std::size_t i) const { return i < code_.size() ? code_[i] : '\0'; }
 
-  [[nodiscard]] std::size_t space_length(std::size_t i) const {
-    if (byte(i) == ' ' || (byte(i) >= '\t' && byte(i) <= '\r') || byte(i) == '\x1a') return 1;
-    if (static_cast<unsigned char>(byte(i)) < 0x80) return 0;
-    for (const std::string_view space : {"\u3000", "\u00a0", "\ufeff", "\u200b"}) {
-      if (code_.substr(i).starts_with(space)) return space.size();
-    }
-    return 0;
-  }
-
   [[nodiscard]] bool is_letter(std::size_t i) const {
     if (static_cast<unsigned char>(byte(i)) < 0x80) return is_ascii_letter(byte(i)) || byte(i) == '$';
-    return space_length(i) == 0 && !code_.substr(i).starts_with(replacement_character);
+    return space_length(code_.substr(i)) == 0 && !code_.substr(i).starts_with(replacement_character);
   }
 
   [[nodiscard]] std::size_t word_end(std::size_t i) const {
@@ -76,30 +68,21 @@ class Lexer {
   }
 
   void move_to(std::size_t end) {
-    for (; at_ < end; ++at_) {
-      if (code_[at_] == '\n') {
-        ++position_.line;
-        position_.column = 1;
-      } else if ((static_cast<unsigned char>(code_[at_]) & 0xC0U) != 0x80) {
-        ++position_.column;
-      }
-    }
+    move_past(code_.substr(at_, end - at_), position_.line, position_.column);
+    at_ = end;
   }
 
-  TokenKind fault(const std::string& message) {
+  TokenKind fault(const std::string& message, const std::string& way_out = {}) {
     if (faults_.empty() || faults_.back().place.line != position_.line)
-      faults_.push_back({Severity::error, spec_.place(position_), message});
+      faults_.push_back(InputError(spec_.place(position_), message, way_out).faults().front());
     return TokenKind::fault;
   }
 
-  TokenKind wrong_encoding() {
-    return fault(
-        "these bytes are not text in the encoding that was used; name the file's own, as in --encoding shift_jis");
-  }
+  TokenKind wrong_encoding() { return fault(not_in_encoding, name_the_encoding); }
 
   void skip_gap() {
     while (true) {
-      if (const std::size_t length = space_length(at_); length > 0) {
+      if (const std::size_t length = space_length(code_.substr(at_)); length > 0) {
         move_to(at_ + length);
       } else if (byte(at_) == '-' && byte(at_ + 1) == '-') {
         move_to(std::min(code_.find('\n', at_), code_.size()));
@@ -142,8 +125,8 @@ class Lexer {
     }
     end = at_ + first_character_length(rest);
     if (contains("()[]{},;:.=<>+-*/\\^&|@#~?", rest.substr(0, 1))) return TokenKind::symbol;
-    if (rest.starts_with(replacement_character)) return wrong_encoding();
-    return fault("the character " + quoted_text(code_.substr(at_, end - at_)) + " has no meaning here");
+    const auto [message, way_out] = stray_character(rest, "VDM");
+    return fault(message, way_out);
   }
 
   TokenKind scan_number(std::size_t& end) const {

@@ -6,7 +6,7 @@
 namespace hanrei::vdm {
 
 Type* Parser::type() {
-  const Nesting nesting(*this);
+  const Nesting nesting = deeper();
   bool is_list = false;
   Type* first = union_type(is_list);
   if (!at_any({"->", "+>", "==>"})) return first;
@@ -51,7 +51,7 @@ Type* Parser::basic_type() {
                                                                                 {"char", TypeKind::character},
                                                                                 {"token", TypeKind::token},
                                                                                 {"?", TypeKind::any}}};
-  const Nesting nesting(*this);
+  const Nesting nesting = deeper();
   const Token& token = peek();
   for (const auto& [word, kind] : basics) {
     if (accept(word)) return spec_.make_type(kind);
@@ -127,7 +127,7 @@ Type* Parser::record_type(std::string name) {
 }
 
 Pattern* Parser::pattern() {
-  const Nesting nesting(*this);
+  const Nesting nesting = deeper();
   Pattern* first = basic_pattern();
   if (!at_any({"union", "^", "munion"})) return first;
   const PatternKind kind =
