@@ -52,6 +52,10 @@ def script_case(name: str, folder: Path) -> Case:
     return Case(name, script, twin, pan_flags=f"-w{states.bit_length() + 1}", states=states)
 
 
+def listed_rows(manifest: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in manifest.read_text(encoding="utf-8").splitlines() if line.strip()]
+
+
 def listed_case(row: dict[str, Any], folder: Path) -> Case:
     model = folder / row["args"][1]
     name = row["id"].removesuffix(":bench").split("/")[-1]
@@ -62,6 +66,5 @@ def listed_case(row: dict[str, Any], folder: Path) -> Case:
 
 
 def listed_cases(manifest: Path) -> list[Case]:
-    rows = [json.loads(line) for line in manifest.read_text(encoding="utf-8").splitlines() if line.strip()]
-    timed = [row for row in rows if "spin_flags" in row and not row["id"].endswith(".states")]
+    timed = [row for row in listed_rows(manifest) if "spin_flags" in row and not row["id"].endswith(".states")]
     return [listed_case(row, manifest.resolve().parent) for row in timed]

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from cases import listed_rows
 from compare import print_row
 from measuring import HANREI, check, measure
 
@@ -31,10 +32,9 @@ def time_checks(rows: list[tuple[str, Path, list[str], float | None]], folder: P
 
 
 def listed_machines(manifest: Path) -> list[tuple[str, Path, list[str], float | None]]:
-    rows = [json.loads(line) for line in manifest.read_text(encoding="utf-8").splitlines() if line.strip()]
     return [
         (row["id"].removeprefix("check/"), manifest.resolve().parent / row["args"][1], row["args"][2:], published)
-        for row in rows
+        for row in listed_rows(manifest)
         if (published := row.get("peer_published_s", 0)) > 5
     ]
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from itertools import dropwhile
 from pathlib import Path
 
+from cases import listed_rows
 from compare import print_row
 from measuring import HANREI, Measurement, measure
 
@@ -38,7 +39,6 @@ class Program:
 
 
 def listed_programs(manifest: Path) -> list[Program]:
-    rows = [json.loads(line) for line in manifest.read_text(encoding="utf-8").splitlines() if line.strip()]
     return [
         Program(
             row["id"].split("/")[-1],
@@ -47,7 +47,7 @@ def listed_programs(manifest: Path) -> list[Program]:
             Measurement(row["peer_idle_wall_s"], row["peer_idle_mb"], ""),
             row["peer_states"],
         )
-        for row in rows
+        for row in listed_rows(manifest)
         if "peer_idle_wall_s" in row
     ]
 

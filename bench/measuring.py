@@ -1,5 +1,6 @@
 """Runs whole commands, and takes their time and memory."""
 
+import resource
 import statistics
 import subprocess
 import sys
@@ -15,17 +16,32 @@ class Measurement:
     seconds: float
     mebibytes: float
     output: str
+    errors: str = ""
+    status: int = 0
+    cpu_seconds: float = 0
+
+
+def cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def run_measured(command: list[str], folder: Path, typed: str = "") -> Measurement:
+    """The memory is the peak resident size of the largest process that the command starts."""
+    usage = folder / "usage"
+    start, cpu_start = time.perf_counter(), cpu_of_children()
+    timed = ["time", "-f", "%M", "-o", str(usage), *command]
+    run = subprocess.run(timed, cwd=folder, input=typed, capture_output=True, text=True)
+    seconds, cpu_seconds = time.perf_counter() - start, cpu_of_children() - cpu_start
+    mebibytes = int(usage.read_text().split()[-1]) / 1024
+    return Measurement(seconds, mebibytes, run.stdout, run.stderr, run.returncode, cpu_seconds)
 
 
 def measure(command: list[str], folder: Path, may_be_open: bool = False) -> Measurement:
-    """Wall time, and the peak resident memory of the largest process that the command starts."""
-    usage = folder / "usage"
-    start = time.perf_counter()
-    run = subprocess.run(["time", "-f", "%M", "-o", usage, *command], cwd=folder, capture_output=True, text=True)
-    seconds = time.perf_counter() - start
-    if run.returncode > 1 and not (may_be_open and run.returncode == 3):  # 1 is a violation, 3 inconclusive
-        sys.exit(f"{' '.join(command)} failed:\n{run.stdout[:2000]}{run.stderr}")
-    return Measurement(seconds, int(usage.read_text().split()[-1]) / 1024, run.stdout)
+    run = run_measured(command, folder)
+    if run.status > 1 and not (may_be_open and run.status == 3):  # 1 is a violation, 3 inconclusive
+        sys.exit(f"{' '.join(command)} failed:\n{run.output[:2000]}{run.errors}")
+    return run
 
 
 def check(design: Path, options: list[str], folder: Path, runs: int = 1) -> Measurement:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
+from cases import listed_rows
 from compare import print_row
 from measuring import HANREI, Measurement, measure
 
@@ -26,7 +27,6 @@ class Evaluation:
 
 
 def listed_evaluations(manifest: Path) -> list[Evaluation]:
-    rows = [json.loads(line) for line in manifest.read_text(encoding="utf-8").splitlines() if line.strip()]
     return [
         Evaluation(
             row["id"].split("/")[-1],
@@ -35,7 +35,7 @@ def listed_evaluations(manifest: Path) -> list[Evaluation]:
             row["expect"]["value"],
             Measurement(row["peer_idle_wall_s"], row["peer_peak_mb"], ""),
         )
-        for row in rows
+        for row in listed_rows(manifest)
         if "peer_idle_wall_s" in row
     ]
 
