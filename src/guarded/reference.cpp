@@ -77,23 +77,36 @@ void Reference::for_each_step(StateView state, const std::function<void(const en
   visit(whole({{.label = label, .fault = obstacle->fault}, obstacle->state}));
 }
 
+Reference::Pieces Reference::remembered_pieces(StateView state, std::optional<std::uint32_t> holder) {
+  constexpr std::size_t worth_remembering = 64;
+  constexpr std::size_t most_remembered = 200'000;
+  std::pair key(engine::State(state.begin(), state.end()), holder);
+  if (const auto known = remembered_.find(key); known != remembered_.end()) return known->second;
+  Pieces found = std::make_shared<const std::vector<Piece>>(pieces(state, holder));
+  if (found->size() >= worth_remembering && pieces_remembered_ < most_remembered) {
+    pieces_remembered_ += found->size();
+    remembered_.emplace(std::move(key), found);
+  }
+  return found;
+}
+
 std::optional<std::vector<engine::Step>> Reference::follow(StateView start, std::span<const engine::Step> parts) {
   std::vector<engine::Step> steps;
   std::vector<engine::Step> done;
-  std::vector<Piece> possible = pieces(start, std::nullopt);
+  Pieces possible;  // while a step goes on
   for (const engine::Step& wanted : parts) {
     if (wanted.fault == endless_step && !done.empty()) {
       done.push_back({.label = wanted.label, .fault = endless_step});
-      possible.clear();
-    } else if (const Piece* piece = piece_like(wanted, possible)) {
-      done.push_back(piece->step);
-      possible = piece->holder ? pieces(done.back().target, piece->holder) : std::vector<Piece>{};
+      possible = nullptr;
     } else {
-      return std::nullopt;
+      if (!steps.empty() && steps.back().fault) return std::nullopt;
+      if (done.empty()) possible = remembered_pieces(steps.empty() ? start : steps.back().target, std::nullopt);
+      const Piece* piece = piece_like(wanted, *possible);
+      if (piece == nullptr) return std::nullopt;
+      done.push_back(piece->step);
+      possible = piece->holder ? remembered_pieces(done.back().target, piece->holder) : nullptr;
     }
-    if (!possible.empty()) continue;
-    steps.push_back(whole_step(std::exchange(done, {})));
-    if (!steps.back().fault) possible = pieces(steps.back().target, std::nullopt);
+    if (!possible || possible->empty()) steps.push_back(whole_step(std::exchange(done, {})));
   }
   return done.empty() ? std::optional(std::move(steps)) : std::nullopt;
 }

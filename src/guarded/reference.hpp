@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "guarded/interpreter.hpp"
 
 namespace hanrei::guarded {
@@ -16,8 +18,15 @@ class Reference {
   std::vector<Interpreter::Piece> pieces(engine::StateView state, std::optional<std::uint32_t> holder);
 
  private:
+  using Pieces = std::shared_ptr<const std::vector<Interpreter::Piece>>;
+
+  Pieces remembered_pieces(engine::StateView state, std::optional<std::uint32_t> holder);
+
   const Bytecode& bytecode_;
   Interpreter interpreter_;
+  // Of states with very many, which the tests of a decision table come back to again and again.
+  std::map<std::pair<engine::State, std::optional<std::uint32_t>>, Pieces> remembered_;
+  std::size_t pieces_remembered_ = 0;
 };
 
 }  // namespace hanrei::guarded

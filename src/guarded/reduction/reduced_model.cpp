@@ -1,6 +1,7 @@
 #include "guarded/reduction/reduced_model.hpp"
 
 #include <map>
+#include <mutex>
 #include <set>
 #include <stdexcept>
 
@@ -41,7 +42,10 @@ class ReducedModel final : public GuardedModel {
 
   ReducedModel(std::shared_ptr<const GuardedModel> base, Program program, const Composition& composition, Traits traits,
                const Budget& budget)
-      : GuardedModel(std::move(program), composition, budget), base_(std::move(base)), traits_(std::move(traits)) {}
+      : GuardedModel(std::move(program), composition, budget),
+        base_(std::move(base)),
+        traits_(std::move(traits)),
+        base_reference_(base_->bytecode()) {}
 
   [[nodiscard]] std::vector<State> initial_states() const override {
     std::set<State> states;
@@ -54,7 +58,9 @@ class ReducedModel final : public GuardedModel {
     const auto start = std::ranges::find(starts, run.start, [&](const State& state) { return projected(state); });
     std::vector<engine::Step> parts;
     for (const engine::Step& step : run.steps) std::ranges::copy(parts_of(step), std::back_inserter(parts));
-    auto steps = start == starts.end() ? std::nullopt : Reference(base_->bytecode()).follow(*start, parts);
+    std::unique_lock lock(mutex_);
+    auto steps = start == starts.end() ? std::nullopt : base_reference_.follow(*start, parts);
+    lock.unlock();
     if (!steps) throw std::logic_error("a run of the reduced model is not one of the plain model");
     return base_->plain_run({*start, std::move(*steps)});
   }
@@ -115,6 +121,8 @@ class ReducedModel final : public GuardedModel {
 
   std::shared_ptr<const GuardedModel> base_;
   Traits traits_;
+  mutable std::mutex mutex_;
+  mutable Reference base_reference_;
 };
 
 // A label tells only who begins a step. For fairness, the state tells who was moved along in any part of it.

@@ -1,28 +1,28 @@
 #include "methods/conflicts/orders.hpp"
 
 #include <algorithm>
-#include <unordered_set>
+#include <array>
 
 namespace hanrei::methods {
-namespace {
-
-std::uint64_t key_of(std::uint32_t a, std::uint32_t b) { return (std::uint64_t{a} << 32U) | b; }
-
-}  // namespace
 
 Orders::Id Orders::add(Node node) {
-  const auto [entry, is_new] = ids_.try_emplace(std::move(node), nodes_.size());
-  if (is_new) {
-    budget_.check();
-    nodes_.push_back(&entry->first);
+  key_ = {node.stage, node.fails ? 1U : 0U, static_cast<std::uint32_t>(node.outcomes.size())};
+  key_.insert(key_.end(), node.outcomes.begin(), node.outcomes.end());
+  key_.insert(key_.end(), node.next.begin(), node.next.end());
+  const Id id = ids_.add(key_);
+  if (id == nodes_.size()) {
+    nodes_.push_back(std::move(node));
+    if (id % 256 == 255) budget_.check();
   }
-  return entry->second;
+  return id;
 }
 
 Orders::Id Orders::united(Id a, Id b) {
   if (a > b) std::swap(a, b);
   if (a == nothing || a == b) return b;
-  if (const auto known = unions_.find(key_of(a, b)); known != unions_.end()) return known->second;
+  const std::uint32_t pair = united_pairs_.add(std::array{a, b});
+  if (pair < unions_.size()) return unions_[pair];
+  unions_.push_back(nothing);
   const Node& left = (*this)[a];
   const Node& right = (*this)[b];
   Node sum{left.stage, left.fails || right.fails, {}, left.next};
@@ -36,14 +36,11 @@ Orders::Id Orders::united(Id a, Id b) {
       sum.next.insert(place, next);
     }
   }
-  return unions_[key_of(a, b)] = add(std::move(sum));
+  return unions_[pair] = add(std::move(sum));
 }
 
 Orders::Id Orders::preceded(Stage stage, Id later) {
-  if (later == nothing) return nothing;
-  Id& known = precessions_[key_of(stage, later)];
-  if (known == nothing) known = add({stage, false, {}, {later}});
-  return known;
+  return later == nothing ? nothing : add({stage, false, {}, {later}});
 }
 
 Orders::Id Orders::follow(Id from, std::span<const Stage> rest) const {
@@ -57,11 +54,12 @@ Orders::Id Orders::follow(Id from, std::span<const Stage> rest) const {
 
 void Orders::for_each_node(Id root, const std::function<void(Id, const Order&)>& visit) const {
   budget_.check();
-  std::unordered_set<Id> seen;
+  std::vector<bool> seen(root);
   Order order;
   const std::function<void(Id)> descend = [&](Id from) {
     for (const Id next : (*this)[from].next) {
-      if (!seen.insert(next).second) continue;
+      if (seen[next]) continue;
+      seen[next] = true;
       order.push_back((*this)[next].stage);
       visit(next, order);
       descend(next);

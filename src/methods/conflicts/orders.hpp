@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
+#include "engine/refinement/list_table.hpp"
 #include "support/budget.hpp"
 
 namespace hanrei::methods {
@@ -26,15 +28,13 @@ class Orders {
     bool fails = false;
     std::vector<std::uint32_t> outcomes;  // sorted; of the order that ends here
     std::vector<Id> next;                 // sorted by stage
-
-    friend auto operator<=>(const Node&, const Node&) = default;
   };
 
   static constexpr Id nothing = 0;
 
-  explicit Orders(const Budget& budget) : budget_(budget), nodes_{&ids_.emplace(Node{}, nothing).first->first} {}
+  explicit Orders(const Budget& budget) : budget_(budget) { add({}); }
 
-  [[nodiscard]] const Node& operator[](Id id) const { return *nodes_[id]; }
+  [[nodiscard]] const Node& operator[](Id id) const { return nodes_[id]; }
   Id add(Node node);
   // Both must be at the same stage, or be nothing.
   Id united(Id a, Id b);
@@ -52,10 +52,11 @@ class Orders {
 
  private:
   const Budget& budget_;
-  std::map<Node, Id> ids_;
-  std::vector<const Node*> nodes_;  // each comes after those that follow it
-  std::unordered_map<std::uint64_t, Id> unions_;
-  std::unordered_map<std::uint64_t, Id> precessions_;
+  engine::ListTable<std::uint32_t> ids_;
+  std::deque<Node> nodes_;  // each comes after those that follow it
+  engine::ListTable<Id> united_pairs_;
+  std::vector<Id> unions_;  // by pair
+  std::vector<std::uint32_t> key_;
 };
 
 inline std::uint64_t saturated_sum(std::uint64_t a, std::uint64_t b) { return a + b < a ? ~std::uint64_t{0} : a + b; }

@@ -118,17 +118,30 @@ void MoveGraph::expand_by_reference() {
   ends_.push_back(edges_.size());
 }
 
-engine::Run MoveGraph::run_along(const Path& path) {
-  engine::Run run{{state_of(path.start).begin(), state_of(path.start).end()}, {}};
-  for (const Edge& edge : path.edges) {
-    std::vector<engine::Step> steps = ways_from(model_, last_state(run), Budget());
-    const auto step = std::ranges::find_if(steps, [&](const engine::Step& candidate) {
-      return std::ranges::equal(candidate.target, state_of(edge.target)) && action_of(candidate) == edge.action;
-    });
-    if (step == steps.end()) throw std::logic_error("a step of a test is not possible");
-    run.steps.push_back(std::move(*step));
+// The steps of a node are worked out once, however many tests pass through it.
+std::vector<engine::Run> MoveGraph::runs_along(std::span<const Path> paths) {
+  std::vector<engine::Run> runs;
+  runs.reserve(paths.size());
+  std::map<Node, std::vector<std::pair<Edge, engine::Step*>>> departures;
+  for (const auto& [start, edges] : paths) {
+    engine::Run& run = runs.emplace_back(engine::Run{{state_of(start).begin(), state_of(start).end()}, {}});
+    run.steps.resize(edges.size());
+    for (std::size_t i = 0; i < edges.size(); ++i)
+      departures[i == 0 ? start : edges[i - 1].target].emplace_back(edges[i], &run.steps[i]);
   }
-  return run;
+  const Budget unlimited;
+  for (const auto& [node, wanted] : departures) {
+    const std::vector<engine::Step> steps = ways_from(model_, state_of(node), unlimited);
+    std::multimap<std::uint32_t, const engine::Step*> by_action;
+    for (const engine::Step& step : steps) by_action.emplace(action_of(step), &step);
+    for (const auto& [edge, taken] : wanted) {
+      auto [step, end] = by_action.equal_range(edge.action);
+      while (step != end && !std::ranges::equal(step->second->target, state_of(edge.target))) ++step;
+      if (step == end) throw std::logic_error("a step of a test is not possible");
+      *taken = *step->second;
+    }
+  }
+  return runs;
 }
 
 }  // namespace hanrei::methods

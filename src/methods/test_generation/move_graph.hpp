@@ -44,7 +44,7 @@ class MoveGraph {
   [[nodiscard]] std::size_t action_count() const { return actions_.size(); }
   [[nodiscard]] std::size_t actor_count() const { return actors_.size(); }
 
-  [[nodiscard]] engine::Run run_along(const Path& path);
+  [[nodiscard]] std::vector<engine::Run> runs_along(std::span<const Path> paths);
 
  private:
   static constexpr Node no_node = ~Node{0};

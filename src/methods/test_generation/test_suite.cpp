@@ -60,8 +60,8 @@ TestSuite generate_tests(const engine::Problem& problem, Criterion criterion, co
     MoveGraph graph(model, targets, options.compile, budget);
     const std::vector<MoveGraph::Path> paths = grow_and_plan(graph, targets, suite, budget);
     targets.reopen_all();
-    for (const MoveGraph::Path& path : paths)
-      add_case(describe_run(model.plain(), {model.plain_run(graph.run_along(path)), {}}, Budget()), targets, suite);
+    for (engine::Run& run : graph.runs_along(paths))
+      add_case(describe_run(model.plain(), {model.plain_run(std::move(run)), {}}, Budget()), targets, suite);
     for (std::uint32_t target = 0; target < targets.size(); ++target) {
       if (targets.is_open(target)) suite.uncovered.push_back(target);
     }

@@ -21,26 +21,29 @@ TourPlanner::TourPlanner(const MoveGraph& graph, Targets& targets, bool counts_p
 void TourPlanner::plan() {
   latest_.resize(graph_.size(), none);
   for (actor_ = 0; actor_ < graph_.actor_count() && (counts_pairs_ || actor_ == 0) && targets_.has_hope(); ++actor_) {
-    for (auto& [target, path] : survey()) {
-      if (targets_.is_open(target)) add_tour(std::move(path));
+    const std::vector<Sighting> sightings = survey();
+    const std::vector<Visit> surveyed = visits_;
+    forget_visits();
+    for (const auto& [target, from, edge] : sightings) {
+      if (targets_.is_open(target)) add_tour(path_to(surveyed, from, edge));
     }
   }
 }
 
-// The open targets within reach, nearest first, each with a shortest path. Later searches need look for no others.
-std::vector<std::pair<std::uint32_t, MoveGraph::Path>> TourPlanner::survey() {
+// The open targets within reach, nearest first. Later searches need look for no others.
+std::vector<TourPlanner::Sighting> TourPlanner::survey() {
   std::ranges::fill(is_wanted_, 0);
   wanted_after_.assign(targets_.arrow_count(), 0);
   for (std::uint32_t target = 0; target < targets_.size(); ++target) set_wanted(target, targets_.is_open(target));
-  std::vector<std::pair<std::uint32_t, MoveGraph::Path>> met;
+  std::vector<Sighting> met;
   for (MoveGraph::Node start = 0; start < graph_.starts(); ++start) visit({start, 0}, no_arrow, none);
   search(any_number, any_number, [&](std::uint32_t target, std::uint32_t from, MoveGraph::Edge edge) {
-    met.emplace_back(target, path_to(from, edge));
+    met.push_back({target, from, edge});
     set_wanted(target, false);
     return false;
   });
   for (std::uint32_t target = 0; target < targets_.size(); ++target) set_wanted(target, false);
-  for (const auto& [target, path] : met) set_wanted(target, true);
+  for (const Sighting& sighting : met) set_wanted(sighting.target, true);
   return met;
 }
 
@@ -57,9 +60,10 @@ void TourPlanner::add_tour(MoveGraph::Path stretch) {
     visit(tour.path.edges.back(), tour.previous[actor_], none);
     search(longest - tour.path.edges.size(), most_visits_to_go_on,
            [&](std::uint32_t /*target*/, std::uint32_t from, MoveGraph::Edge edge) {
-             stretch = path_to(from, edge);
+             stretch = path_to(visits_, from, edge);
              return true;
            });
+    forget_visits();
   }
 }
 
@@ -78,7 +82,7 @@ template <typename Meet>
 void TourPlanner::search(std::size_t most_steps, std::size_t most_visits, const Meet& meet) {
   bool is_done = false;
   std::size_t level_end = 0;
-  for (std::uint32_t at = 0; at < std::min(visits_.size(), most_visits) && !is_done; ++at) {
+  for (std::uint32_t at = 0; at < std::min(visits_.size(), most_visits); ++at) {
     if (at == level_end && most_steps-- == 0) break;
     if (at == level_end) level_end = visits_.size();
     if (at % 4096 == 0) budget_.check();
@@ -94,16 +98,20 @@ void TourPlanner::search(std::size_t most_steps, std::size_t most_visits, const 
       }
       // Once the actor moves, it is all the same how it came here.
       if (!has_moved || from.earlier == none) visit(edge, previous, at);
+      if (is_done) return;
     }
   }
+}
+
+void TourPlanner::forget_visits() {
   for (const Visit& made : visits_) latest_[made.arrival.target] = none;
   visits_.clear();
 }
 
-MoveGraph::Path TourPlanner::path_to(std::uint32_t visit, MoveGraph::Edge last) const {
+MoveGraph::Path TourPlanner::path_to(std::span<const Visit> visits, std::uint32_t visit, MoveGraph::Edge last) {
   MoveGraph::Path path{0, {last}};
-  for (; visits_[visit].parent != none; visit = visits_[visit].parent) path.edges.push_back(visits_[visit].arrival);
-  path.start = visits_[visit].arrival.target;
+  for (; visits[visit].parent != none; visit = visits[visit].parent) path.edges.push_back(visits[visit].arrival);
+  path.start = visits[visit].arrival.target;
   std::ranges::reverse(path.edges);
   return path;
 }

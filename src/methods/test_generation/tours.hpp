@@ -34,13 +34,21 @@ class TourPlanner {
     std::uint32_t earlier;  // visit to the same node
   };
 
-  std::vector<std::pair<std::uint32_t, MoveGraph::Path>> survey();
+  // The last step of a shortest path to a target.
+  struct Sighting {
+    std::uint32_t target;
+    std::uint32_t from;
+    MoveGraph::Edge edge;
+  };
+
+  std::vector<Sighting> survey();
   void set_wanted(std::uint32_t target, bool is_wanted);
   void add_tour(MoveGraph::Path stretch);
   void visit(MoveGraph::Edge arrival, ArrowNumber previous, std::uint32_t parent);
   template <typename Meet>
   void search(std::size_t most_steps, std::size_t most_visits, const Meet& meet);
-  [[nodiscard]] MoveGraph::Path path_to(std::uint32_t visit, MoveGraph::Edge last) const;
+  void forget_visits();
+  static MoveGraph::Path path_to(std::span<const Visit> visits, std::uint32_t visit, MoveGraph::Edge last);
   void take(MoveGraph::Edge edge, Tour& tour);
 
   const MoveGraph& graph_;
