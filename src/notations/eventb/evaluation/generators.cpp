@@ -72,8 +72,8 @@ struct Span {
 
 std::optional<std::uint32_t> Planner::open_name(const Formula& formula, const Rest& rest) const {
   if (formula->op != Op::identifier) return std::nullopt;
-  const std::size_t unknown = std::ranges::find(unknowns_, formula->name, &Symbol::name) - unknowns_.begin();
-  return unknown < unknowns_.size() && rest.is_open[unknown] ? std::optional<std::uint32_t>(unknown) : std::nullopt;
+  const auto unknown = positions_.find(formula->name);
+  return unknown != positions_.end() && rest.is_open[unknown->second] ? std::optional(unknown->second) : std::nullopt;
 }
 
 std::optional<std::uint32_t> Planner::open_leaf(const Formula& pattern, const Rest& rest) const {
@@ -126,6 +126,12 @@ Planner::Generator Planner::from_type(const Rest& rest, std::uint32_t unknown) c
 }
 
 Planner::Generator Planner::best_generator(const Rest& rest) const {
+  std::vector<Generator> offered;
+  for (std::size_t number = 0; number < rest.conditions.size(); ++number) {
+    Generator generator = from_condition(rest, number);
+    if (generator.cost == Cost::single) return generator;
+    if (generator.cost != Cost::none) offered.push_back(std::move(generator));
+  }
   // An unknown that an equation will give, once others have values, waits for those.
   std::vector<bool> is_defined(unknowns_.size());
   for (const Condition& condition : rest.conditions) {
@@ -134,11 +140,9 @@ Planner::Generator Planner::best_generator(const Rest& rest) const {
     if (const auto unknown = open_name(node[0], rest)) is_defined[*unknown] = true;
   }
   const auto rank = [&](const Generator& generator) {
-    const bool waits = generator.cost != Cost::single && is_defined[generator.unknown];
+    const bool waits = is_defined[generator.unknown];
     // A sampled search is given the unknowns that matter most first.
-    const Cost tier = manner_.is_sampled && generator.cost != Cost::single && generator.cost <= Cost::space
-                          ? Cost::listed
-                          : generator.cost;
+    const Cost tier = manner_.is_sampled && generator.cost <= Cost::space ? Cost::listed : generator.cost;
     const bool is_wide = generator.cost >= (waits ? Cost::space : Cost::truncated);
     return std::tuple(is_wide, waits, tier, manner_.is_sampled ? generator.unknown : 0, generator.cost);
   };
@@ -147,9 +151,8 @@ Planner::Generator Planner::best_generator(const Rest& rest) const {
     if (generator.cost != Cost::none && (best.cost == Cost::none || rank(generator) < rank(best)))
       best = std::move(generator);
   };
-  for (std::size_t number = 0; number < rest.conditions.size() && best.cost != Cost::single; ++number)
-    consider(from_condition(rest, number));
-  for (std::uint32_t unknown = 0; unknown < unknowns_.size() && best.cost != Cost::single; ++unknown) {
+  for (Generator& generator : offered) consider(std::move(generator));
+  for (std::uint32_t unknown = 0; unknown < unknowns_.size(); ++unknown) {
     if (rest.is_open[unknown]) consider(from_type(rest, unknown));
   }
   return best;

@@ -1,5 +1,8 @@
 #include "notations/eventb/evaluation/planner.hpp"
 
+#include <map>
+#include <numeric>
+
 #include "notations/eventb/evaluation/conditions.hpp"
 #include "notations/eventb/evaluation/extent.hpp"
 
@@ -31,14 +34,17 @@ bool is_believed(Frame& frame, Manner manner) {
 }  // namespace
 
 Planner::Planner(Compiler& compiler, std::span<const Symbol> unknowns, Manner manner)
-    : compiler_(compiler), unknowns_(unknowns.begin(), unknowns.end()), manner_(manner) {}
+    : compiler_(compiler), unknowns_(unknowns.begin(), unknowns.end()), manner_(manner) {
+  for (std::uint32_t position = 0; position < unknowns.size(); ++position)
+    positions_.try_emplace(unknowns[position].name, position);
+}
 
 Planner::Unknowns Planner::unknowns_in(const Formula& formula) const {
   Unknowns found;
   if (unknowns_.empty()) return found;
   for (const Symbol& symbol : free_identifiers(formula)) {
-    const auto unknown = std::ranges::find(unknowns_, symbol.name, &Symbol::name);
-    if (unknown != unknowns_.end()) found.push_back(unknown - unknowns_.begin());
+    if (const auto unknown = positions_.find(symbol.name); unknown != positions_.end())
+      found.push_back(unknown->second);
   }
   return found;
 }
@@ -62,16 +68,16 @@ Search Planner::plan(std::span<const Formula> predicates) {
 
 Search Planner::go_on(Rest rest) {
   std::vector<Code> ready;
-  std::vector<Condition> later;
+  std::size_t later = 0;
   for (Condition& condition : rest.conditions) {
-    const bool must_wait = condition.is_partial && !manner_.is_lenient && !later.empty();
+    const bool must_wait = condition.is_partial && !manner_.is_lenient && later > 0;
     if (must_wait || !rest.knows(condition.unknowns)) {
-      later.push_back(std::move(condition));
+      if (Condition& kept = rest.conditions[later++]; &kept != &condition) kept = std::move(condition);
     } else if (const Code code = compiler_.value(condition.formula); !code.is_constant() || code.immediate == 0) {
       ready.push_back(code);
     }
   }
-  rest.conditions = std::move(later);
+  rest.conditions.resize(later);
   const Search next = choose(std::move(rest));
   if (ready.empty()) return next;
   return compiler_.keep([tests = compiler_.keep_all(ready), next, manner = manner_](Frame& frame, Found found) {
@@ -108,27 +114,48 @@ Search Planner::choose(Rest rest) {
 // send the search back through the others.
 std::optional<Search> Planner::in_parts(const Rest& rest) {
   if (!manner_.wants_one || !manner_.is_lenient) return std::nullopt;
-  Rest first{{}, std::vector<bool>(unknowns_.size())};
-  Rest others = rest;
-  const auto take = [&](std::size_t unknown) {
-    if (!others.is_open[unknown]) return;
-    first.is_open[unknown] = true;
-    others.is_open[unknown] = false;
+  // Each open unknown leads to the least one that it is linked with.
+  std::vector<std::uint32_t> links(unknowns_.size());
+  std::iota(links.begin(), links.end(), 0);
+  const auto least_of = [&](std::uint32_t unknown) {
+    while (links[unknown] != unknown) unknown = links[unknown] = links[links[unknown]];
+    return unknown;
   };
-  take(std::ranges::find(rest.is_open, true) - rest.is_open.begin());
-  for (bool has_grown = true; has_grown;) {
-    has_grown = false;
-    for (Condition& condition : std::exchange(others.conditions, {})) {
-      const bool is_linked = !first.knows(condition.unknowns);
-      if (is_linked) std::ranges::for_each(condition.unknowns, take);
-      has_grown |= is_linked;
-      (is_linked ? first : others).conditions.push_back(std::move(condition));
+  const auto is_open = [&](std::uint32_t unknown) { return rest.is_open[unknown]; };
+  auto count = std::ranges::count(rest.is_open, true);
+  if (count == 1) return std::nullopt;
+  for (const Condition& condition : rest.conditions) {
+    const auto first = std::ranges::find_if(condition.unknowns, is_open);
+    for (auto other = first; other != condition.unknowns.end(); ++other) {
+      const std::uint32_t one = least_of(*first);
+      const std::uint32_t another = least_of(*other);
+      if (!is_open(*other) || one == another) continue;
+      links[std::max(one, another)] = std::min(one, another);
+      --count;
     }
   }
-  if (std::ranges::count(others.is_open, true) == 0) return std::nullopt;
-  const Search part = choose(std::move(first));
-  return compiler_.keep([part, next = choose(std::move(others))](Frame& frame, Found found) {
-    return part(frame, [] { return false; }) || (!frame.is_troubled() && next(frame, found));
+  if (count == 1) return std::nullopt;
+  std::map<std::uint32_t, Rest> parts;
+  for (std::uint32_t unknown = 0; unknown < links.size(); ++unknown) {
+    if (!is_open(unknown)) continue;
+    std::vector<bool>& unknowns = parts[least_of(unknown)].is_open;
+    unknowns.resize(links.size());
+    unknowns[unknown] = true;
+  }
+  for (const Condition& condition : rest.conditions) {
+    const auto first = std::ranges::find_if(condition.unknowns, is_open);
+    (first == condition.unknowns.end() ? parts.rbegin()->second : parts[least_of(*first)])
+        .conditions.push_back(condition);
+  }
+  std::vector<Search> searches;
+  searches.reserve(parts.size());
+  for (auto& [least, part] : parts) searches.push_back(choose(std::move(part)));
+  return compiler_.keep([all = compiler_.keep_all(searches)](Frame& frame, Found found) {
+    for (const Search& part : all.first(all.size() - 1)) {
+      if (part(frame, [] { return false; })) return true;
+      if (frame.is_troubled()) return false;
+    }
+    return all.back()(frame, found);
   });
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "notations/eventb/evaluation/compiler.hpp"
 
 namespace hanrei::eventb::concrete {
@@ -66,6 +68,7 @@ class Planner {
 
   Compiler& compiler_;
   std::vector<Symbol> unknowns_;
+  std::unordered_map<std::string, std::uint32_t> positions_;  // by name
   Manner manner_;
   int splits_left_ = 64;
 };

@@ -18,21 +18,37 @@ bool same_action(const Action& a, const Action& b) {
   return a.assignment.targets == b.assignment.targets && same(before_after(a.assignment), before_after(b.assignment));
 }
 
+// What all events of a machine see.
+struct Surroundings {
+  explicit Surroundings(const Machine& machine) : scope(machine.scope()) {
+    for (const Symbol& variable : machine.variables) variables.insert(variable.name);
+    for (const Symbol& variable : machine.disappeared) {
+      scope[variable.name] = variable.type;
+      gone[variable.name] = "is a variable that this machine no longer has";
+    }
+    unset = gone;
+    for (const Symbol& variable : machine.variables) unset[variable.name] = "has no value before INITIALISATION";
+  }
+
+  Scope scope;  // an event adds its parameters while it is checked
+  std::set<std::string> variables;
+  ElementChecker::Forbidden gone;
+  ElementChecker::Forbidden unset;  // with those that are gone
+};
+
 class EventChecker {
  public:
-  EventChecker(const WrittenEvent& written, const Machine& machine, ElementChecker& checker)
+  EventChecker(const WrittenEvent& written, const Machine& machine, Surroundings& around, ElementChecker& checker)
       : written_(written),
         machine_(machine),
+        around_(around),
         checker_(checker),
         earlier_faults_(checker.faults()),
         name_(quoted_text(written.head.name)),
         event_{written.head.name, written.head.place, written.convergence},
-        scope_(machine.scope()) {
+        scope_(around.scope),
+        forbidden_(around.gone) {
     checker_.enter_event(event_.label);
-    for (const Symbol& variable : machine.disappeared) {
-      scope_[variable.name] = variable.type;
-      forbidden_[variable.name] = "is a variable that this machine no longer has";
-    }
   }
 
   Event check() {
@@ -42,6 +58,8 @@ class EventChecker {
           &EventChecker::check_guards, &EventChecker::check_actions, &EventChecker::check_witnesses}) {
       if (checker_.faults() == earlier_faults_) (this->*step)();
     }
+    for (const std::string& parameter : borrowed_) scope_.erase(parameter);
+    for (const auto& [name, type] : hidden_) scope_[name] = type;
     return std::move(event_);
   }
 
@@ -123,8 +141,15 @@ class EventChecker {
                                                   quoted_text(parameter.name)));
       }
     }
-    for (const Symbol& parameter : event_.parameters) scope_[parameter.name] = parameter.type;
+    const auto borrow = [&](const std::string& name) {
+      if (borrowed_.insert(name).second && scope_.contains(name)) hidden_[name] = scope_[name];
+    };
+    for (const Symbol& parameter : event_.parameters) {
+      borrow(parameter.name);
+      scope_[parameter.name] = parameter.type;
+    }
     for (const Element& parameter : written_.parameters) {
+      borrow(parameter.name);
       checker_.declare(parameter, scope_);
       if (abstract_parameters_.contains(parameter.name)) scope_[parameter.name] = abstract_parameters_[parameter.name];
     }
@@ -140,7 +165,7 @@ class EventChecker {
   void claim_targets(const Assignment& assignment) {
     for (const Symbol& target : assignment.targets) {
       ElementChecker::refuse(identifier(target), forbidden_);
-      if (!has_symbol(machine_.variables, target.name))
+      if (!around_.variables.contains(target.name))
         throw FormulaError{0, quoted_text(target.name) + " is not a variable, so it cannot be assigned"};
       if (!assigned_.insert(target.name).second)
         throw FormulaError{0, quoted_text(target.name) + " is assigned twice",
@@ -148,14 +173,8 @@ class EventChecker {
     }
     for (const Formula& value : assignment.values) {
       ElementChecker::refuse(value, forbidden_);
-      if (event_.is_initialisation()) ElementChecker::refuse(value, unset_variables());
+      if (event_.is_initialisation()) ElementChecker::refuse(value, around_.unset);
     }
-  }
-
-  [[nodiscard]] ElementChecker::Forbidden unset_variables() const {
-    ElementChecker::Forbidden unset;
-    for (const Symbol& variable : machine_.variables) unset[variable.name] = "has no value before INITIALISATION";
-    return unset;
   }
 
   void check_actions() {
@@ -185,31 +204,34 @@ class EventChecker {
       if (!has_symbol(event_.parameters, name)) names.insert(name);
     }
     if (abstract_.empty()) return names;
-    for (const Symbol& variable : machine_.abstract->variables) {
-      const auto assigns = [&](const Action& action) { return has_symbol(action.assignment.targets, variable.name); };
-      const auto action = std::ranges::find_if(abstract_[0]->actions, assigns);
-      const bool is_chosen = action == abstract_[0]->actions.end()
-                                 ? event_.is_initialisation()
-                                 : action->assignment.kind != Assignment::Kind::becomes_equal;
-      if (is_chosen && !has_symbol(machine_.variables, variable.name)) names.insert(primed(variable).name);
+    std::map<std::string, bool> is_chosen;
+    if (event_.is_initialisation()) {
+      for (const Symbol& variable : machine_.abstract->variables) is_chosen[variable.name] = true;
+    }
+    for (const Action& action : abstract_[0]->actions) {
+      for (const Symbol& target : action.assignment.targets)
+        is_chosen[target.name] = action.assignment.kind != Assignment::Kind::becomes_equal;
+    }
+    for (const auto& [name, is_free] : is_chosen) {
+      if (is_free && !around_.variables.contains(name)) names.insert(primed({name, {}}).name);
     }
     return names;
   }
 
-  void check_witnesses() {
-    std::set<std::string> needed = needing_witnesses();
-    scope_.insert(abstract_parameters_.begin(), abstract_parameters_.end());
-    for (const Symbol& variable : machine_.variables) scope_[primed(variable).name] = variable.type;
+  void read_witnesses(std::set<std::string>& needed) {
+    Scope scope = scope_;
+    ElementChecker::Forbidden forbidden = event_.is_initialisation() ? around_.unset : around_.gone;
+    scope.insert(abstract_parameters_.begin(), abstract_parameters_.end());
+    for (const Symbol& variable : machine_.variables) scope[primed(variable).name] = variable.type;
     if (machine_.abstract) {
       for (const Symbol& variable : machine_.abstract->variables) {
-        scope_[primed(variable).name] = variable.type;
-        forbidden_.erase(variable.name);
+        scope[primed(variable).name] = variable.type;
+        if (!around_.variables.contains(variable.name)) forbidden.erase(variable.name);
       }
     }
-    if (event_.is_initialisation()) forbidden_.merge(unset_variables());
     for (const Element& witness : written_.witnesses) {
       if (needed.erase(witness.name) > 0) {
-        checker_.predicates({&witness, 1}, scope_, forbidden_, event_.witnesses);
+        checker_.predicates({&witness, 1}, scope, forbidden, event_.witnesses);
       } else {
         checker_.warn(
             witness.place,
@@ -217,6 +239,11 @@ class EventChecker {
             "witness");
       }
     }
+  }
+
+  void check_witnesses() {
+    std::set<std::string> needed = needing_witnesses();
+    if (!written_.witnesses.empty()) read_witnesses(needed);
     for (const std::string& name : needed)
       checker_.warn(event_.place,
                     fmt::format("{} has no witness for {}, so nothing is known of it", name_, quoted_text(name)),
@@ -225,13 +252,16 @@ class EventChecker {
 
   const WrittenEvent& written_;
   const Machine& machine_;
+  const Surroundings& around_;
   ElementChecker& checker_;
   std::size_t earlier_faults_;
   std::string name_;
   Event event_;
-  Scope scope_;
+  Scope& scope_;
+  const ElementChecker::Forbidden& forbidden_;
+  std::set<std::string> borrowed_;  // the names that it has entered in the scope
+  Scope hidden_;                    // what any of them meant before
   Scope abstract_parameters_;
-  ElementChecker::Forbidden forbidden_;
   std::vector<const Event*> abstract_;
   std::set<std::string> labels_;
   std::set<std::string> assigned_;
@@ -240,15 +270,16 @@ class EventChecker {
 }  // namespace
 
 void check_events(const Component& component, Machine& machine, ElementChecker& checker) {
+  Surroundings around(machine);
   std::set<std::string> labels;
   for (const WrittenEvent& written : component.events) checker.claim_label(written.head, labels);
   if (!labels.contains(std::string(initialisation))) {
     const WrittenEvent empty{{.name = std::string(initialisation), .place = machine.place}};
-    machine.events.push_back(EventChecker(empty, machine, checker).check());
+    machine.events.push_back(EventChecker(empty, machine, around, checker).check());
   }
   std::set<std::string> refined;
   for (const WrittenEvent& written : component.events) {
-    Event event = EventChecker(written, machine, checker).check();
+    Event event = EventChecker(written, machine, around, checker).check();
     refined.insert(event.refines.begin(), event.refines.end());
     machine.events.insert(event.is_initialisation() ? machine.events.begin() : machine.events.end(), std::move(event));
   }

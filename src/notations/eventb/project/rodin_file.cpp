@@ -144,7 +144,7 @@ class RodinWriter {
   pugi::xml_node added(pugi::xml_node parent, const ElementKind& kind, const pugi::xml_node& previous,
                        const std::set<std::string>& names) {
     const std::string tag = core(kind.tag);
-    const pugi::xml_node first = parent.child(tag.c_str());
+    const pugi::xml_node first = previous.empty() ? parent.child(tag.c_str()) : pugi::xml_node();
     pugi::xml_node node = !previous.empty() ? parent.insert_child_after(tag.c_str(), previous)
                           : !first.empty()  ? parent.insert_child_before(tag.c_str(), first)
                                             : parent.append_child(tag.c_str());

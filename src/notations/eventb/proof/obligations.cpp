@@ -1,6 +1,7 @@
 #include "notations/eventb/proof/obligations.hpp"
 
 #include <algorithm>
+#include <functional>
 
 // After Hallerstede, "The Event-B Proof Obligation Generator", 2005.
 namespace hanrei::eventb {
@@ -316,7 +317,11 @@ Sequent preservation(const Machine& machine, const Event& event, const Formula& 
 }
 
 bool affects(const Machine& machine, const Event& event, const Formula& predicate) {
-  return Step(machine, event).changes(predicate);
+  if (event.is_initialisation()) return true;
+  const std::vector<Symbol> symbols = free_identifiers(predicate);
+  if (std::ranges::any_of(symbols, std::bind_front(is_assigned_by, std::cref(event)))) return true;
+  const auto is_gone = [&](const Symbol& symbol) { return is_listed(machine.disappeared, symbol); };
+  return std::ranges::any_of(symbols, is_gone) && Step(machine, event).changes(predicate);
 }
 
 Sequent consequence(const Machine& machine, const Formula& goal, std::span<const Formula> lemmas) {
