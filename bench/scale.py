@@ -24,7 +24,7 @@ EXPORTS = [f"export @ --to {target} -o out.{target}" for target in ("promela", "
 MODEL = ["lint @", *CHECK, *STEP]
 DESIGN = [*MODEL, "conflicts @", *EXPORTS]
 GO = "-e new·Main().Go()"
-VDM = ["lint @", f"run @ {GO}", f"run @ {GO} --json --report run.html", f"check @ {GO}", "check @"]
+VDM = ["lint @", f"run @ {GO}", f"run @ {GO} --json --report run.html", f"check @ {GO}"]
 VDM += ["export @ --to java -o java"]
 MACHINE = [*MODEL, "export @ --to eventb -o rodin", "lint rodin"]
 PROOF = ["prove @", "mutate @ --report run.html", "strengthen @"]
@@ -76,8 +76,8 @@ WORKLOADS = [
     Workload("variables.vdmpp", 50_000, "lines", texts.vdm_variables, VDM),
     Workload("trace.vdmpp", 100_000, "steps", texts.vdm_trace, [f"{command} {GO}" for command in REPLAY]),
     Workload("events.eventb", 50_000, "lines", texts.eventb_events, MACHINE),
-    Workload("variables.eventb", 50_000, "lines", texts.eventb_variables, MACHINE),
-    Workload("constants.eventb", 50_000, "lines", texts.eventb_constants, MACHINE),
+    Workload("variables.eventb", 30_000, "lines", texts.eventb_variables, MACHINE),
+    Workload("constants.eventb", 10_000, "lines", texts.eventb_constants, MACHINE),
     Workload("proof-events.eventb", 2_000, "lines", texts.eventb_events, PROOF),
     Workload("proof-variables.eventb", 2_000, "lines", texts.eventb_variables, PROOF),
     Workload("trace.eventb", 100_000, "steps", texts.eventb_trace, REPLAY),

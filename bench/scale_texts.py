@@ -132,10 +132,8 @@ def vdm_variables(lines: int) -> str:
 
 
 def vdm_trace(steps: int) -> str:
-    count = f"Count : () ==> ()\nCount() == while count < {steps // 2} do count := count + 1\npost count = 0;\n"
-    watch = "Look : () ==> ()\nLook() == let seen = count in skip;\n"
-    members = f"instance variables\ncount : nat := 0;\noperations\n{count}{watch}thread Look()\n"
-    return vdm_main("  start(self);\n  Count();\n", members)
+    loop = f"  while total < {steps} do let spare in set {{0, 1}} in total := total + 1 + spare * 0;\n"
+    return vdm_main(f"{loop}  if total > 0 then error;\n")
 
 
 def event(name: str, guards: list[str], actions: list[str]) -> str:

@@ -170,13 +170,7 @@ Value Evaluator::invoke(const Definition& defined, Values items) {
   if (defined.form == Definition::Form::value) return evaluate(defined.clauses[0], frame);
   const Values arguments = items.subspan(defined.captured.size());
   const Span caller = at_;
-  for (const Expr& clause : defined.clauses) {
-    Values rest = arguments;
-    const Expr* part = clause.parts.data();
-    for (; part->op == Op::list && match_all(part->parts, rest.first(part->parts.size()), frame); ++part)
-      rest = rest.subspan(part->parts.size());
-    if (part->op != Op::list) return evaluate(*part, frame);
-  }
+  if (const Expr* body = matching_body(defined, arguments, frame)) return evaluate(*body, frame);
   std::vector<std::string> shown;
   for (const Value argument : arguments) shown.push_back(show(settled(argument)));
   at_ = caller;

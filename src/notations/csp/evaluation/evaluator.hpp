@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "notations/csp/evaluation/sets.hpp"
 #include "notations/csp/names/program.hpp"
 
@@ -70,6 +72,12 @@ class Evaluator {
     Value rest;
   };
 
+  // The first clauses of a function, as long as each begins with a literal.
+  struct ClauseTable {
+    std::unordered_map<std::uint64_t, std::vector<std::reference_wrapper<const Expr>>> by_literal;
+    std::size_t count = 0;
+  };
+
   // evaluator.cpp
   Value work_out(Value value);
   Value compute(Value suspended);
@@ -102,6 +110,8 @@ class Evaluator {
   Value count_on(Value counting);
 
   // patterns.cpp
+  const Expr* matching_body(const Definition& function, Values arguments, Frame frame);
+  const ClauseTable& clause_table(const Definition& function);
   bool match_all(std::span<const Expr> patterns, Values values, Frame frame);
   bool match_dots(const Expr& pattern, Values atoms, Frame frame);
   bool match_sequence(const Expr& pattern, Value sequence, Frame frame);
@@ -119,6 +129,7 @@ class Evaluator {
   std::deque<InputError> errors_;
   std::vector<Value> globals_;
   std::vector<Native> natives_;
+  std::unordered_map<const Definition*, ClauseTable> clause_tables_;
   std::uint32_t calls_ = 0;
 };
 

@@ -13,6 +13,37 @@ std::size_t fields_in(const Expr& pattern) {
 
 }  // namespace
 
+const Evaluator::ClauseTable& Evaluator::clause_table(const Definition& function) {
+  const auto [entry, is_new] = clause_tables_.try_emplace(&function);
+  ClauseTable& table = entry->second;
+  for (; is_new && table.count < function.clauses.size(); ++table.count) {
+    const Expr& clause = function.clauses[table.count];
+    const Op op = clause[0].parts.empty() ? Op::nothing : clause[0][0].op;
+    if (op != Op::integer && op != Op::boolean && op != Op::character && op != Op::symbol) break;
+    table.by_literal[evaluate(clause[0][0], {}).word()].emplace_back(clause);
+  }
+  return table;
+}
+
+const Expr* Evaluator::matching_body(const Definition& function, Values arguments, Frame frame) {
+  const auto first_among = [&](const auto& clauses) -> const Expr* {
+    for (const Expr& clause : clauses) {
+      Values rest = arguments;
+      const Expr* part = clause.parts.data();
+      for (; part->op == Op::list && match_all(part->parts, rest.first(part->parts.size()), frame); ++part)
+        rest = rest.subspan(part->parts.size());
+      if (part->op != Op::list) return part;
+    }
+    return nullptr;
+  };
+  constexpr std::size_t few_clauses = 8;
+  if (function.clauses.size() <= few_clauses) return first_among(function.clauses);
+  const auto& [by_literal, count] = clause_table(function);
+  const auto listed = count == 0 ? by_literal.end() : by_literal.find(force(arguments[0]).word());
+  const Expr* body = listed == by_literal.end() ? nullptr : first_among(listed->second);
+  return body != nullptr ? body : first_among(std::span(function.clauses).subspan(count));
+}
+
 bool Evaluator::match_all(std::span<const Expr> patterns, Values values, Frame frame) {
   return std::ranges::equal(patterns, values,
                             [&](const Expr& pattern, Value value) { return match(pattern, value, frame); });

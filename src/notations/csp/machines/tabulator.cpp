@@ -15,9 +15,9 @@ Tabulator::Tabulator(Value start, std::string name, Operational& operational, Na
 }
 
 std::uint32_t Tabulator::number_of(Value state) {
-  const auto [entry, is_new] = numbers_.try_emplace(state, terms_.size());
-  if (is_new) terms_.push_back(state);
-  return entry->second;
+  const std::uint32_t number = numbers_.add(std::array{state.word()});
+  if (number == terms_.size()) terms_.push_back(state);
+  return number;
 }
 
 bool Tabulator::extend() {

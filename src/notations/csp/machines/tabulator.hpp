@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/refinement/list_table.hpp"
 #include "notations/csp/machines/narrator.hpp"
 
 namespace hanrei::csp {
@@ -32,7 +33,7 @@ class Tabulator {
   StandIn stand_in_;
   engine::Lts lts_;
   std::vector<Value> terms_;
-  std::unordered_map<Value, std::uint32_t> numbers_;
+  engine::ListTable<std::uint64_t> numbers_;
   std::vector<std::pair<std::uint32_t, engine::FaultId>> errors_;
   std::vector<Move> moves_;
   std::vector<engine::Arc> arcs_;

@@ -41,7 +41,10 @@ class GraphBuilder {
       if (locations_.contains(element)) graph_.locations[locations_.at(element)].labels |= labels;
     }
     for (const auto& [name, element] : elements_.labels) {
-      if (locations_.contains(element)) graph_.labels.emplace(name, locations_.at(element));
+      const auto location = locations_.find(element);
+      if (location == locations_.end()) continue;
+      graph_.labels.emplace(name, location->second);
+      if (!graph_.label_of(location->second)) graph_.locations[location->second].first_label = name;
     }
     for (std::size_t number = 0; number < elements_.all.size(); ++number) {
       if (at(number).form == Form::action && at(number).statement != nullptr && !transitions_.contains(number))

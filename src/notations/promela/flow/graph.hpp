@@ -39,6 +39,7 @@ struct Location {
   std::uint32_t number = 0;  // what pc_value() gives
   bool may_be_held = false;
   bool is_in_d_step = false;
+  std::string_view first_label;  // by the alphabet
 };
 
 // The locations that a process can stop at.
@@ -54,8 +55,8 @@ struct Graph {
   std::vector<const Statement*> unreachable;  // by any path
 
   [[nodiscard]] std::optional<std::string_view> label_of(std::uint32_t location) const {
-    const auto label = std::ranges::find(labels, location, [](const auto& entry) { return entry.second; });
-    return label == labels.end() ? std::nullopt : std::optional(label->first);
+    const std::string_view label = locations[location].first_label;
+    return label.empty() ? std::nullopt : std::optional(label);
   }
 };
 

@@ -13,6 +13,8 @@ namespace {
 
 // Starting again after this many states is a real loss, so from then on more is left to spare.
 constexpr std::uint64_t states_worth_caution = 100'000;
+// So is making the code again, once this many of its sites have been.
+constexpr std::size_t sites_worth_caution = 20'000;
 
 class Models final : public engine::ModelSource {
  public:
@@ -35,7 +37,8 @@ class Models final : public engine::ModelSource {
   }
 
   void enlarge(const engine::Outgrown& outgrown) override {
-    const bool is_late = outgrown.states_searched > states_worth_caution;
+    sites_made_again_ += whole_->bytecode().sites.size();
+    const bool is_late = outgrown.states_searched > states_worth_caution || sites_made_again_ > sites_worth_caution;
     caution_ += is_late ? 1 : 0;
     std::set<Instance> wanted;
     for (const engine::Step& step : outgrown.steps) {
@@ -122,6 +125,7 @@ class Models final : public engine::ModelSource {
   std::unique_ptr<RangeGuess> guess_;
   Sample sample_;
   int caution_ = 0;
+  std::size_t sites_made_again_ = 0;
 };
 
 }  // namespace

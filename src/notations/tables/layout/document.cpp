@@ -48,7 +48,8 @@ std::vector<Sheet> split_stacked_tables(Sheet sheet) {
     const bool is_reserved = reserved && is_header_of(*reserved, sheet, row);
     const bool is_rules = is_titled && opens_rule_table(sheet, row, title.front());
     if (!is_reserved && !is_rules &&
-        (!is_machine_header(sheet, row) || (last_header && (!is_titled || is_section(sheet, *last_header, row)))))
+        ((last_header && !is_titled) || !is_machine_header(sheet, row) ||
+         (last_header && is_section(sheet, *last_header, row))))
       continue;
     starts.push_back(is_titled ? row - 1 : 0);
     titles.push_back(is_titled ? single_line(title.front()) : sheet.name());

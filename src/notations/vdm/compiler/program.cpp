@@ -156,7 +156,6 @@ Routine& Program::routine(const Origin& origin) {
 }
 
 Routine& Program::method(Layout& layout, Routine& declared) {
-  if (layout.methods.size() <= declared.number) layout.methods.resize(shapes_.size());
   if (layout.methods[declared.number] != nullptr) return *layout.methods[declared.number];
   Origin origin = declared.origin;
   if (!descends_from(*layout.object_class, *origin.definition->owner))
@@ -164,7 +163,8 @@ Routine& Program::method(Layout& layout, Routine& declared) {
   origin.definition = &dispatch(*layout.object_class, *origin.definition);
   for (std::size_t i = 0; i < std::min(origin.types.size(), origin.definition->type_parameters.size()); ++i)
     origin.types[i].first = origin.definition->type_parameters[i];
-  return *(layout.methods[declared.number] = &routine(origin));
+  layout.methods.set(declared.number, &routine(origin));
+  return *layout.methods[declared.number];
 }
 
 void Program::prepare(Routine& routine) {
@@ -256,8 +256,7 @@ int Program::counter(const Definition& operation, History history) {
 
 void Program::add_slot(Layout& layout, int variable) {
   if (variables_[variable].static_slot >= 0 || layout.slot_of(variable) >= 0) return;
-  layout.slots.resize(variables_.size(), -1);
-  layout.slots[variable] = static_cast<int>(layout.fields.size());
+  layout.slots.set(variable, static_cast<int>(layout.fields.size()));
   layout.fields.push_back({variables_[variable].name, variables_[variable].definition == nullptr});
 }
 

@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "notations/vdm/compiler/code.hpp"
+#include "notations/vdm/compiler/sparse_table.hpp"
 #include "notations/vdm/loading.hpp"
 
 namespace hanrei::vdm::exec {
@@ -47,14 +48,14 @@ struct Layout : Shape {
   };
 
   const Class* object_class = nullptr;
-  std::vector<int> slots;         // by variable; -1 if it has none
+  SparseTable<int, -1> slots;     // by variable; -1 if it has none
   std::vector<bool> watched;      // by variable: an invariant reads it
-  std::vector<Routine*> methods;  // by the number of the routine that is called, once that has been looked up
+  SparseTable<Routine*> methods;  // by the number of the routine that is called, once that has been looked up
   std::vector<Invariant> invariants;
   std::unordered_map<const Definition*, Gate> gates;
   Value blank;
 
-  [[nodiscard]] int slot_of(int variable) const { return variable < std::ssize(slots) ? slots[variable] : -1; }
+  [[nodiscard]] int slot_of(int variable) const { return slots[variable]; }
 };
 
 struct RecordShape : Shape {

@@ -56,7 +56,7 @@ void Plan::name_classes() {
 }
 
 void Plan::name_members(const Class& subject) {
-  std::vector<const Definition*> methods;
+  MethodsByName methods;
   std::unordered_set<std::string> fields;
   for (const Class* ancestor : subject.lineage) {
     for (const auto* list : {&ancestor->definitions, &ancestor->implied}) {
@@ -64,7 +64,7 @@ void Plan::name_members(const Class& subject) {
         MemberPlan& plan = members_[member->id];
         if (is_callable(member)) {
           if (ancestor == &subject) name_method(*member, methods);
-          methods.push_back(member);
+          methods[plan.name].push_back(member);
         } else if (member->kind == DefinitionKind::constant || member->kind == DefinitionKind::variable) {
           if (ancestor == &subject) {
             plan.name = first_free(java_name(member->name), [&](const std::string& name) {
@@ -132,7 +132,7 @@ void Plan::choose_signature(const Definition& callable) {
   plan.parameters = std::move(own);
 }
 
-void Plan::name_method(const Definition& callable, const std::vector<const Definition*>& others) {
+void Plan::name_method(const Definition& callable, MethodsByName& others) {
   MemberPlan& plan = members_[callable.id];
   plan.is_native = callable.body != nullptr && callable.body->kind == Kind::not_yet_specified &&
                    is_one_of(callable.owner->name, {"IO", "MATH", "VDMUtil", "CSV"});
@@ -141,9 +141,8 @@ void Plan::name_method(const Definition& callable, const std::vector<const Defin
     if (plan.name.empty()) plan.name = members_[relative->id].name;
   }
   const auto clashes = [&](const std::string& name) {
-    return std::ranges::any_of(others, [&](const Definition* other) {
-      return members_[other->id].name == name && !can_be_told_apart(plan, members_[other->id]);
-    });
+    return std::ranges::any_of(others[name],
+                               [&](const Definition* other) { return !can_be_told_apart(plan, members_[other->id]); });
   };
   const std::string& class_name = classes_[callable.owner->id].name;
   if (callable.is_constructor && clashes(class_name)) {
@@ -156,8 +155,8 @@ void Plan::name_method(const Definition& callable, const std::vector<const Defin
     plan.name = callable.is_constructor ? class_name : first_free(java_name(callable.name), clashes);
   if (!plan.inner_name.empty())
     plan.inner_name = callable.is_constructor ? "construct" + class_name : plan.name + "Of" + class_name;
-  for (const Definition* other : others) {
-    if (members_[other->id].name == plan.name && other->type->parts.size() == callable.type->parts.size() &&
+  for (const Definition* other : others[plan.name]) {
+    if (other->type->parts.size() == callable.type->parts.size() &&
         std::ranges::find(callable.overridden, other) == callable.overridden.end())
       plan.is_overloaded = members_[other->id].is_overloaded = true;
   }

@@ -85,7 +85,8 @@ class Plan {
   void name_members(const Class& subject);
   void choose_signature(const Definition& callable);
   void choose_storage(const Definition& variable);
-  void name_method(const Definition& callable, const std::vector<const Definition*>& others);
+  using MethodsByName = std::unordered_map<std::string, std::vector<const Definition*>>;
+  void name_method(const Definition& callable, MethodsByName& others);
   [[nodiscard]] std::vector<const Definition*> family_of(const Definition& callable) const;
 
   const Spec& spec_;

@@ -295,7 +295,7 @@ Flow Machine::execute(std::size_t floor) {
           if (!registers[in.a].is(Tag::object)) break;
           const auto& methods = layout_of(registers[in.a]).methods;
           const std::uint32_t number = in.detail.routine->number;
-          Routine* method = in.b != 0 ? in.detail.routine : number < methods.size() ? methods[number] : nullptr;
+          Routine* method = in.b != 0 ? in.detail.routine : methods[number];
           if (method != nullptr && enter(method)) continue;
           break;
         }

@@ -151,6 +151,7 @@ class Checker {
   std::unordered_map<std::string_view, Class*> classes_;
   std::vector<Members> members_;                 // for each class
   std::unordered_set<const Definition*> begun_;  // values, which are checked when first needed
+  std::unordered_map<const Definition*, Definitions> type_functions_;
   Definitions globals_;
   Context here_;
   int depth_ = 0;

@@ -201,6 +201,7 @@ void Checker::imply_type_functions(Definition& type) {
     function->is_static = true;
     function->type = spec_.make_type(TypeKind::function, std::move(signature));
     owner.implied.push_back(function);
+    type_functions_[&type].push_back(function);
     members_[owner.id].values[function->name].push_back(function);
   };
   Type* boolean = basic(TypeKind::boolean);

@@ -86,8 +86,8 @@ void Checker::check_definition(Definition& definition) {
   here_.sees_state = definition.kind != DefinitionKind::function;
   switch (definition.kind) {
     case DefinitionKind::type:
-      for (Definition* implied : definition.owner->implied) {
-        if (implied->origin == &definition && implied->role != Role::init) check_definition(*implied);
+      for (Definition* implied : type_functions_[&definition]) {
+        if (implied->role != Role::init) check_definition(*implied);
       }
       break;
     case DefinitionKind::value: check_value(definition); break;
