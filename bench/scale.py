@@ -50,7 +50,9 @@ def jar(source: str) -> bytes:
 WORKLOADS = [
     Workload("matrix.md", 40_000, "cells", lambda n: table("Unit", tables.matrix(n)), DESIGN),
     Workload("matrix.csv", 40_000, "cells", lambda n: tables.as_csv(tables.matrix(n)), ["lint @", *CHECK]),
-    Workload("matrix.xlsx", 40_000, "cells", lambda n: tables.as_workbook("Unit", tables.matrix(n)), ["lint @", *CHECK]),
+    Workload(
+        "matrix.xlsx", 40_000, "cells", lambda n: tables.as_workbook("Unit", tables.matrix(n)), ["lint @", *CHECK]
+    ),
     Workload("guards.md", 40_000, "cells", tables.guarded_matrix, [*DESIGN, "tests @ -o tests.xlsx", REPLAY[-1]]),
     Workload("list.md", 40_000, "rows", tables.transition_list, DESIGN),
     Workload("machines.md", 1_000, "machines", tables.ring_of_machines, DESIGN),

@@ -46,7 +46,9 @@ def as_workbook(name: str, grid: Grid) -> bytes:
         book.writestr("_rels/.rels", relation("officeDocument", "xl/workbook.xml"))
         book.writestr("xl/workbook.xml", f"<workbook {spaces}>{sheets}</workbook>")
         book.writestr("xl/_rels/workbook.xml.rels", relation("worksheet", "sheet.xml"))
-        book.writestr("xl/sheet.xml", f"<worksheet {spaces}><sheetData>{''.join(map(row, grid))}</sheetData></worksheet>")
+        book.writestr(
+            "xl/sheet.xml", f"<worksheet {spaces}><sheetData>{''.join(map(row, grid))}</sheetData></worksheet>"
+        )
     return data.getvalue()
 
 

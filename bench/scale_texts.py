@@ -102,7 +102,9 @@ def vdm_main(statements: str, members: str = "") -> str:
 def vdm_functions(lines: int) -> str:
     def function(n: int) -> str:
         body = f"(f{n - 1}(x) + {n}) mod 1000" if n else "x"
-        return f"types T{n} = nat;\nfunctions f{n} : T{n} -> nat\nf{n}(x) == {body}\npre x < 5000\npost RESULT < 5000;\n"
+        return (
+            f"types T{n} = nat;\nfunctions f{n} : T{n} -> nat\nf{n}(x) == {body}\npre x < 5000\npost RESULT < 5000;\n"
+        )
 
     return vdm_main(f"  total := f{lines // 5 - 1}(1);\n", each(lines // 5, function))
 
@@ -168,7 +170,9 @@ def eventb_constants(lines: int) -> str:
     axioms = each(count, lambda n: f"  @type{n} c{n} : NAT\n  @value{n} c{n} = {f'c{n - 1} + 1' if n else 1}\n")
     names = each(count, lambda n: f"  c{n}\n")
     events = event("turn", [], [f"at := (at + 1) mod c{min(count - 1, 9)}"])
-    return f"context data\nconstants\n{names}axioms\n{axioms}end\n" + machine("m sees data", ["at"], ["at : NAT"], events)
+    return f"context data\nconstants\n{names}axioms\n{axioms}end\n" + machine(
+        "m sees data", ["at"], ["at : NAT"], events
+    )
 
 
 def eventb_trace(steps: int) -> str:

@@ -25,8 +25,10 @@ class JsonWriter {
   }
   void close() { out_ << '}'; }
 
+  void add_key(std::string_view key) { out_ << ",\"" << key << "\":"; }
   void add_array(std::string_view key, const auto& items, const auto& write_item) {
-    out_ << ",\"" << key << "\":[";
+    add_key(key);
+    out_ << '[';
     for (std::size_t i = 0; i < items.size(); ++i) {
       out_ << (i > 0 ? "," : "") << gap_;
       write_item(items[i]);
@@ -35,10 +37,10 @@ class JsonWriter {
   }
   void add_trace(const engine::Trace& trace);
 
- private:
   // A file's name need not be UTF-8.
   static std::string text_of(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
+ private:
   std::ostream& out_;
   std::string_view gap_;
 };

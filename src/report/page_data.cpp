@@ -4,40 +4,32 @@
 #include <array>
 #include <deque>
 #include <map>
-#include <nlohmann/json.hpp>
+#include <sstream>
 #include <unordered_map>
 
+#include "report/json_writer.hpp"
 #include "report/wording.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::report {
 namespace {
 
-using Data = nlohmann::json;
+using Data = Json;
 
 // Of a longer run the end is shown, since the fault is there.
 constexpr std::size_t most_page_steps = 100'000;
-
-// A file's name or text need not be UTF-8.
-std::string dumped(const Data& data) { return data.dump(-1, ' ', false, Data::error_handler_t::replace); }
 
 Data data_of(const Place& place);
 Data data_of(const Diagnostic& diagnostic);
 Data data_of(const engine::NamedValue& value);
 Data data_of(const engine::Message& message);
 Data data_of(const engine::Move& move);
-Data data_of(const engine::Trace& trace);
-Data data_of(const engine::TitledTrace& titled);
 Data data_of(const engine::Remark& remark);
-Data data_of(const engine::Violation& violation);
 Data data_of(const engine::Exhibit::Row& row);
 Data data_of(const engine::Exhibit& exhibit);
-Data data_of(const engine::Check& check);
 Data data_of(const engine::Listing::Table::Cell& cell);
-Data data_of(const engine::Listing::Table& table);
 Data data_of(const engine::Listing::File& file);
 Data data_of(const engine::Diagram::Arrow& arrow);
-Data data_of(const engine::Diagram& diagram);
 
 template <typename Item>
 Data data_of(const std::optional<Item>& item) {
@@ -116,18 +108,16 @@ class RunEncoder {
     for (const engine::Change& change : step.changes) variables_[number_of(change.name)].value = change.to;
   }
 
-  void add(const engine::TraceStep& step) {
-    Data action = action_of(step);
-    const auto [known, is_new] = action_numbers_.try_emplace(dumped(action), actions_.size());
-    if (is_new) actions_.push_back(std::move(action));
+  Data encoded(const engine::TraceStep& step) {
+    const auto [known, is_new] = action_numbers_.try_emplace(JsonWriter::text_of(action_of(step)), actions_.size());
+    if (is_new) actions_.push_back(known->first);
     Data changes = Data::array();
     for (const engine::Change& change : step.changes) changes.push_back({number_of(change.name), change.to});
-    steps_.push_back({known->second, std::move(changes)});
+    return {known->second, std::move(changes)};
   }
 
-  Data finish() && {
-    return {{"variables", data_of_each(variables_)}, {"actions", std::move(actions_)}, {"steps", std::move(steps_)}};
-  }
+  [[nodiscard]] const std::vector<engine::NamedValue>& variables() const { return variables_; }
+  [[nodiscard]] const std::vector<std::string_view>& actions() const { return actions_; }
 
  private:
   std::size_t number_of(const std::string& variable) {
@@ -139,30 +129,8 @@ class RunEncoder {
   std::vector<engine::NamedValue> variables_;
   std::unordered_map<std::string, std::size_t> variable_numbers_;
   std::unordered_map<std::string, std::size_t> action_numbers_;
-  Data actions_ = Data::array();
-  Data steps_ = Data::array();
+  std::vector<std::string_view> actions_;  // as JSON
 };
-
-Data data_of(const engine::Trace& trace) {
-  const std::span steps(trace.steps);
-  const std::size_t skipped = steps.size() - std::min(steps.size(), most_page_steps);
-  RunEncoder encoder(trace.initial);
-  std::size_t skipped_messages = 0;
-  for (const engine::TraceStep& step : steps.first(skipped)) {
-    encoder.skip(step);
-    skipped_messages += step.description.sends.size();
-  }
-  for (const engine::TraceStep& step : steps.subspan(skipped)) encoder.add(step);
-  const std::vector<std::size_t> takers = takers_of_messages(trace);
-  Data data = std::move(encoder).finish();
-  data["skipped"] = skipped;
-  data["takers"] = std::span(takers).subspan(skipped_messages);
-  data["loopStart"] = trace.loop_start ? Data(*trace.loop_start) : Data();
-  data["isShortest"] = trace.is_shortest;
-  return data;
-}
-
-Data data_of(const engine::TitledTrace& titled) { return {{"title", titled.title}, {"trace", data_of(titled.trace)}}; }
 
 Data data_of(const engine::Remark& remark) { return {{"place", data_of(remark.place)}, {"text", remark.text}}; }
 
@@ -178,36 +146,8 @@ Data data_of(const engine::Exhibit& exhibit) {
           {"isDetail", exhibit.is_detail}};
 }
 
-Data data_of(const engine::Violation& violation) {
-  return {{"kind", name_of(violation.kind)},
-          {"message", violation.message},
-          {"place", data_of(violation.place)},
-          {"trace", data_of(violation.trace)},
-          {"avoid", violation.exclusion.empty() ? "" : "--avoid " + shell_word(violation.exclusion)},
-          {"remarks", data_of_each(violation.remarks)},
-          {"contrast", data_of_each(violation.contrast)}};
-}
-
-Data data_of(const engine::Check& check) {
-  return {{"name", check.name},
-          {"statement", check.statement},
-          {"verdict", name_of(check.verdict)},
-          {"reason", check.reason},
-          {"violations", data_of_each(check.violations)},
-          {"witness", data_of(check.witness)},
-          {"isVacuous", check.is_vacuous}};
-}
-
 Data data_of(const engine::Listing::Table::Cell& cell) {
   return {cell.row, cell.column, cell.rows, cell.columns, cell.text, cell.address};
-}
-
-Data data_of(const engine::Listing::Table& table) {
-  return {{"name", table.name},
-          {"rowNames", table.row_names},
-          {"columnNames", table.column_names},
-          {"cells", data_of_each(table.cells)},
-          {"isMachine", table.is_machine}};
 }
 
 Data data_of(const engine::Listing::File& file) { return {{"name", file.name}, {"text", file.text}}; }
@@ -215,14 +155,6 @@ Data data_of(const engine::Listing::File& file) { return {{"name", file.name}, {
 Data data_of(const engine::Diagram::Arrow& arrow) {
   return {
       {"sources", arrow.sources}, {"target", arrow.target}, {"label", arrow.label}, {"place", data_of(arrow.place)}};
-}
-
-Data data_of(const engine::Diagram& diagram) {
-  return {{"name", diagram.name},
-          {"states", diagram.states},
-          {"initial", diagram.initial},
-          {"arrows", data_of_each(diagram.arrows)},
-          {"isEnvironment", diagram.is_environment}};
 }
 
 Data data_of(const engine::Statistics& statistics) {
@@ -233,23 +165,122 @@ Data data_of(const engine::Statistics& statistics) {
           {"memory", show_bytes(statistics.memory)}};
 }
 
+// What can be long is written a piece at a time, since a tree of it would take ten times the memory of its text.
+class PageWriter {
+ public:
+  std::string write(const engine::Result& result, const engine::Listing& listing,
+                    std::span<const engine::Diagram> diagrams) && {
+    json_.open({{"verdict", name_of(result.verdict())},
+                {"assumptions", result.assumptions},
+                {"statistics", result.statistics ? data_of(*result.statistics) : Data()},
+                {"limit", result.limit ? describe(*result.limit) : ""},
+                {"summary",
+                 result.summary ? Data{{"success", result.summary->success}, {"text", result.summary->text}} : Data()},
+                {"value", result.value.value_or("")}});
+    add("checks", result.checks);
+    add("diagnostics", result.diagnostics);
+    add("exhibits", result.exhibits);
+    add("tables", listing.tables);
+    add("files", listing.files);
+    add("diagrams", diagrams);
+    json_.close();
+    return std::move(out_).str();
+  }
+
+ private:
+  void add(std::string_view key, const auto& items) {
+    json_.add_array(key, items, [this](const auto& item) { this->write(item); });
+  }
+
+  void write(const auto& item) { json_.write(data_of(item)); }
+
+  void write(const std::optional<engine::Trace>& trace) {
+    if (trace) {
+      write(*trace);
+    } else {
+      json_.write(nullptr);
+    }
+  }
+
+  void write(const engine::Trace& trace) {
+    const std::span steps(trace.steps);
+    const std::size_t skipped = steps.size() - std::min(steps.size(), most_page_steps);
+    RunEncoder encoder(trace.initial);
+    std::size_t skipped_messages = 0;
+    for (const engine::TraceStep& step : steps.first(skipped)) {
+      encoder.skip(step);
+      skipped_messages += step.description.sends.size();
+    }
+    const std::vector<std::size_t> takers = takers_of_messages(trace);
+    json_.open({{"skipped", skipped},
+                {"takers", std::span(takers).subspan(skipped_messages)},
+                {"loopStart", trace.loop_start ? Data(*trace.loop_start) : Data()},
+                {"isShortest", trace.is_shortest}});
+    json_.add_array("steps", steps.subspan(skipped),
+                    [&](const engine::TraceStep& step) { json_.write(encoder.encoded(step)); });
+    json_.add_array("actions", encoder.actions(), [&](std::string_view text) { out_ << text; });
+    add("variables", encoder.variables());
+    json_.close();
+  }
+
+  void write(const engine::TitledTrace& titled) {
+    json_.open({{"title", titled.title}});
+    json_.add_key("trace");
+    write(titled.trace);
+    json_.close();
+  }
+
+  void write(const engine::Violation& violation) {
+    json_.open({{"kind", name_of(violation.kind)},
+                {"message", violation.message},
+                {"place", data_of(violation.place)},
+                {"avoid", violation.exclusion.empty() ? "" : "--avoid " + shell_word(violation.exclusion)}});
+    json_.add_key("trace");
+    write(violation.trace);
+    add("remarks", violation.remarks);
+    add("contrast", violation.contrast);
+    json_.close();
+  }
+
+  void write(const engine::Check& check) {
+    json_.open({{"name", check.name},
+                {"statement", check.statement},
+                {"verdict", name_of(check.verdict)},
+                {"reason", check.reason},
+                {"isVacuous", check.is_vacuous}});
+    add("violations", check.violations);
+    json_.add_key("witness");
+    write(check.witness);
+    json_.close();
+  }
+
+  void write(const engine::Listing::Table& table) {
+    json_.open({{"name", table.name},
+                {"rowNames", table.row_names},
+                {"columnNames", table.column_names},
+                {"isMachine", table.is_machine}});
+    add("cells", table.cells);
+    json_.close();
+  }
+
+  void write(const engine::Diagram& diagram) {
+    json_.open({{"name", diagram.name},
+                {"states", diagram.states},
+                {"initial", diagram.initial},
+                {"isEnvironment", diagram.is_environment}});
+    add("arrows", diagram.arrows);
+    json_.close();
+  }
+
+  std::ostringstream out_;
+  JsonWriter json_{out_, ""};
+};
+
 }  // namespace
 
 std::string page_data(const engine::Result& result, const engine::Listing& listing,
                       std::span<const engine::Diagram> diagrams) {
-  return dumped({{"verdict", name_of(result.verdict())},
-                 {"checks", data_of_each(result.checks)},
-                 {"assumptions", result.assumptions},
-                 {"statistics", result.statistics ? data_of(*result.statistics) : Data()},
-                 {"limit", result.limit ? describe(*result.limit) : ""},
-                 {"diagnostics", data_of_each(result.diagnostics)},
-                 {"summary",
-                  result.summary ? Data{{"success", result.summary->success}, {"text", result.summary->text}} : Data()},
-                 {"value", result.value.value_or("")},
-                 {"exhibits", data_of_each(result.exhibits)},
-                 {"tables", data_of_each(listing.tables)},
-                 {"files", data_of_each(listing.files)},
-                 {"diagrams", data_of_each(diagrams)}});
+  return PageWriter().write(result, listing, diagrams);
 }
 
 }  // namespace hanrei::report

@@ -28,6 +28,14 @@ TEST(CspValues, OfNumbersSequencesSetsAndMaps) {
                      {"let <a>^_^<z> = <1..9> within (a, z)", "(1, 9)"}});
 }
 
+TEST(CspValues, ComeFromTheFirstOfManyClausesThatMatches) {
+  std::string script = "f(1, true) = -1\n";
+  for (int n = 0; n < 12; ++n) script += "f(" + std::to_string(n) + ", false) = " + std::to_string(n * n) + "\n";
+  expect_values(script + "f(3, _) = -3\nf(n, true) = 100 + n\nf(20, _) = -20\nf(_, _) = 7",
+                {{"<f(1, true), f(1, false), f(5 + 6, false), f(3, true)>", "<-1, 1, 121, -3>"},
+                 {"<f(4, true), f(20, true), f(20, false), f(21, false)>", "<104, 120, -20, 7>"}});
+}
+
 TEST(CspValues, AreLazy) {
   expect_values(R"(
 take(0, _) = <>

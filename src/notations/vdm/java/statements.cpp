@@ -61,17 +61,21 @@ bool Generator::statement(const Node& node) {
 }
 
 bool Generator::block(const Node& node) {
+  std::unordered_set<const Definition*> assigned;
+  any_node(node.definitions.empty() ? nullptr : &node, [&](const Node& part) {
+    if (part.kind != Kind::assign) return false;
+    const Node* target = part.parts[0];
+    while (!target->parts.empty()) target = target->parts[0];
+    assigned.insert(target->definition);
+    return false;
+  });
   for (const Definition* variable : node.definitions) {
     position_ = variable->position;
     out_ += line_comment(variable->comment);
     const bool has_value = variable->body != nullptr && variable->body->kind != Kind::undefined;
     const JavaType type = has_value ? java_type(*variable->type) : boxed(java_type(*variable->type));
     const std::string value = has_value ? conformed(*variable->body, *variable->type, type).loose() : "null";
-    const bool changes = any_node(&node, [&](const Node& part) {
-      const Node* target = part.kind == Kind::assign ? part.parts[0] : &part;
-      while (part.kind == Kind::assign && !target->parts.empty()) target = target->parts[0];
-      return part.kind == Kind::assign && target->definition == variable;
-    });
+    const bool changes = assigned.contains(variable);
     const Code code{fresh(variable->name), type};
     line(fmt::format("{}{} {} = {};", changes ? "" : "final ", spelled(type), code.text, value));
     locals_[variable] = {code, changes};
