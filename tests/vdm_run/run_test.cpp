@@ -192,6 +192,36 @@ TEST(VdmRun, ObjectsAssignmentsAndExceptions) {
        {"[new Box().Either(1), new Box().Either(true)]", "[1, 2]"}});
 }
 
+TEST(VdmRun, AnInvariantSeesWritesToWhatItReadsIndirectly) {
+  expect_outcomes(R"(
+class Part
+instance variables public size : int := 0
+operations public Set: int ==> ()
+Set(n) == size := n
+functions public static use: (nat -> nat) * int -> int
+use(f, n) == f(n)
+end Part
+class Whole
+instance variables part : Part := new Part(); public own : int := 0;
+inv part.size < 3 and let me = self in me.own < 3
+operations public Direct: int ==> ()
+Direct(n) == part.size := n;
+public Asking: int ==> ()
+Asking(n) == part.Set(n);
+public Own: int ==> ()
+Own(n) == own := n
+end Whole
+)",
+                  {{"new Whole().Direct(2)", "()"},
+                   {"new Whole().Direct(3)", "invariant..."},
+                   {"new Whole().Asking(3)", "invariant..."},
+                   {"new Whole().Own(2)", "()"},
+                   {"new Whole().Own(3)", "invariant..."},
+                   {"Part`use(lambda n : int & n - 1, 1)", "0"},
+                   {"Part`use(lambda n : int & n - 1, 0)", "runtime-error..."},
+                   {"Part`use(lambda n : int & n + 1, -1)", "runtime-error..."}});
+}
+
 TEST(VdmRun, AModuleHasAStateWithAnInvariant) {
   expect_outcomes(
       R"(

@@ -245,7 +245,13 @@ void Compiler::apply(const Node& node, int to) {
     call(callee, *name.definition, base);
     recall(name, {});
   } else {
+    // A function passes for any function type, so a written one is tested where it is applied.
+    const Type& type = unnamed(*callee.type);
+    const bool is_typed = node.kind == Kind::apply && type.kind == TypeKind::function && type.position.line != 0 &&
+                          type.parts.size() == arguments.size() + 1;
+    for (int i = 0; is_typed && i < std::ssize(arguments); ++i) check({base + 1 + i}, type.parts[i]);
     emit(node.kind == Kind::apply ? Op::apply : Op::precondition, base, {static_cast<int>(arguments.size())});
+    if (is_typed) check({base}, type.parts.back());
   }
   move(to, {base, true});
 }

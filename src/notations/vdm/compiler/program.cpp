@@ -274,10 +274,21 @@ void Program::add_counters(Layout& layout, const Definition& guard) {
 void Program::add_invariant(Layout& layout, const Definition& invariant) {
   Layout::Invariant added{&routine({Origin::Form::body, &invariant})};
   std::set<const Definition*> called;
+  const Node* selected_from = nullptr;
   std::function<void(const Node&)> note = [&](const Node& node) {
     const bool is_own = node.kind == Kind::name || (node.kind == Kind::field && node.parts[0]->kind == Kind::self);
     const Definition* used = node.definition;
-    if (!is_own || used == nullptr) return;
+    // `self` is met just after a member of it. Any other may be read in ways that are not seen here.
+    if (node.kind == Kind::self) layout.watches_all |= &node != selected_from;
+    if (node.kind == Kind::field) selected_from = node.parts[0];
+    if (used == nullptr) return;
+    if (!is_own) {
+      if (node.kind == Kind::field && used->kind == DefinitionKind::variable) {
+        layout.watched_in_others.push_back(variable(*used));
+        has_invariants_about_others_ = true;
+      }
+      return;
+    }
     if (used->kind == DefinitionKind::variable) added.variables.push_back(variable(*used));
     if (used->kind == DefinitionKind::operation && called.insert(used).second)
       for_each_node(dispatch(*layout.object_class, *used).body, note);

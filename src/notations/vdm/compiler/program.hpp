@@ -48,9 +48,11 @@ struct Layout : Shape {
   };
 
   const Class* object_class = nullptr;
-  SparseTable<int, -1> slots;     // by variable; -1 if it has none
-  std::vector<bool> watched;      // by variable: an invariant reads it
-  SparseTable<Routine*> methods;  // by the number of the routine that is called, once that has been looked up
+  SparseTable<int, -1> slots;  // by variable; -1 if it has none
+  std::vector<bool> watched;   // by variable: an invariant reads it
+  bool watches_all = false;
+  std::vector<int> watched_in_others;  // variables of other objects that an invariant names
+  SparseTable<Routine*> methods;       // by the number of the routine that is called, once that has been looked up
   std::vector<Invariant> invariants;
   std::unordered_map<const Definition*, Gate> gates;
   Value blank;
@@ -84,6 +86,7 @@ class Program {
   [[nodiscard]] Mode mode() const { return mode_; }
   [[nodiscard]] Native native_for(const Definition& definition) const { return find_native_(definition); }
   [[nodiscard]] bool has_threads() const { return has_threads_; }
+  [[nodiscard]] bool has_invariants_about_others() const { return has_invariants_about_others_; }
   [[nodiscard]] bool has_equality_clauses() const { return has_equality_clauses_; }
 
   Routine& routine(const Origin& origin);
@@ -136,6 +139,7 @@ class Program {
   NativeFinder find_native_;
   bool has_threads_ = false;
   bool has_equality_clauses_ = false;
+  bool has_invariants_about_others_ = false;
   std::size_t surveyed_ = 0;
   std::size_t static_count_ = 0;
   std::uint64_t additions_ = 0;

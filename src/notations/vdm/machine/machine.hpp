@@ -133,6 +133,7 @@ class Machine {
   Value& slot_of(const Value& object, int variable);
   Value field_of(const Value& whole, FieldSite& site);
   void check_invariants(const Value& object, int variable);
+  void check_callers_invariants(int variable);
   void check_state_invariant(const Class& module);
   bool relate(const Instruction& in);
   void remember(const Value& root, Value& copies);

@@ -136,7 +136,8 @@ void Machine::check_invariants(const Value& object, int variable) {
   const bool has_object = object.is(Tag::object);
   if (has_object ? world.objects[object.payload()][0].payload() != 0 : owner == nullptr) return;
   const Layout& layout = has_object ? layout_of(object) : program.layout(*owner);
-  if (variable >= 0 && (variable >= std::ssize(layout.watched) || !layout.watched[variable])) return;
+  const bool is_watched = variable < 0 || (variable < std::ssize(layout.watched) && layout.watched[variable]);
+  if (!is_watched && !(has_object && layout.watches_all)) return;
   for (const Layout::Invariant& invariant : layout.invariants) {
     const auto is_unset = [&](int used) {
       return (!has_object && program.variables()[used].static_slot < 0) || read(object, used).is(Tag::undefined);
@@ -150,6 +151,16 @@ void Machine::check_invariants(const Value& object, int variable) {
                                                      invariant.routine->origin.definition->position.line,
                                                      values.empty() ? "" : " of ", fmt::join(values, ", "))};
   }
+}
+
+void Machine::check_callers_invariants(int variable) {
+  std::set<std::int64_t> watchers;
+  for (const Frame& frame : thread_->frames) {
+    const Value& self = thread_->stack[frame.base];
+    if (self.is(Tag::object) && std::ranges::count(layout_of(self).watched_in_others, variable) != 0)
+      watchers.insert(self.payload());
+  }
+  for (const std::int64_t watcher : watchers) check_invariants({Tag::object, watcher}, -1);
 }
 
 void Machine::remember(const Value& root, Value& copies) {
@@ -220,6 +231,7 @@ Flow Machine::perform_on_objects(const Instruction& in) {
       const bool is_new = object.is(Tag::object) && world.objects[object.payload()][0].payload() != 0;
       if (!is_new) ++writes_;
       if (in.sense) check_invariants(object, in.c);
+      if (in.sense && program.has_invariants_about_others()) check_callers_invariants(in.c);
       break;
     }
     default: {
