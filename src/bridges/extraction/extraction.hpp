@@ -93,7 +93,7 @@ struct Way {
 struct Translation {
   const Method* method = nullptr;
   bool initialises = false;  // it is part of INITIALISATION
-  bool is_definite = true;   // it has an action, and no variable is left to take just any value for lack of knowledge
+  bool is_definite = true;   // it is followed, and has an action that does more than give a variable any value
   std::vector<Approximation> approximations;  // none if it is exact
 };
 
