@@ -43,6 +43,7 @@ hanrei_tests(vdm_java LIBRARIES harness LABEL unsanitized)
 hanrei_tests(contracts LIBRARIES harness)
 hanrei_tests(methods LIBRARIES harness)
 hanrei_tests(cli LIBRARIES harness)
+add_dependencies(cli_tests hanrei)
 # These run other programs, or cap memory, which a sanitizer's own mappings would upset.
 hanrei_tests(system LIBRARIES harness LABEL unsanitized)
 add_dependencies(system_tests hanrei)

@@ -1,3 +1,5 @@
+#include <cassert>
+
 #include "cli/commands.hpp"
 #include "cli/ranks.hpp"
 #include "engine/large/checkpoint.hpp"
@@ -12,8 +14,7 @@ void Job::verify_problem() const {
   const std::size_t conditions = options.avoided.size() + options.passed.size();
   if (options.passed.size() > methods::most_passed_conditions)
     throw InputError({}, "--through can be given at most " + counted(methods::most_passed_conditions, "time"));
-  if (conditions > 0 && problem.conditions.size() != conditions)
-    throw InputError({}, "--avoid and --through need conditions on states, which this notation does not have");
+  assert(problem.conditions.size() == conditions);
   report::ProgressLine line(console.errors);
   engine::SearchOptions search = options.search;
   if (console.errors_is_terminal) search.progress = [&](const engine::Statistics& now) { line.update(now); };

@@ -37,8 +37,10 @@ struct Job {
   void load(const engine::Request& request) { problem = notation->load(request, budget, result.diagnostics); }
   // Searches the problem, narrowed by --avoid and --through, whose conditions it must have.
   void verify_problem() const;
-  // For a command that takes only Event-B. The report will show its source.
-  eventb::Project read_eventb(std::string_view command);
+  // The report will show its source.
+  eventb::Project read_eventb();
+  // For a command that has not needed the model, so that the report can show the user's text.
+  void load_for_report();
   // Keeps the diagnostics so far.
   void adopt(engine::Result found) const;
 };
@@ -60,6 +62,8 @@ void run_doctor(Job& job);
 void run_completion(Job& job);
 void run_manual(Job& job);
 
+// Reads the trace file, and takes from it what the command line does not say otherwise.
+void adopt_saved_options(Options& options);
 // Refuses outputs that would overwrite an input or each other, or that have no folder, before any work is done.
 void check_outputs(Job& job);
 // Those of --report, --junit and --trace.

@@ -34,8 +34,14 @@ void run_completion(Job& job) {
   const Options& options = job.options;
   std::ostream& out = job.console.out;
   if (!options.words.empty()) {
-    for (const std::string& candidate : candidates_after(options.words)) {
-      if (candidate.starts_with(options.words.back())) out << candidate << '\n';
+    // bash splits "--to=do" into three words, and the others leave it as one.
+    std::vector<std::string> words = options.words;
+    const std::string option = words.back().starts_with("--") ? words.back().substr(0, words.back().find('=') + 1) : "";
+    if (!option.empty()) words.insert(words.end() - 1, option.substr(0, option.size() - 1));
+    words.back().erase(0, words.back() == "=" ? 1 : option.size());
+    std::erase(words, "=");
+    for (const std::string& candidate : candidates_after(words)) {
+      if (candidate.starts_with(words.back())) out << option << candidate << '\n';
     }
   } else if (options.format == "bash") {
     out << R"(_hanrei() { mapfile -t COMPREPLY < <("$1" completion bash -- "${COMP_WORDS[@]:1:COMP_CWORD}"); }
@@ -46,7 +52,11 @@ complete -o default -F _hanrei hanrei
 compdef _hanrei hanrei
 )zsh";
   } else {
-    out << R"fish(complete -c hanrei -a '(hanrei completion fish -- (commandline -opc)[2..] "$(commandline -ct)")'
+    out << R"fish(function __hanrei_candidates
+  set -l words (commandline -opc) "$(commandline -ct)"
+  $words[1] completion fish -- $words[2..] | string match -r '.+'
+end
+complete -c hanrei -f -n '__hanrei_candidates >/dev/null' -a '(__hanrei_candidates)'
 )fish";
   }
 }

@@ -6,8 +6,6 @@ namespace hanrei::cli {
 
 void run_extract(Job& job) {
   const Options& options = job.options;
-  if (job.notation->name() != "java")
-    throw InputError({options.request.paths.front()}, "'extract' takes Java", "give sources, classes or a jar");
   const bool to_console = writes_to_console(options);
   const extraction::Extraction found = extraction::extract(options.request, job.budget, job.result.diagnostics);
   const std::string text = to_text(found.project);

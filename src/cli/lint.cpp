@@ -2,6 +2,9 @@
 
 namespace hanrei::cli {
 
-void run_lint(Job& job) { job.notation->lint(job.options.request, job.budget, job.result.diagnostics); }
+void run_lint(Job& job) {
+  job.notation->lint(job.options.request, job.budget, job.result.diagnostics);
+  job.load_for_report();
+}
 
 }  // namespace hanrei::cli

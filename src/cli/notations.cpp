@@ -36,10 +36,16 @@ const engine::Notation& notation_for(const Options& options) {
     }
   }
   const bool compares = options.command == Command::conform || options.command == Command::suggest;
-  if (compares || options.request.setting("--code")) return conformance::notation();
+  const bool has_code = compares || options.request.setting("--code");
+  // A folder may hold the code beside the tables.
+  const auto is_table = [](const auto& path) { return tables::notation().claims(path); };
+  if (has_code &&
+      (options.notation.empty() ? std::ranges::all_of(paths, is_table) : lower_ascii(options.notation) == "tables"))
+    return conformance::notation();
   std::vector<std::string> names;
   std::vector<std::string_view> inputs;
   for (const engine::Notation* notation : notations) {
+    if (notation == &conformance::notation()) continue;
     const auto claims = [&](const auto& path) { return notation->claims(path); };
     if (options.notation.empty() ? std::ranges::all_of(paths, claims)
                                  : lower_ascii(options.notation) == notation->name())
@@ -57,20 +63,18 @@ const engine::Notation& notation_for(const Options& options) {
                    fmt::format("hanrei reads {}; save it as one of these, or use --notation", fmt::join(inputs, "; ")));
 }
 
-void refuse_foreign_settings(const engine::Notation& notation, const engine::Request& request) {
-  for (const engine::NamedValue& given : request.settings) {
-    const auto has_it = [&](const engine::Notation* one) {
-      return std::ranges::count(one->settings(), given.name, &engine::Setting::name) > 0;
-    };
-    const auto owner = std::ranges::find_if(all_notations(), has_it);
-    if (owner != all_notations().end() && !has_it(&notation))
-      throw InputError({}, fmt::format("{} is for {}, and this is {}", given.name, (*owner)->name(), notation.name()),
-                       "leave it out");
+std::string title_of(const engine::Notation& notation) {
+  constexpr auto titles =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"promela", "Promela"},
+                                                                    {"csp", "CSPm"},
+                                                                    {"java", "Java"},
+                                                                    {"vdm", "VDM"},
+                                                                    {"eventb", "Event-B"},
+                                                                    {"conformance", "tables with --code"}});
+  for (const auto& [name, title] : titles) {
+    if (name == notation.name()) return std::string(title);
   }
-  if (request.expression && !request.only_evaluates && !notation.checks_expressions())
-    throw InputError({}, fmt::format("for {}, -e goes only with 'run'", notation.name()));
-  if (!request.arguments.empty() && !notation.takes_arguments())
-    throw InputError({}, "only a Java program takes arguments after --", "name the files before it");
+  return std::string(notation.name());
 }
 
 }  // namespace hanrei::cli

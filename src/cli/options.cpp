@@ -1,47 +1,16 @@
-#include "cli/options.hpp"
-
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <charconv>
-#include <cmath>
 
+#include "cli/applicability.hpp"
+#include "cli/declarations.hpp"
 #include "cli/notations.hpp"
-#include "support/host.hpp"
 #include "support/suggestion.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
 namespace hanrei::cli {
 namespace {
-
-constexpr unsigned most_threads = 1024;
-constexpr Seconds usual_hunt{60};
-
-std::uint64_t parse_size(const std::string& text) {
-  double amount = 0;
-  const char* end = std::from_chars(text.data(), text.data() + text.size(), amount).ptr;
-  const std::string written = lower_ascii(trim(end));
-  std::string_view unit = written;
-  remove_suffix(unit, {"ib", "b"});
-  const std::size_t power = unit.empty()      ? 0
-                            : unit.size() > 1 ? std::string::npos
-                                              : std::string_view(" kmgt").find(unit);
-  const double bytes = power == std::string::npos ? 0 : std::ldexp(amount, static_cast<int>(10 * power));
-  if (!std::isfinite(bytes) || bytes < mebibyte || bytes > 1e18) {
-    throw InputError({}, "--memory cannot be " + quoted_text(text), "write a size with its unit, such as 500M or 2G");
-  }
-  return static_cast<std::uint64_t>(bytes);
-}
-
-Seconds parse_seconds(const std::string& text) {
-  double seconds = 0;
-  const std::string_view unit = std::from_chars(text.data(), text.data() + text.size(), seconds).ptr;
-  if (!is_one_of(unit, {"", "s"}) || !std::isfinite(seconds) || seconds <= 0) {
-    throw InputError({}, "--time-limit cannot be " + quoted_text(text), "write a number of seconds above zero");
-  }
-  return Seconds(seconds);
-}
 
 // Its value is one of a few words, which the type's name lists for --help, the manual and completion.
 CLI::Option* add_choice(CLI::App& command, const std::string& name, const std::vector<std::string>& words,
@@ -82,8 +51,7 @@ void add_setting(CLI::App& command, Options& options, const engine::Setting& set
 void add_notations_settings(CLI::App& command, Options& options) {
   for (const engine::Notation* notation : all_notations()) {
     for (const engine::Setting& setting : notation->settings()) {
-      if (setting.commands.empty() || std::ranges::count(setting.commands, command.get_name()) > 0)
-        add_setting(command, options, setting);
+      if (applies(setting, command.get_name(), *notation)) add_setting(command, options, setting);
     }
   }
 }
@@ -96,19 +64,21 @@ void add_expression_option(CLI::App& command, Options& options, const std::strin
 }
 
 void add_common_options(CLI::App& command, Options& options) {
-  command
-      .add_option("FILE", options.request.paths,
-                  "A Promela model, a CSPm script, a workbook, Markdown, or CSV files or their folder")
-      ->required()
-      ->type_name("");
+  std::vector<std::string> inputs;
+  for (const engine::Notation* notation : all_notations()) {
+    if (applies(command.get_name(), *notation)) inputs.push_back(title_of(*notation));
+  }
+  command.add_option("FILE", options.request.paths, "Files or a folder: " + listed(inputs))->required()->type_name("");
   add_json_flag(command, options);
   command.add_flag("-v,--verbose", options.verbose, "Leave nothing out of long lists and traces");
-  command.add_option("--notation", options.notation, "The notation, where the extension does not tell it")
-      ->type_name("NAME");
+  add_choice(
+      command, "--notation", {"tables", "promela", "csp", "java", "vdm", "eventb"},
+      [&](const std::string& name) { options.notation = name; }, "The notation, where the extension does not tell it");
   command
       .add_option("--encoding", options.request.encoding, "The encoding of text input, such as cp932 (default: utf-8)")
       ->type_name("NAME");
-  add_list(command, "-D", options.request.definitions, "NAME=VALUE", "Set a constant or macro");
+  if (!is_one_of(command.get_name(), {"prove", "extract"}))
+    add_list(command, "-D", options.request.definitions, "NAME=VALUE", "Set a constant, a macro or a system property");
   command
       .add_option_function<std::string>(
           "--memory", [&](const std::string& text) { options.limits.memory = parse_size(text); },
@@ -150,6 +120,7 @@ void add_threads_option(CLI::App& command, Options& options) {
 void add_engine_options(CLI::App& command, Options& options) {
   using engine::CompilePolicy;
   add_threads_option(command, options);
+  if (command.get_name() == "conform") return;
   add_choice(
       command, "--compile", {"auto", "never", "always"},
       [&](const std::string& when) {
@@ -165,17 +136,23 @@ void add_report_options(CLI::App& command, Options& options) {
   command.add_option("--junit", options.junit, "Also write the verdicts for a build server")->type_name("FILE.xml");
 }
 
+void add_trace_option(CLI::App& command, Options& options, const std::string& what = "the counterexamples") {
+  command.add_option("--trace", options.trace, "Also save " + what + ", for 'replay'")->type_name("FILE.json");
+}
+
 void add_verdict_options(CLI::App& command, Options& options) {
-  command.add_flag("--fair", options.search.fair, "Count only runs that are weakly fair to every process");
+  if (command.get_name() != "conflicts")
+    command.add_flag("--fair", options.search.fair, "Count only runs that are weakly fair to every process");
   add_report_options(command, options);
-  command.add_option("--trace", options.trace, "Also save the counterexamples, for 'replay'")->type_name("FILE.json");
+  add_trace_option(command, options);
   add_engine_options(command, options);
 }
 
 void add_narrowing_options(CLI::App& command, Options& options) {
   command.add_flag("--keep-going", options.search.keep_going,
                    "Search on past a violation, and list one for each cause");
-  add_list(command, "--avoid", options.avoided, "CONDITION", "Search only runs on which this is never true");
+  add_list(command, "--avoid", options.avoided, "CONDITION",
+           "Search only runs on which this is never true, or for CSPm, without these events");
   add_list(command, "--through", options.passed, "CONDITION", "Count only what happens once this has been true");
 }
 
@@ -220,6 +197,7 @@ void add_tests_options(CLI::App& command, Options& options) {
       command, "--to", {"xlsx", "csv", "md", "json"}, [&](const std::string& format) { options.format = format; },
       "The format (default: by the extension, or md)");
   add_language_option(command, options);
+  add_report_options(command, options);
   add_reduction_flag(command, options);
   add_engine_options(command, options);
 }
@@ -243,6 +221,7 @@ void add_extract_options(CLI::App& command, Options& options) {
       .add_option("-o,--output", options.output,
                   "A folder for Rodin, with the text beside it, or a .eventb file (default: standard output)")
       ->type_name("PATH");
+  add_report_options(command, options);
   add_root_option(command, options);
 }
 
@@ -261,6 +240,8 @@ void add_strengthen_options(CLI::App& command, Options& options) {
   add_threads_option(command, options);
   add_report_options(command, options);
 }
+
+}  // namespace
 
 void declare_commands(CLI::App& app, Options& options) {
   const auto add_command = [&](Command command, const std::string& name, const std::string& job) -> CLI::App& {
@@ -289,16 +270,19 @@ void declare_commands(CLI::App& app, Options& options) {
           "Look for a fault without storing the states, for a minute or --time-limit; it never says 'holds'")
       ->excludes("--checkpoint");
 
-  add_reader(Command::lint, "lint", "Read a design and report static findings, without a search");
+  add_report_options(add_reader(Command::lint, "lint", "Read a design and report static findings, without a search"),
+                     options);
 
   CLI::App& prompt = add_reader(Command::prompt, "run", "Step through a design at a prompt, or evaluate an expression");
   add_process_option(prompt, options);
   add_expression_option(prompt, options, "Only give its value; for a design, in the initial state");
   add_report_options(prompt, options);
+  add_trace_option(prompt, options, "the run that was made at the prompt");
 
   CLI::App& replay =
       add_reader(Command::replay, "replay", "Take saved runs again, and see whether their faults are gone");
   add_expression_option(replay, options, "In place of the saved one");
+  add_list(replay, "--property", options.request.properties, "NAME", "Only the runs of this name (default: all)");
   add_verdict_options(replay, options);
   add_tests_options(add_reader(Command::tests, "tests", "Write test cases that cover a design"), options);
 
@@ -311,6 +295,7 @@ void declare_commands(CLI::App& app, Options& options) {
   add_list(prove, "--property", options.request.properties, "NAME",
            "Only the obligations with this name, event, label or kind (default: all)");
   add_prover_options(prove, options, "2");
+  add_trace_option(prove, options, "which obligations are refuted");
   add_prover_options(
       add_reader(Command::mutate, "mutate", "Score the invariants of an Event-B machine against mutants"), options,
       "0.5");
@@ -335,11 +320,12 @@ void declare_commands(CLI::App& app, Options& options) {
 
   CLI::App& translate = add_reader(Command::translate, "export", "Translate a design");
   add_model_options(translate, options);
-  translate
-      .add_option("--to", options.format,
-                  "The format: hoa for Promela, java for VDM++, eventb for Event-B; the others for tables")
-      ->type_name("promela|csp|dot|hoa|java|eventb")
+  add_choice(
+      translate, "--to", {"promela", "csp", "dot", "hoa", "java", "eventb"},
+      [&](const std::string& format) { options.format = format; },
+      "The format: promela and csp for tables, hoa for Promela, java for VDM++, eventb for Event-B, dot for a diagram")
       ->required();
+  add_process_option(translate, options);
   add_expression_option(translate, options, "Of VDM++: also write a class Main that evaluates it");
   add_output_option(translate, options);
 
@@ -359,90 +345,6 @@ void declare_commands(CLI::App& app, Options& options) {
       "For instance, put this in ~/.bashrc: eval \"$(hanrei completion bash)\"")
       ->required();
   add_command(Command::manual, "manual", "Print the manual page, for 'man -l -'");
-}
-
-[[noreturn]] void refuse_extras(const CLI::App& command, const std::string& word) {
-  std::vector<std::string> known;
-  for (const CLI::App* subcommand : command.get_subcommands({})) known.push_back(subcommand->get_name());
-  if (!known.empty() && !word.starts_with('-'))
-    throw InputError({}, "unknown command " + quoted_text(word), did_you_mean(word, known));
-  for (const CLI::Option* option : command.get_options()) known.push_back(option->get_name());
-  throw InputError({}, "unknown option " + quoted_text(word),
-                   near_miss(word, known) ? did_you_mean(word, known) : "see --help");
-}
-
-std::variant<Options, Help> parse(std::span<const std::string> arguments, bool dashes_end_files) {
-  Options options;
-  options.search.threads = 0;
-  CLI::App app(std::string(program_description), "hanrei");
-  app.footer(fmt::format("Exit status: {}", exit_statuses));
-  app.set_version_flag("--version", "hanrei " HANREI_VERSION);
-  app.allow_extras()->require_subcommand(0, 1);
-  declare_commands(app, options);
-
-  std::vector<std::string> words(arguments.begin(), arguments.end());
-  if (words.size() > 3 && words[0] == "completion" && words[2] == "--") {  // these may be anything, even empty
-    options.words.assign(words.begin() + 3, words.end());
-    words.resize(2);
-  }
-  // Options may stand before the command too.
-  const auto commands = app.get_subcommands({});
-  const auto command = std::ranges::find_first_of(words, commands, {}, {}, &CLI::App::get_name);
-  if (command != words.end() && words.front().starts_with('-')) std::rotate(words.begin(), command, command + 1);
-  if (const auto dashes = std::ranges::find(words, "--"); dashes_end_files && dashes != words.end()) {
-    options.request.arguments.assign(dashes + 1, words.end());
-    words.erase(dashes, words.end());
-  }
-  std::ranges::reverse(words);
-  try {
-    app.parse(words);
-  } catch (const CLI::Success& request) {
-    std::ostringstream text;
-    app.exit(request, text, text);
-    return Help{text.str()};
-  } catch (const CLI::ParseError& error) {
-    // Before any file, "--" only ends the options.
-    if (options.request.paths.empty() && !options.request.arguments.empty()) return parse(arguments, false);
-    throw InputError({}, error.what(), "see --help");
-  }
-  const auto chosen = app.get_subcommands();
-  for (const std::string& extra : app.remaining(true)) {
-    if (extra != "--") refuse_extras(chosen.empty() ? app : *chosen.front(), extra);
-  }
-  if (chosen.empty()) throw InputError({}, "no command was given", "try 'hanrei check design.xlsx', or --help");
-  options.request.only_evaluates = options.command == Command::prompt && options.request.expression;
-  options.output_may_be_folder |= options.command == Command::strengthen || options.command == Command::translate ||
-                                  options.command == Command::extract;
-  // The rest of the time is for shortening what it finds.
-  if (options.search.hunt) options.search.hunt = 0.9 * options.limits.time.value_or(usual_hunt / 0.9);
-  options.has_thread_count = options.search.threads != 0;
-  if (options.search.threads == 0) options.search.threads = std::min(usable_cores(), most_threads);
-  return options;
-}
-
-}  // namespace
-
-std::variant<Options, Help> parse_options(std::span<const std::string> arguments) { return parse(arguments, true); }
-
-std::vector<CommandHelp> describe_commands() {
-  Options unused;
-  CLI::App app;
-  declare_commands(app, unused);
-  std::vector<CommandHelp> commands;
-  for (const CLI::App* command : app.get_subcommands({})) {
-    CommandHelp& help = commands.emplace_back(CommandHelp{command->get_name(), command->get_description()});
-    for (const CLI::Option* option : command->get_options()) {
-      OptionHelp& entry = help.options.emplace_back(OptionHelp{.description = option->get_description()});
-      for (const std::string& name : option->get_snames()) entry.names.push_back("-" + name);
-      for (const std::string& name : option->get_lnames()) entry.names.push_back("--" + name);
-      if (option->get_items_expected_max() > 0)
-        entry.value = option->get_positional() ? option->get_name() : option->get_type_name();
-      const std::string type = option->get_type_name();
-      for (const std::string_view word : contains(type, "|") ? split(type, '|') : std::vector<std::string_view>{})
-        entry.choices.emplace_back(word);
-    }
-  }
-  return commands;
 }
 
 }  // namespace hanrei::cli

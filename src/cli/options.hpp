@@ -3,6 +3,7 @@
 #include <span>
 #include <variant>
 
+#include "methods/replaying/saved_run.hpp"
 #include "methods/test_generation/test_suite.hpp"
 #include "report/wording.hpp"
 
@@ -34,6 +35,8 @@ enum class Command : std::uint8_t {
 
 struct Options {
   Command command = Command::check;
+  std::string command_name;
+  std::vector<std::string> given;  // the options on the command line, by name; "--" if arguments follow that
   engine::Request request;
   engine::SearchOptions search;
   Limits limits;
@@ -45,6 +48,7 @@ struct Options {
   std::string format;
   std::vector<std::string> words;  // to be completed
   std::string saved_runs;
+  methods::SavedRuns saved;  // what that file holds
   std::string output;
   std::string report;
   std::string junit;

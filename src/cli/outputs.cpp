@@ -24,7 +24,8 @@ methods::SavedRuns counterexamples_of(const engine::Result& result, const Option
   methods::SavedRuns saved = saved_runs_for(options);
   for (const engine::Check& check : result.checks) {
     for (const engine::Violation& violation : check.violations) {
-      if (violation.trace) saved.runs.push_back({check.name, violation.kind, violation.message, *violation.trace});
+      saved.runs.push_back({check.name, violation.kind, violation.message, violation.trace.value_or(engine::Trace{}),
+                            violation.trace.has_value()});
     }
   }
   return saved;
@@ -34,8 +35,27 @@ methods::SavedRuns counterexamples_of(const engine::Result& result, const Option
 
 methods::SavedRuns saved_runs_for(const Options& options) {
   const engine::Request& request = options.request;
-  return {request.definitions, options.search.fair, {}, options.avoided, request.expression,
-          request.arguments,   request.settings};
+  return {.definitions = request.definitions,
+          .fair = options.search.fair,
+          .avoided = options.avoided,
+          .expression = request.expression,
+          .arguments = request.arguments,
+          .settings = request.settings,
+          .passed = options.passed,
+          .process = request.process,
+          .reduces = request.reduce,
+          .is_of_proofs = options.command == Command::prove || options.saved.is_of_proofs};
+}
+
+void Job::load_for_report() {
+  if (options.report.empty()) return;
+  try {
+    Diagnostics told;
+    problem.original = notation->load(options.request, budget, told).original;
+  } catch (const InputError&) {
+    // Not all that can be read can be run. The findings then stand alone.
+    problem.original.reset();
+  }
 }
 
 bool writes_to_console(const Options& options) {
@@ -82,7 +102,7 @@ void check_outputs(Job& job) {
 void write_outputs(const Job& job) {
   const Options& options = job.options;
   const std::string title = title_of(options.request);
-  if (!options.trace.empty() && job.result.verdict() != engine::Verdict::error)
+  if (!options.trace.empty() && options.command != Command::prompt && job.result.verdict() != engine::Verdict::error)
     write_file(options.trace, report::to_trace_file(counterexamples_of(job.result, options)));
   if (!options.junit.empty()) write_file(options.junit, report::to_junit(job.result, title));
   if (options.report.empty()) return;

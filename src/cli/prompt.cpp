@@ -41,6 +41,8 @@ class Prompt {
         style_{job.console.allows_colour && job.console.out_is_terminal, job.options.verbose},
         walk_(job.problem, job.budget) {}
 
+  void save_to(const std::string& file) { save(file); }
+
   void converse() {
     const bool is_interactive = job_.console.in_is_terminal;
     if (is_interactive) out_ << "Type a step's number to take it, or 'help'. Tab completes.\n";
@@ -247,7 +249,9 @@ void run_prompt(Job& job) {
   }
   std::erase_if(job.result.diagnostics, [](const Diagnostic& found) { return found.severity == Severity::note; });
   report::write_diagnostics(std::exchange(job.result.diagnostics, {}), {}, job.console.errors);
-  Prompt(job).converse();
+  Prompt prompt(job);
+  prompt.converse();
+  if (!options.trace.empty()) prompt.save_to(options.trace);
 }
 
 }  // namespace hanrei::cli

@@ -4,9 +4,7 @@
 
 namespace hanrei::cli {
 
-eventb::Project Job::read_eventb(std::string_view command) {
-  if (notation->name() != "eventb")
-    throw InputError({options.request.paths.front()}, "'" + std::string(command) + "' is for Event-B", "use 'check'");
+eventb::Project Job::read_eventb() {
   eventb::Project project = eventb::read_project(options.request.paths, options.request.encoding);
   problem.original = eventb::source_of(project);
   return project;
@@ -14,7 +12,7 @@ eventb::Project Job::read_eventb(std::string_view command) {
 
 void run_prove(Job& job) {
   eventb::Prover prover(job.budget, job.options.search.threads);
-  job.adopt(prove_project(job.read_eventb("prove"), job.options.request, prover));
+  job.adopt(prove_project(job.read_eventb(), job.options.request, prover));
 }
 
 }  // namespace hanrei::cli

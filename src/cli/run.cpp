@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/applicability.hpp"
 #include "cli/commands.hpp"
 #include "cli/notations.hpp"
 #include "cli/ranks.hpp"
@@ -54,13 +55,14 @@ bool succeeds(engine::Result& result, const std::function<void()>& work) {
   return false;
 }
 
-void carry_out(const Options& options, const Console& console, engine::Result& result) {
+void carry_out(Options& options, const Console& console, engine::Result& result) {
   const Budget budget(options.limits);
   Job job{options, budget, console, result};
   const auto prepare = [&] {
     if (!options.request.paths.empty()) {
+      if (options.command == Command::replay) adopt_saved_options(options);
       job.notation = &notation_for(options);
-      refuse_foreign_settings(*job.notation, options.request);
+      refuse_what_does_not_apply(options, *job.notation);
     }
     check_outputs(job);
   };

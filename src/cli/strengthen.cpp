@@ -57,7 +57,6 @@ std::function<eventb::Decision(const std::string&, const std::string&)> question
 contracts::Options contracts_asked(const Job& job) {
   const engine::Request& request = job.options.request;
   const std::filesystem::path output = job.options.output;
-  if (request.setting("--slice")) throw InputError({}, "--slice is for Event-B", "choose classes with --root");
   if (request.setting("--jml") && output.empty())
     throw InputError({}, "--jml is a form of the patch", "add -o contracts.patch");
   if (std::error_code absent;
@@ -114,12 +113,7 @@ void run_strengthen(Job& job) {
     return;
   }
   const engine::Request& request = job.options.request;
-  if (job.notation->name() != "eventb")
-    throw InputError({request.paths.front()}, "'strengthen' is for Event-B and for Java", "use 'check'");
-  for (const std::string name : {"--jml", "--root"}) {
-    if (request.setting(name)) throw InputError({}, name + " is for Java, and this is Event-B", "leave it out");
-  }
-  eventb::Project project = job.read_eventb("strengthen");
+  eventb::Project project = job.read_eventb();
   const std::string name = chosen_machine(project, request.setting("--machine").value_or(""));
   const auto machine = flatten(project, name, job.result.diagnostics);
   eventb::StrengtheningOptions options = strengthening_asked(*machine, request);

@@ -53,8 +53,9 @@ std::string to_junit(const engine::Result& result, const std::string& title) {
   if (result.verdict() == engine::Verdict::error) {
     const Diagnostic& first = *std::ranges::find(result.diagnostics, Severity::error, &Diagnostic::severity);
     add_outcome(add_test("input", first.place), "error", "error", first.message, diagnostics.str());
-  } else if (result.checks.empty() && result.limit) {
-    add_outcome(add_test("input", {}), "error", "inconclusive", describe(*result.limit), "");
+  } else if (result.checks.empty()) {
+    const pugi::xml_node test = add_test("input", {});
+    if (result.limit) add_outcome(test, "error", "inconclusive", describe(*result.limit), "");
   }
   for (const auto& [name, path] :
        {std::pair{"tests", "testcase"}, {"failures", "testcase/failure"}, {"errors", "testcase/error"}})

@@ -20,6 +20,10 @@ Json head_of(const methods::SavedRuns& saved) {
   Json head{
       {"format", format_name}, {"version", format_version}, {"definitions", saved.definitions}, {"fair", saved.fair}};
   if (!saved.avoided.empty()) head["avoided"] = saved.avoided;
+  if (!saved.passed.empty()) head["through"] = saved.passed;
+  if (!saved.process.empty()) head["process"] = saved.process;
+  if (!saved.reduces) head["reduction"] = false;
+  if (saved.is_of_proofs) head["proofs"] = true;
   if (saved.expression) head["expression"] = *saved.expression;
   if (!saved.arguments.empty()) head["arguments"] = saved.arguments;
   for (const auto& [name, value] : saved.settings) head["settings"].push_back({{"name", name}, {"value", value}});
@@ -56,6 +60,7 @@ engine::TraceStep step_of(const Saved& object) {
 
 methods::SavedRun run_of(const Saved& object, const Place& place) {
   methods::SavedRun run{object.at("name"), {}, object.value("message", ""), {values_at(object, "initial")}};
+  run.has_run = object.value("run", true);
   if (object.contains("kind")) {
     const std::string kind = object.at("kind");
     run.fault = engine::kind_named(kind);
@@ -79,6 +84,7 @@ std::string to_trace_file(const methods::SavedRuns& saved) {
   writer.add_array("runs", saved.runs, [&](const methods::SavedRun& run) {
     Json title{{"name", run.name}};
     if (run.fault) title.update({{"kind", name_of(*run.fault)}, {"message", run.message}});
+    if (!run.has_run) title["run"] = false;
     writer.open(title);
     writer.add_trace(run.trace);
     writer.close();
@@ -118,7 +124,11 @@ methods::SavedRuns read_trace_file(const std::filesystem::path& file) {
       throw InputError({file}, "this is not a trace of hanrei's", way_out);
     if (const int version = whole.at("version"); version != format_version)
       throw InputError({file}, fmt::format("the trace has format version {}", version), "use a newer hanrei");
-    methods::SavedRuns saved{.fair = whole.value("fair", false)};
+    methods::SavedRuns saved{.fair = whole.value("fair", false),
+                             .process = whole.value("process", ""),
+                             .reduces = whole.value("reduction", true),
+                             .is_of_proofs = whole.value("proofs", false)};
+    for (const Saved& condition : array_at(whole, "through")) saved.passed.push_back(condition);
     for (const Saved& definition : array_at(whole, "definitions")) saved.definitions.push_back(definition);
     for (const Saved& condition : array_at(whole, "avoided")) saved.avoided.push_back(condition);
     if (whole.contains("expression")) saved.expression = whole.at("expression");

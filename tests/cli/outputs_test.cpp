@@ -70,6 +70,23 @@ TEST(Completion, KnowsCommandsOptionsAndTheirValues) {
   EXPECT_EQ(after({"check", "d.md", "--thr"}), "--through\n--threads\n");
   EXPECT_EQ(after({"tests", "--to", ""}), "xlsx\ncsv\nmd\njson\n");
   EXPECT_EQ(after({"check", "--json", ""}), "");
+  EXPECT_EQ(after({"export", "--to=d"}), "--to=dot\n");
+  EXPECT_EQ(after({"export", "--to", "=", "d"}), "dot\n");
+}
+
+TEST(Completion, OffersFilesInFishOnlyWhereThereIsNoChoice) {
+  const Scratch folder;
+  folder.write("plan.md", "");
+  folder.write("hanrei.fish", run({"completion", "fish"}).out);
+  std::filesystem::create_symlink(HANREI_PROGRAM, folder.path("hanrei"));
+  const auto offered = [&](const std::string& line) {
+    return shell(folder,
+                 "PATH=$PWD:$PATH fish --no-config -c 'source hanrei.fish; complete -C \"hanrei " + line + "\"'")
+        .out;
+  };
+  EXPECT_EQ(offered("export --to p"), "promela\n");
+  EXPECT_EQ(offered("export --to=p"), "--to=promela\n");
+  EXPECT_EQ(offered("export --to dot p"), "plan.md\n");
 }
 
 }  // namespace

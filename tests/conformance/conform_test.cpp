@@ -53,11 +53,13 @@ TEST(Conform, IsNarrowedAndReplayed) {
   EXPECT_NE(ask({"replay", trace, project.folder.path("spec.md")})["/verdict"], "violated");
 }
 
-TEST(Conform, DoesNotTakeOneRunToShowThatNothingIsMissing) {
+TEST(Conform, LooksAgainForWhatWasMissing) {
   const Project project(keyed_spec, replace_all(counter_program, "value < 3", "value < 2"));
   const std::string trace = project.folder.path("run.json");
   EXPECT_EQ(project.conform({"--main", "Main", "--trace", trace})["/verdict"], "violated");
-  EXPECT_EQ(ask({"replay", trace, project.folder.path("spec.md")})["/verdict"], "inconclusive");
+  EXPECT_EQ(ask({"replay", trace, project.folder.path("spec.md")})["/checks/0/reason"], "the fault is still there");
+  project.folder.write("Main.java", counter_program);
+  EXPECT_EQ(ask({"replay", trace, project.folder.path("spec.md")})["/checks/0/reason"], "the fault is gone");
 }
 
 TEST(Conform, ChecksPropertiesOnTheCode) {

@@ -61,6 +61,56 @@ TEST(RandomCsp, UnreducedAgreesWithTheTextbook) { examine(1000, 10, "", "{}", {"
 // Behind an event, every operator is worked out on terms.
 TEST(RandomCsp, AsTermsAgreesWithTheTextbook) { examine(2000, 15, "", "((go -> {}) \\ {{go}})"); }
 
+// Every counterexample either has an event or has not.
+TEST(RandomCsp, LosesNoFaultBetweenAvoidingAnEventAndPassingIt) {
+  std::size_t only_one_side = 0;
+  for (unsigned seed = 4000; seed < 4000 + seeds_to_try(8); ++seed) {
+    const Examination examination(seed, "", "{}");
+    const std::string without = verdicts_of(examination.script, {"--avoid", "a"});
+    const std::string with = verdicts_of(examination.script, {"--through", "{a}"});
+    ASSERT_EQ(without.size(), examination.verdicts.size()) << without;
+    for (std::size_t i = 0; i < without.size(); ++i) {
+      ASSERT_EQ(without[i] == 'v' || with[i] == 'v', examination.verdicts[i] == 'v') << "assertion " << i + 1 << "\n"
+                                                                                     << examination.script;
+      only_one_side += (without[i] == 'v') != (with[i] == 'v') ? 1 : 0;
+    }
+  }
+  EXPECT_GT(only_one_side, least_expected(20));
+}
+
+TEST(CspNarrowing, CutsRunsWithoutMakingADeadlockOrARefusal) {
+  const std::string script = R"(channel a, h, bad
+channel put : {0..2}
+P = a -> h -> put?x -> if x == 2 then bad -> STOP else P
+S = a -> put?x -> S
+assert P \ {h} :[deadlock free]
+assert S [F= P \ {h})";
+  EXPECT_EQ(verdicts_of(script), "vv");
+  for (const char* events : {"put.2", "put", "h", "{| put.2, bad |}"})
+    EXPECT_EQ(verdicts_of(script, {"--avoid", events}), "hh") << events;
+  EXPECT_EQ(verdicts_of(script, {"--avoid", "put.1"}), "vv");
+  EXPECT_THAT(on_script("check", script, {"--through", "put.1", "--through", "put.0"}).trace(),
+              ::testing::IsSupersetOf({"P.put.0", "P.put.1"}));
+  EXPECT_EQ(verdicts_of(script, {"--through", "bad", "--avoid", "put.2"}), "ii");
+  EXPECT_THAT(verdicts_of(script, {"--avoid", "{1}"}), HasSubstr("is not an event"));
+}
+
+TEST(CspAssertions, AreToldInTheWordsOfTheScript) {
+  const Scratch folder;
+  const std::string script = folder.write("s.csp", R"(channel a, b, tock
+P = a -> (b -> P [] a -> STOP)
+assert P :[has trace]: <a, a, a>
+assert (a -> STOP [] b -> STOP) :[has trace]: <a, b>
+assert P :[has trace [T]]: <b>
+assert a -> b -> STOP [T= P
+assert a -> b -> STOP [T= P :[tau priority over]: {a}
+assert STOP [T= (a -> STOP ||| P) :[tau priority over]: {b})");
+  const Output output = run({"check", script, "--trace", folder.path("t.json")});
+  EXPECT_THAT(output.out, Not(::testing::ContainsRegex("Following|BelowTau|Then|Trace|Hidden|prioritise")));
+  EXPECT_THAT(ask({"replay", folder.path("t.json"), script}).each("/checks", "reason"),
+              ::testing::AllOf(::testing::SizeIs(6), ::testing::Each("the fault is still there")));
+}
+
 class CspCompression : public ::testing::TestWithParam<const char*> {};
 
 TEST_P(CspCompression, KeepsEveryVerdict) { examine(3000, 5, GetParam(), "{}"); }

@@ -83,6 +83,34 @@ TEST_F(Replay, UsesTheSavedDefinitionsUnlessOthersAreGiven) {
   EXPECT_EQ(ask({"replay", trace, folder.path("m.pml"), "-D", "N=1"})["/verdict"], "holds");
 }
 
+TEST_F(Replay, DoesNotCallAFaultGoneBecauseItsRunIsUnfair) {
+  const std::string model =
+      "bit x, y\nactive proctype p() { do :: y = 1 - y od }\nactive proctype q() { x = 1 }\nltl set { <> x }";
+  EXPECT_EQ(after_changing("m.pml", model, "x", "x").summary(), "violated ltl");
+  const Answer answer = ask({"replay", trace, folder.path("m.pml"), "--fair"});
+  EXPECT_EQ(answer["/verdict"], "inconclusive");
+  EXPECT_THAT(answer["/checks/0/reason"], HasSubstr("is not fair"));
+}
+
+TEST_F(Replay, LooksAgainForAFaultThatHasNoRun) {
+  const std::string design = table("Lamp", {" | Off | On", "press | / | -> Off"}) +
+                             table("Properties", {"name | property", "lit | reachable Lamp == On"});
+  EXPECT_EQ(after_changing("d.md", design, "press", "push")["/checks/1/reason"], "the fault is still there");
+  EXPECT_EQ(after_changing("d.md", design, "| / |", "| -> On |", {"--property", "lit"})["/checks/0/reason"],
+            "the fault is gone");
+  EXPECT_THAT(after_changing("d.md", design, "lit", "bright", {"--property", "lit"})["/checks/0/reason"],
+              HasSubstr("no check called 'lit'"));
+}
+
+TEST_F(Replay, RunsAProgramPastTheLineThatFailed) {
+  const std::string program =
+      "public class Main {\n  static int n;\n  public static void main(String[] a) {\n    n = 2;\n    assert n < 2;\n  "
+      "}\n}";
+  EXPECT_THAT(after_changing("Main.java", program, "n < 2", "n <= 2")["/checks/0/reason"],
+              HasSubstr("the fault is gone"));
+  EXPECT_EQ(after_changing("Main.java", program, "n < 2", "2 > n")["/checks/0/reason"], "the fault is still there");
+}
+
 TEST_F(Replay, FollowsProcessesThatTheModelHadNoRoomFor) {
   const std::string model =
       "byte n\nproctype p() { end: false }\ninit { do :: n < 40 -> n++ :: n = 0 :: n == 40 -> break od; run p(); run "

@@ -47,14 +47,14 @@ class VdmWithJava final : public engine::Notation {
     std::vector<engine::Setting> all = vdm_.settings();
     all.push_back({"--via-java", "", "VDM++: generate Java, and check that", {"check", "replay"}});
     for (const engine::Setting& setting : java::notation().settings()) {
-      if (setting.name == "--allow-races") all.push_back(setting);
+      if (setting.name == "--allow-races")
+        all.push_back({setting.name, setting.value, setting.help, {"check", "replay"}});
     }
     return all;
   }
 
   engine::Problem load(const Request& request, const Budget& budget, Diagnostics& diagnostics) const override {
     if (request.setting("--via-java")) return problem_in_java(request, budget, diagnostics);
-    if (request.setting("--allow-races")) throw InputError({}, "for VDM, --allow-races goes only with --via-java");
     return vdm_.load(request, budget, diagnostics);
   }
 

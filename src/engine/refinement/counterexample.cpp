@@ -13,8 +13,10 @@ namespace {
 
 class Retracing {
  public:
-  Retracing(const Refinement& refinement, const Process& implementation, Specification* specification)
+  Retracing(const Refinement& refinement, const Process& implementation, Specification* specification,
+            const NarrowedPairs* narrowed)
       : refinement_(refinement),
+        narrowed_(narrowed),
         process_(implementation),
         model_(*implementation.model),
         specification_(specification) {}
@@ -22,11 +24,13 @@ class Retracing {
   Violation explain(const Pairs& pairs, const Finding& finding, const Budget& budget) {
     replayed_.run.start = pairs.implementation_of(finding.path.front());
     insist(replayed_.run.start == model_.initial_states().front());
-    for (const State& pair : std::span(finding.path).subspan(1)) {
+    for (std::size_t i = 1; i < finding.path.size(); ++i) {
+      const State& pair = finding.path[i];
       const State target = pairs.implementation_of(pair);
       const std::uint32_t node = specification_ == nullptr ? 0 : pairs.node_of(pair.data());
-      const Event event =
-          take([&](const Step& step) { return step.target == target && after(event_of(step)) == node; });
+      const Event event = take([&](const Step& step) {
+        return step.target == target && after(event_of(step)) == node && is_searched(finding.path[i - 1], step, pair);
+      });
       if (!is_internal(event)) trace_.push_back(event);
       node_ = node;
       budget.check_memory();
@@ -49,6 +53,10 @@ class Retracing {
   }
 
   [[nodiscard]] Event event_of(const Step& step) const { return process_.events[static_cast<std::size_t>(step.label)]; }
+
+  [[nodiscard]] bool is_searched(StateView source, const Step& step, StateView target) const {
+    return narrowed_ == nullptr || narrowed_->leads(source, step.label, target);
+  }
 
   std::uint32_t after(Event event) {
     return specification_ == nullptr || is_internal(event) ? node_ : specification_->after(node_, event);
@@ -100,7 +108,9 @@ class Retracing {
     std::set<Event> hidden;
     for (const Edge& edge : loop) {
       const State target = pairs.implementation_of(edge.target);
-      const Event event = take([&](const Step& step) { return step.target == target && is_internal(event_of(step)); });
+      const Event event = take([&](const Step& step) {
+        return step.target == target && is_internal(event_of(step)) && is_searched(edge.target, step, edge.target);
+      });
       if (event != tau) hidden.insert(event - hidden_bit);
     }
     insist(!loop.empty() && last_state(replayed_.run) == entry);
@@ -157,6 +167,7 @@ class Retracing {
   }
 
   const Refinement& refinement_;
+  const NarrowedPairs* narrowed_;
   const Process& process_;
   const Model& model_;
   Specification* specification_;
@@ -168,8 +179,9 @@ class Retracing {
 }  // namespace
 
 Violation counterexample(const Refinement& refinement, const Process& implementation, Specification* specification,
-                         const Pairs& pairs, const Finding& finding, const Budget& budget) {
-  return Retracing(refinement, implementation, specification).explain(pairs, finding, budget);
+                         const Pairs& pairs, const NarrowedPairs* narrowed, const Finding& finding,
+                         const Budget& budget) {
+  return Retracing(refinement, implementation, specification, narrowed).explain(pairs, finding, budget);
 }
 
 }  // namespace hanrei::engine

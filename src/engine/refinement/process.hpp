@@ -36,6 +36,8 @@ class ProcessSource {
   // Where a limit was reached: a part that was still growing.
   [[nodiscard]] virtual std::optional<Unanswerable> suspect() const = 0;
   [[nodiscard]] virtual std::string name_of(Event event) const = 0;
+  // Whether the event, hidden or not, is one of those that a condition of the request names.
+  virtual bool meets(Event /*event*/, PredicateId /*condition*/) { return false; }
 };
 
 }  // namespace hanrei::engine

@@ -33,8 +33,8 @@ class RefinementSearch {
 
   // Throws LimitReached.
   std::optional<Violation> run() {
-    if (refinement_.form == Refinement::Form::deterministic && !claim_.only_run && !options_.hunt &&
-        is_plainly_deterministic())
+    if (refinement_.form == Refinement::Form::deterministic && !claim_.only_run && !claim_.is_narrowed() &&
+        !options_.hunt && is_plainly_deterministic())
       return std::nullopt;
     while (!attempt()) {
     }
@@ -98,19 +98,25 @@ class RefinementSearch {
     specification_.reset();
   }
 
-  [[nodiscard]] SearchOutcome search_pairs(const Pairs& pairs, const Process& process) const {
+  [[nodiscard]] SearchOutcome search_pairs(const Pairs& pairs, const NarrowedPairs* narrowed,
+                                           const Process& process) const {
     try {
       if (claim_.only_run)
         return search_along(claim_.only_run(*process.model), pairs, process, refinement_.observation);
     } catch (const Obstacle& obstacle) {
       return {.obstacles = {{.cause = {0, Cause::Form::beyond_model, obstacle.label, obstacle.fault}}}};
     }
-    const DivergenceQuestion question(process.may_recur);
     const bool asks = refinement_.observation == Observation::failures_divergences && may_diverge(process);
     if (asks && options_.cluster != nullptr)
       warn_once(
           {Severity::warning, {}, "ranks cannot share a search for divergence, so each makes all of it", "not-shared"});
     const Goal safety;
+    if (narrowed != nullptr) {
+      const DivergenceQuestion question(process.may_recur,
+                                        [&](StateView state) { return narrowed->has_passed(state); });
+      return search(*narrowed, {&safety, 1}, asks ? &question : nullptr, options_, budget_);
+    }
+    const DivergenceQuestion question(process.may_recur);
     SearchOutcome outcome = search(pairs, {&safety, 1}, asks ? &question : nullptr, options_, budget_);
     process.is_divergence_free |= asks && !specification_ && is_clean(outcome);
     return outcome;
@@ -151,11 +157,14 @@ class RefinementSearch {
     if (specification_ && options_.moves_states() && !is_ready_to_travel()) return false;
     const Pairs pairs(*process, specification_.get(), has_own_word_,
                       refinement_.form != Refinement::Form::deadlock_free);
-    const SearchOutcome outcome = search_pairs(pairs, *process);
+    const auto narrowed = claim_.is_narrowed()
+                              ? std::make_unique<NarrowedPairs>(pairs, *process, *refinement_.implementation, claim_)
+                              : nullptr;
+    const SearchOutcome outcome = search_pairs(pairs, narrowed.get(), *process);
     statistics = outcome.statistics;
     if (!outcome.findings.empty()) {
-      violation_ =
-          counterexample(refinement_, *process, specification_.get(), pairs, outcome.findings.front(), budget_);
+      violation_ = counterexample(refinement_, *process, specification_.get(), pairs, narrowed.get(),
+                                  outcome.findings.front(), budget_);
       return true;
     }
     std::vector<State> sample = outcome.sample;
@@ -165,6 +174,8 @@ class RefinementSearch {
     if (outcome.obstacles.empty() && !outcome.coverage.empty()) throw Unanswerable{{}, outcome.coverage};
     if (outcome.obstacles.empty()) {
       if (!is_clean(outcome)) throw std::logic_error("a search for a refinement ended early");
+      if (narrowed && !narrowed->was_ever_passed())
+        throw Unanswerable{{}, "no run meets the constraints, so nothing was checked"};
       return true;
     }
     std::set<FaultId> faults;

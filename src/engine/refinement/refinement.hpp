@@ -32,6 +32,11 @@ struct ProcessClaim {
   bool is_negated = false;
   // If it is set, only the run that it picks from each implementation is looked at. It may throw Obstacle.
   std::function<Replayed(const Model&)> only_run;
+  // Only runs without an event of the first, and only once they have had one of each of the second.
+  std::vector<PredicateId> avoided;
+  std::vector<PredicateId> passed;
+
+  [[nodiscard]] bool is_narrowed() const { return !avoided.empty() || !passed.empty(); }
 };
 
 // Gives `check` its verdict, and adds the figures, any limit and any error in the processes to `result`.

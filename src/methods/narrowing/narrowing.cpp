@@ -1,5 +1,6 @@
 #include "methods/narrowing/narrowing.hpp"
 
+#include "engine/refinement/refinement.hpp"
 #include "engine/verify.hpp"
 
 namespace hanrei::methods {
@@ -81,10 +82,26 @@ void drop_settled_parts(engine::ModelSource& models, Goal& goal, const engine::S
   });
 }
 
+// Each has processes of its own, whose events the conditions are about.
+std::vector<Goal> with_narrowed_claims(std::span<const Goal> goals, const Narrowing& narrowing) {
+  std::vector<Goal> narrowed(goals.begin(), goals.end());
+  for (Goal& goal : narrowed) {
+    if (!goal.processes) continue;
+    engine::ProcessClaim claim = *goal.processes;
+    claim.avoided = narrowing.avoided;
+    claim.passed = narrowing.passed;
+    goal.processes = std::make_shared<const engine::ProcessClaim>(std::move(claim));
+  }
+  return narrowed;
+}
+
 }  // namespace
 
 engine::Result verify_narrowed(engine::ModelSource& models, std::span<const Goal> goals, const Narrowing& narrowing,
                                const engine::SearchOptions& options, const Budget& budget) {
+  if (std::ranges::all_of(goals,
+                          [](const Goal& goal) { return goal.processes || goal.form == Goal::Form::unsupported; }))
+    return verify(models, with_narrowed_claims(goals, narrowing), options, budget);
   std::vector<Goal> narrowed;
   for (Goal goal : goals) {
     drop_settled_parts(models, goal, options, budget);

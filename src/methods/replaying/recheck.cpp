@@ -56,8 +56,8 @@ class Recheck {
           const engine::SearchOptions& options, const Budget& budget)
       : problem_(problem), model_(model), goal_(goal), saved_(saved), options_(options), budget_(budget) {}
 
-  Check run() {
-    const std::vector<Retraced> runs = retrace(model_, saved_.trace, budget_);
+  Check run(Listed listed = Listed::every_step) {
+    const std::vector<Retraced> runs = retrace(model_, saved_.trace, budget_, listed);
     Check check{saved_.name, goal_.statement, goal_.place};
     for (const Retraced& retraced : runs) {
       Judgement judgement = judge(retraced);
@@ -116,9 +116,6 @@ class Recheck {
         return Shown{Cause::Form::failed_step, {std::move(endless), {}}};
       }
     }
-    if (saved_.fault == engine::Kind::race) return Undecided{"one run cannot show that orders differ: run 'conflicts'"};
-    if (saved_.fault == engine::Kind::conformance && (saved_.trace.steps.empty() || !saved_.trace.steps.back().fails))
-      return Undecided{"one run cannot show that a step is missing: run 'conform'"};
     if (goal_.form == Goal::Form::always) return judge_each_state(run);
     if (retraced.departure) return Gone{};
     switch (goal_.form) {
@@ -190,18 +187,25 @@ class Recheck {
       }
       return first_shown(as_claim, {Cause::Form::undefined, Cause::Form::falsified}, {run, {}});
     }
-    if (const auto lasso = closed(retraced, *saved_.trace.loop_start))
-      return first_shown(goal_, {Cause::Form::lasso}, *lasso);
+    if (const auto lasso = closed(retraced, *saved_.trace.loop_start)) return judge_lasso(*lasso);
     // A value that is overwritten before it is read may differ the first time round.
     engine::Trace twice = saved_.trace;
     twice.steps.insert(twice.steps.end(),
                        saved_.trace.steps.begin() + static_cast<std::ptrdiff_t>(*saved_.trace.loop_start),
                        saved_.trace.steps.end());
     for (const Retraced& longer : retrace(model_, twice, budget_)) {
-      if (const auto lasso = closed(longer, saved_.trace.steps.size()))
-        return first_shown(goal_, {Cause::Form::lasso}, *lasso);
+      if (const auto lasso = closed(longer, saved_.trace.steps.size())) return judge_lasso(*lasso);
     }
     return Undecided{"the steps of the loop no longer lead back to where it starts"};
+  }
+
+  // A run that fairness rules out has not been mended, and a fair one may differ from it in a single step.
+  [[nodiscard]] Judgement judge_lasso(const Replayed& lasso) const {
+    Judgement judgement = first_shown(goal_, {Cause::Form::lasso}, lasso);
+    if (std::holds_alternative<Gone>(judgement) && options_.fair &&
+        shows_cause(model_, goal_, {.form = Cause::Form::lasso}, lasso, false, budget_))
+      return Undecided{"the run still violates this, but is not fair; 'check --fair' searches those that are"};
+    return judgement;
   }
 
   // A counter that nothing reads need not come back to its value.
@@ -236,12 +240,19 @@ Check recheck_parts(const engine::Problem& problem, const Goal& goal, const Save
   return check;
 }
 
+bool ends_in_failure(const SavedRun& saved) { return !saved.trace.steps.empty() && saved.trace.steps.back().fails; }
+
 }  // namespace
 
+bool is_shown_by_its_run(const SavedRun& saved) {
+  const bool may_be_of_several = saved.fault == engine::Kind::race || saved.fault == engine::Kind::conformance;
+  return saved.has_run && (!may_be_of_several || ends_in_failure(saved));
+}
+
 Check recheck(const engine::Problem& problem, RoomyModel& model, const SavedRun& saved,
-              const engine::SearchOptions& options, const Budget& budget) {
+              const engine::SearchOptions& options, const Budget& budget, Listed listed) {
   auto found = std::ranges::find(problem.goals, saved.name, &Goal::name);
-  if (found == problem.goals.end() && saved.fault == engine::Kind::deadlock)
+  if (found == problem.goals.end() && (saved.fault == engine::Kind::deadlock || ends_in_failure(saved)))
     found = std::ranges::find(problem.goals, Goal::Form::safety, &Goal::form);
   if (found != problem.goals.end() && found->form == engine::Goal::Form::refinement && saved.fault)
     return recheck_claim(*found, saved, budget);
@@ -250,8 +261,9 @@ Check recheck(const engine::Problem& problem, RoomyModel& model, const SavedRun&
                         : Goal{.form = Goal::Form::unsupported,
                                .reason = "the model has no check called " + quoted_text(saved.name) + " any more"};
   if (goal.form == Goal::Form::compound) return recheck_parts(problem, goal, saved, options, budget);
-  return model.run(
-      [&](const engine::Model& whole) { return Recheck(problem, whole.plain(), goal, saved, options, budget).run(); });
+  return model.run([&](const engine::Model& whole) {
+    return Recheck(problem, whole.plain(), goal, saved, options, budget).run(listed);
+  });
 }
 
 }  // namespace hanrei::methods

@@ -52,8 +52,8 @@ std::string difference_in(const TraceStep& now, const TraceStep& saved) {
 
 class Retracer {
  public:
-  Retracer(const engine::Model& model, const engine::Trace& trace, const Budget& budget)
-      : model_(model), trace_(trace), budget_(budget) {}
+  Retracer(const engine::Model& model, const engine::Trace& trace, const Budget& budget, Listed listed)
+      : model_(model), trace_(trace), budget_(budget), listed_(listed) {}
 
   std::vector<Retraced> run() {
     std::vector<const Node*> level;
@@ -68,6 +68,9 @@ class Retracer {
       std::vector<const Node*> next;
       std::vector<const Node*> failures;
       for (const Node* node : level) extend(*node, saved, next, failures);
+      if (next.empty() && failures.empty() && saved.fails && listed_ == Listed::eventful_lines) {
+        for (const Node* node : level) run_past(*node, saved.description.actor, next, failures);
+      }
       // A failure that the trace does not have counts only if nothing gets past it.
       if (!failures.empty() && (next.empty() || saved.fails)) return runs_to(closest(std::move(failures)), nullptr);
       if (next.empty()) return runs_to(level, &saved);
@@ -136,6 +139,30 @@ class Retracer {
     }
   }
 
+  // The line that failed was in the step that is under way, or in the actor's next one, so both are taken.
+  void run_past(const Node& start, const std::string& actor, std::vector<const Node*>& next,
+                std::vector<const Node*>& failures) {
+    const bool has_just_moved = start.parent != nullptr && model_.describe_step(start.step, {}).actor == actor;
+    for (std::vector open{std::pair(&start, false)}; !open.empty();) {
+      const auto [from, is_in_next] = open.back();
+      open.pop_back();
+      const std::size_t known = nodes_.size();
+      for (auto& [step, holder] : is_in_next && !from->holder
+                                      ? std::vector<engine::Stretch>{}
+                                      : stretches_from(model_, from->step.target, from->holder, budget_)) {
+        if (model_.describe_step(step, {}).actor != actor) continue;
+        const Node& node =
+            nodes_.emplace_back(Node{std::move(step), holder, nodes_.size(), from, start.done + 1, start.differences});
+        if (node.step.fault) {
+          failures.push_back(&node);
+        } else {
+          open.emplace_back(&node, is_in_next || !from->holder);
+        }
+      }
+      if (nodes_.size() == known && (from != &start || has_just_moved)) next.push_back(from);
+    }
+  }
+
   std::vector<Retraced> runs_to(std::span<const Node* const> lasts, const TraceStep* refused) const {
     std::vector<Retraced> runs;
     for (const Node* last : lasts) {
@@ -177,13 +204,15 @@ class Retracer {
   const engine::Model& model_;
   const engine::Trace& trace_;
   const Budget& budget_;
+  Listed listed_;
   std::deque<Node> nodes_;
 };
 
 }  // namespace
 
-std::vector<Retraced> retrace(const engine::Model& plain, const engine::Trace& trace, const Budget& budget) {
-  return Retracer(plain, trace, budget).run();
+std::vector<Retraced> retrace(const engine::Model& plain, const engine::Trace& trace, const Budget& budget,
+                              Listed listed) {
+  return Retracer(plain, trace, budget, listed).run();
 }
 
 }  // namespace hanrei::methods

@@ -17,8 +17,12 @@ struct Retraced {
   std::optional<Difference> departure;        // the step that cannot be taken
 };
 
+// A program's run leaves out the lines that change nothing, so the line that failed is not there once it is mended.
+enum class Listed : std::uint8_t { every_step, eventful_lines };
+
 // Steps are the same if their actors and events are. Where that leaves a choice, the runs whose steps differ least
 // from the trace's are given. There is always one. Throws NoRoom.
-std::vector<Retraced> retrace(const engine::Model& plain, const engine::Trace& trace, const Budget& budget);
+std::vector<Retraced> retrace(const engine::Model& plain, const engine::Trace& trace, const Budget& budget,
+                              Listed listed = Listed::every_step);
 
 }  // namespace hanrei::methods

@@ -10,6 +10,7 @@ struct SavedRun {
   std::optional<engine::Kind> fault;  // none for a run that is only to be repeated, such as a test case
   std::string message;
   engine::Trace trace;
+  bool has_run = true;  // not if the fault is that no run exists, or a proof found it
 };
 
 struct SavedRuns {
@@ -20,6 +21,10 @@ struct SavedRuns {
   std::optional<std::string> expression;  // these three are those of the Request
   std::vector<std::string> arguments;
   std::vector<engine::NamedValue> settings;
+  std::vector<std::string> passed;
+  std::string process;
+  bool reduces = true;
+  bool is_of_proofs = false;
 };
 
 }  // namespace hanrei::methods

@@ -43,6 +43,15 @@ class ScriptProcess final : public engine::ProcessSource {
   [[nodiscard]] std::optional<engine::Unanswerable> suspect() const override { return loaded_->compiler->suspect(); }
   [[nodiscard]] std::string name_of(Event event) const override { return loaded_->compiler->events.name_of(event); }
 
+  bool meets(Event event, engine::PredicateId condition) override {
+    bool is_in = false;
+    on_large_stack([&] {
+      const Value set = loaded_->value_of(loaded_->conditions[static_cast<std::size_t>(condition)]);
+      is_in = loaded_->compiler->events.is_in(event & ~engine::hidden_bit, loaded_->compiler->evaluator.canonical(set));
+    });
+    return is_in;
+  }
+
  private:
   Value call(std::string_view function, const std::vector<Value>& arguments) {
     const auto& definitions = loaded_->program.definitions;

@@ -39,6 +39,7 @@ class Csp final : public engine::Notation {
     if (goals.empty() && request.process.empty() && !request.only_evaluates)
       diagnostics.push_back({Severity::warning, {request.paths.front()}, "the script asserts nothing", "no-assertion"});
     engine::Problem problem{.goals = std::move(goals), .original = original_of(loaded, request, budget)};
+    for (std::uint32_t i = 0; i < request.conditions.size(); ++i) problem.conditions.push_back(engine::PredicateId{i});
     problem.models = models_of(loaded, request);
     return problem;
   }

@@ -31,20 +31,41 @@ std::vector<Declaration> read_all(const engine::Request& request, ScriptReader& 
   return script;
 }
 
+// A condition is a set of events, or else an event or the start of some. Only its type tells which.
+std::string as_set_of_events(engine::Request request, const std::string& condition, const Budget& budget) {
+  request.conditions.clear();
+  for (const std::string& text : {condition, "{| " + condition + " |}"}) {
+    const std::string query = "inter(Events, " + text + ")";
+    try {
+      const Loaded trial(request, {&query, 1}, budget);
+      return text;
+    } catch (const InputError& error) {
+      if (error.faults().front().place.file != command_line_source) throw;
+    }
+  }
+  throw InputError({}, quoted_text(condition) + " is not an event of this script, a channel or a set of events",
+                   "write one such as 'put.1', 'put' or '{| put, get |}'");
+}
+
 }  // namespace
 
 Loaded::Loaded(const engine::Request& request, std::span<const std::string> queries, const Budget& budget) {
+  std::vector<std::string> texts(queries.begin(), queries.end());
+  for (const std::string& condition : request.conditions) texts.push_back(as_set_of_events(request, condition, budget));
   on_large_stack([&] {
     ScriptReader reader(program.sources, request.encoding, budget);
     const std::vector<Declaration> prelude = reader.prelude();
     const std::vector<Declaration> script = read_all(request, reader);
     std::vector<Expr> expressions;
-    for (const std::string& query : queries)
+    for (const std::string& query : texts)
       expressions.push_back(reader.expression(std::string(command_line_source), query));
     Resolver(program, budget).resolve(prelude, script, expressions);
     Inference(program, budget).run();
   });
-  compiler = std::make_unique<Compiler>(program, request.reduce, budget);
+  conditions.assign(program.queries.begin() + std::ssize(queries), program.queries.end());
+  program.queries.resize(queries.size());
+  // Minimising would drop hidden events, which a condition may name.
+  compiler = std::make_unique<Compiler>(program, request.reduce && conditions.empty(), budget);
 }
 
 Value Loaded::value_of(DefinitionId definition) {

@@ -17,7 +17,8 @@ struct Loaded {
 
   Program program;
   std::unique_ptr<Compiler> compiler;
-  bool has_checked = false;  // an assertion has been compiled
+  std::vector<DefinitionId> conditions;  // the sets of events that those of the request stand for
+  bool has_checked = false;              // an assertion has been compiled
 };
 
 std::vector<std::filesystem::path> files_of(const engine::Request& request);

@@ -8,6 +8,7 @@
 #include "notations/vdm/library/library.hpp"
 #include "notations/vdm/syntax/parser.hpp"
 #include "notations/vdm/types/checker.hpp"
+#include "support/suggestion.hpp"
 #include "support/unicode.hpp"
 
 namespace hanrei::vdm {
@@ -54,9 +55,38 @@ std::set<std::string> missing_names(const Spec& spec) {
   return names;
 }
 
+// NAME=EXPRESSION takes the place of what a `values` section says.
+void redefine(const std::string& definition, Spec& spec) {
+  const std::size_t equals = definition.find('=');
+  if (equals == std::string::npos) throw InputError({}, "-D cannot be " + quoted_text(definition), "write NAME=VALUE");
+  const std::string name(trim(std::string_view(definition).substr(0, equals)));
+  std::vector<std::string> known;
+  std::vector<std::string> namesakes;
+  Definition* found = nullptr;
+  for (const Class& owner : spec.classes) {
+    for (Definition* member : owner.definitions) {
+      if (member->kind != DefinitionKind::value || member->pattern->kind != PatternKind::name) continue;
+      const std::string qualified = owner.name + "`" + known.emplace_back(member->pattern->name);
+      if (name != known.back() && name != qualified) continue;
+      found = member;
+      namesakes.push_back(qualified);
+    }
+  }
+  if (found == nullptr)
+    throw InputError({}, "there is no value called " + quoted_text(name) + " for -D to set", did_you_mean(name, known));
+  if (namesakes.size() > 1)
+    throw InputError({}, "several values are called " + quoted_text(name), "write one of " + listed(namesakes));
+  spec.files.push_back({"-D " + definition, definition.substr(equals + 1)});
+  Diagnostics faults;
+  Parser parser(spec, static_cast<int>(spec.files.size()) - 1, faults);
+  if (!faults.empty()) throw InputError(std::move(faults));
+  found->body = parser.read_expression();
+}
+
 }  // namespace
 
-Specification::Specification(std::vector<SourceFile> files, Release release, Diagnostics& warnings) {
+Specification::Specification(std::vector<SourceFile> files, Release release, std::span<const std::string> definitions,
+                             Diagnostics& warnings) {
   spec_.release = release;
   spec_.has_classes = std::ranges::any_of(files, is_of_classes);
   Diagnostics faults;
@@ -67,6 +97,7 @@ Specification::Specification(std::vector<SourceFile> files, Release release, Dia
   if (!faults.empty()) throw InputError(in_order(std::move(faults), spec_));
   if (spec_.classes.empty() && !spec_.files.empty())
     throw InputError({spec_.files[0].name}, "there is no class, module or definition here");
+  for (const std::string& definition : definitions) redefine(definition, spec_);
   checker_ = std::make_unique<Checker>(spec_);
   add_libraries();
   checker_->check_classes();
@@ -167,7 +198,7 @@ std::unique_ptr<Specification> load_specification(const engine::Request& request
     files.push_back({path.string(), decode(read_file(path, largest_source), request.encoding)});
   if (files.empty()) throw InputError({}, "there are no VDM files here");
   const Release release = request.setting("--release") == "classic" ? Release::classic : Release::vdm10;
-  return std::make_unique<Specification>(std::move(files), release, warnings);
+  return std::make_unique<Specification>(std::move(files), release, request.definitions, warnings);
 }
 
 }  // namespace hanrei::vdm

@@ -13,7 +13,8 @@ class Checker;
 // InputError.
 class Specification {
  public:
-  Specification(std::vector<SourceFile> files, Release release, Diagnostics& warnings);
+  Specification(std::vector<SourceFile> files, Release release, std::span<const std::string> definitions,
+                Diagnostics& warnings);
   Specification(const Specification&) = delete;
   Specification& operator=(const Specification&) = delete;
   ~Specification();

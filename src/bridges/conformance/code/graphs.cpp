@@ -3,15 +3,12 @@
 #include <algorithm>
 
 #include "bridges/conformance/code/flow.hpp"
+#include "support/graphviz.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
 namespace hanrei::conformance {
 namespace {
-
-std::string dot_text(std::string_view text) {
-  return replace_all(replace_all(replace_all(printable(text), "\\", "\\\\"), "\"", "\\\""), "&", "&amp;");
-}
 
 class GraphWriter {
  public:

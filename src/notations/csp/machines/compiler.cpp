@@ -107,7 +107,7 @@ Compiler::Rules Compiler::rules_for(Value state, Setting setting) {
   if (is_stack_spent()) evaluator.fail("this process is nested too deeply");
   const auto call = operational.call_of(state);
   if (call) {
-    setting.name = evaluator.show(*call, longest_name);
+    setting.name = narrator.name_of_call(*call, longest_name);
     const Span defined = evaluator.program.definitions[evaluator.store.items(*call)[0].number()].span;
     if (!is_in_prelude(defined)) setting.span = defined;
   }
@@ -118,6 +118,8 @@ Compiler::Rules Compiler::rules_for(Value state, Setting setting) {
   }
   if (setting.name.empty() && form == Term::broken)
     setting.name = single_line(evaluator.program.sources.text(setting.span).substr(0, 4 * longest_name));
+  if (setting.name.empty() && call)
+    setting.name = single_line(evaluator.program.sources.text(setting.span).substr(0, longest_name));
   if (setting.name.empty() || (!call && form == Term::applied)) setting.name = evaluator.show(state, longest_name);
   Leaf& leaf = leaf_for(state, setting);
   if (leaf.tabulator && (leaf.has_grown || !leaf.tabulator->is_whole()) && !is_wide(state)) {

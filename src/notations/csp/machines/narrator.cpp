@@ -12,11 +12,24 @@ bool is_control(Event event) { return event >= first_control_event && event < en
 
 }  // namespace
 
+std::string Narrator::name_of_call(Value call, std::size_t longest, bool is_of_state) const {
+  const Values items = evaluator_.store.items(call);
+  const std::string& name = evaluator_.program.definitions[items[0].number()].name;
+  if (is_one_of(name, {"Hidden::Trace", "Hidden::Then"}))
+    return is_of_state ? evaluator_.show(items[1], longest) : "trace";
+  if (!is_one_of(name, {"Hidden::BelowTau", "Hidden::Following", "Hidden::Urgent"}))
+    return evaluator_.show(call, longest);
+  const auto inner =
+      operational_.call_of(operational_.state_of(evaluator_.force(name == "Hidden::Urgent" ? items.back() : items[1])));
+  return inner ? name_of_call(*inner, longest, is_of_state) : "";
+}
+
 std::string Narrator::name_of_state(const Table& table, std::uint32_t state) const {
   constexpr std::size_t longest_state_name = 48;
   constexpr std::size_t most_events = 3;
   const Value term = table.term_of(state);
-  if (const auto call = operational_.call_of(term)) return evaluator_.show(*call, longest_state_name);
+  const auto call = operational_.call_of(term);
+  if (std::string name = call ? name_of_call(*call, longest_state_name, true) : ""; !name.empty()) return name;
   if (!table.faults().empty() && table.faults()[state]) return "...";
   std::vector<std::string> offers;
   std::size_t count = 0;

@@ -30,6 +30,8 @@ class Narrator {
   Narrator(Evaluator& evaluator, Events& events, Operational& operational)
       : evaluator_(evaluator), events_(events), operational_(operational) {}
 
+  // A process that only serves an assertion goes by what the user wrote in that. Empty if that has no name.
+  [[nodiscard]] std::string name_of_call(Value call, std::size_t longest, bool is_of_state = false) const;
   // The call that it is, or else the events that it offers.
   [[nodiscard]] std::string name_of_state(const Table& table, std::uint32_t state) const;
   Happening happening(const Network& network, const Network::Rule& rule, engine::StateView source);

@@ -216,6 +216,7 @@ Declaration DeclarationParser::assertion() {
   made.assertion.span = tokens_.since(first);
   made.assertion.text = tokens_.text_since(first);
   options(made);
+  if (made.parts[2].op != Op::nothing) made.assertion.text = tokens_.text_since(first);  // it asks something else
   return made;
 }
 

@@ -162,9 +162,6 @@ void add_hindrances(const Prover& prover, engine::Result& result) {
 
 engine::Result prove_project(Project project, const engine::Request& request, Prover& prover) {
   const Effort effort = effort_asked(request, Seconds(2));
-  if (!request.definitions.empty())
-    throw InputError({}, "a proof is for all values that the axioms allow, so 'prove' takes no -D", "add an axiom");
-
   if (const auto machine = request.setting("--machine")) project.named = {*machine};
   engine::Result result;
   const Machines machines = flatten_named(project, result.diagnostics);

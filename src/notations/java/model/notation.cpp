@@ -72,12 +72,18 @@ class JavaNotation final : public engine::Notation {
 
   [[nodiscard]] std::vector<engine::Setting> settings() const override {
     return {
-        {"--main", "CLASS", "Java: the class whose main method is run"},
+        {"--main", "CLASS", "Java: the class whose main method is run", {"check", "lint", "run", "replay"}},
         {"--classpath", "PATH", "Java: the jars and class folders that the program uses"},
-        {"--entry", "CALL", "Java: call this method with every argument, as in 'Bank.fee(0..100 by 10)'"},
+        {"--entry",
+         "CALL",
+         "Java: call this method with every argument, as in 'Bank.fee(0..100 by 10)'",
+         {"check", "lint", "run", "replay"}},
         {"--invariant", "CONDITION", "Java: a condition on static fields that must always hold", {"check", "replay"}},
         {"--ltl", "FORMULA", "Java: a temporal formula on static fields", {"check", "replay"}},
-        {"--allow-races", "", "Java: search both orders of a data race, but do not report it"},
+        {"--allow-races",
+         "",
+         "Java: search both orders of a data race, but do not report it",
+         {"check", "run", "replay"}},
         {"--step", "", "Java: step through the program at a prompt", {"run"}}};
   }
 

@@ -40,6 +40,7 @@ class Preprocessor {
     }
     read(request_.paths.front());
     flush();
+    for (const std::string& definition : request_.definitions) warn_if_unused(definition);
     output_.push_back({Kind::end, "", output_.empty() ? Position{command_line_ + 1, 1, 1} : output_.back().at});
     Preprocessed result{std::move(output_)};
     for (const std::string& condition : request_.conditions) {
@@ -56,6 +57,15 @@ class Preprocessor {
     bool is_settled;  // no later branch can be taken
     bool has_else = false;
   };
+
+  void warn_if_unused(const std::string& definition) {
+    const std::string name(trim(std::string_view(definition).substr(0, definition.find_first_of("=("))));
+    const auto names_it = [&](const auto& file) { return std::ranges::count(file.second, name, &Token::text) > 0; };
+    const auto has_it = [&](const std::string& text) { return &text != &definition && contains(text, name); };
+    if (std::ranges::none_of(files_, names_it) && std::ranges::none_of(request_.definitions, has_it))
+      diagnostics_.push_back(
+          {Severity::warning, {}, "-D sets " + quoted_text(name) + ", which the model never names", "preprocessor"});
+  }
 
   void read(const fs::path& file) {
     const auto [entry, is_new] = files_.try_emplace(file.lexically_normal());

@@ -2,18 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "support/graphviz.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
 namespace hanrei::tables {
 namespace {
 
-std::string escaped(std::string_view text) {
-  return replace_all(replace_all(replace_all(printable(text), "\\", "\\\\"), "\"", "\\\""), "&", "&amp;");
-}
-
 std::string caption(const std::string& event, const Alternative& alternative) {
-  return escaped(event + alternative.caption + (alternative.outcome == Outcome::defer ? " / defer" : ""));
+  return dot_text(event + alternative.caption + (alternative.outcome == Outcome::defer ? " / defer" : ""));
 }
 
 class DiagramWriter {
@@ -25,7 +22,7 @@ class DiagramWriter {
     const std::string title =
         machine_.has_instances ? fmt::format("{}[{}]", machine_.name, machine_.count) : machine_.name;
     out_ += fmt::format("  subgraph cluster_m{0} {{\n    label=\"{1}\";\n    m{0}_start [shape=point];\n", number_,
-                        escaped(title));
+                        dot_text(title));
     for (StateId state = 0; state < states_.size(); ++state) {
       if (!states_[state].parent) write_state(state, "    ");
     }
@@ -45,7 +42,7 @@ class DiagramWriter {
   [[nodiscard]] std::string node(StateId state) const { return fmt::format("m{}_s{}", number_, state); }
 
   [[nodiscard]] std::string label_of(StateId state) const {
-    std::string label = escaped(states_[state].name);
+    std::string label = dot_text(states_[state].name);
     for (auto cell = machine_.cells.lower_bound({state, 0}); cell != machine_.cells.end() && cell->first.first == state;
          ++cell) {
       const Event& event = machine_.events[cell->first.second];
@@ -77,7 +74,7 @@ class DiagramWriter {
     std::string label = caption(event.name, alternative);
     std::string clipping;
     if (source != tail && states_.encloses(source, head))
-      label = fmt::format("({}) {}", escaped(states_[source].name), label);
+      label = fmt::format("({}) {}", dot_text(states_[source].name), label);
     if (!states_.encloses(source, head) && source != tail) clipping += ", ltail=cluster_" + node(source);
     if (!states_.encloses(target, tail) && target != head) clipping += ", lhead=cluster_" + node(target);
     out_ += fmt::format("    {} -> {} [label=\"{}\"{}{}];\n", node(tail), node(head), label, clipping,
