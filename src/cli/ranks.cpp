@@ -17,13 +17,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A batch script of Slurm's has none of these; only what srun or mpirun starts does.
-std::int64_t ranks_started() {
-  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+constexpr const char* way_to_launch = "use Open MPI's mpirun, or srun --mpi=pmix";
+
+std::optional<std::int64_t> first_variable(std::initializer_list<const char*> names) {
+  for (const char* name : names) {
     const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets a variable
-    if (value != nullptr) return parse_integer(value).value_or(1);
+    if (value != nullptr) return parse_integer(value);
   }
-  return 1;
+  return std::nullopt;
 }
 
 class Digest {
@@ -68,13 +69,18 @@ MpiModule load_mpi() {
 }
 
 std::unique_ptr<engine::Cluster> join_ranks() {
-  const std::int64_t started = ranks_started();
-  if (started <= 1) return nullptr;
+  // A batch script of Slurm's has none of these; only what a launcher starts does. PMIx alone does not tell the size.
+  const auto started = first_variable({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"});
+  const auto rank = first_variable({"PMIX_RANK"});
+  if (started ? *started <= 1 : !rank) return nullptr;
+  // Open MPI would end the process itself, and with the status of a violation.
+  if (!rank)
+    throw InputError({}, fmt::format("hanrei was started as {} ranks, but without PMIx, so they cannot find each other", started.value_or(0)),
+                     way_to_launch);
   auto cluster = std::make_unique<engine::Cluster>(std::unique_ptr<engine::Transport>(load_mpi().open_transport()));
-  if (cluster->size() != started)
-    throw InputError({}, fmt::format("{} ranks were started, but MPI sees {}", started, cluster->size()),
-                     "use Open MPI's mpirun, or srun --mpi=pmix");
-  return cluster;
+  if (started ? cluster->size() != *started : cluster->size() <= *rank)
+    throw InputError({}, fmt::format("hanrei was started as one of several ranks, but MPI sees {}", cluster->size()), way_to_launch);
+  return cluster->size() == 1 ? nullptr : std::move(cluster);
 }
 
 bool ranks_share_search(const Options& options) { return options.command == Command::check && !options.search.hunt; }

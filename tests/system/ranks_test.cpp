@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
+#include <cmath>
 #include <random>
 
 #include "harness/command.hpp"
+#include "system/large_models.hpp"
 
 namespace hanrei::testing {
 namespace {
-
-const std::string examples = HANREI_SOURCE "/examples/";
 
 // Ranks talk over shared memory, or over TCP on the loopback interface only.
 Answer on_ranks(const Scratch& folder, unsigned ranks, bool over_tcp, const std::string& arguments) {
@@ -19,27 +19,82 @@ Answer on_ranks(const Scratch& folder, unsigned ranks, bool over_tcp, const std:
   return Answer(shell(folder, fmt::format("{} '{}' check {} --json 2>/dev/null", launcher, HANREI_PROGRAM, arguments)));
 }
 
-class OnRanks : public ::testing::TestWithParam<const char*> {};
+void expect_same_answer(const Answer& other, const Answer& alone) {
+  EXPECT_EQ(other.each("/checks", "verdict"), alone.each("/checks", "verdict")) << other.summary();
+  for (const char* figure : {"/states", "/transitions", "/depth"}) EXPECT_EQ(other[figure], alone[figure]) << figure;
+  EXPECT_THAT(other.findings("not-portable"), IsEmpty());
+}
 
-TEST_P(OnRanks, AModelHasTheVerdictsAndStatesOfOneProcess) {
+class EachNotation : public ::testing::TestWithParam<LargeModel> {
+ protected:
+  EachNotation() { folder.write(std::string(GetParam().file), GetParam().text); }
+
   const Scratch folder;
-  const std::string arguments = fmt::format("'{}'{} --no-reduction --keep-going", examples, GetParam());
+  const std::string arguments = fmt::format("{} {}", GetParam().file, GetParam().options);
+};
+
+TEST_P(EachNotation, HasTheVerdictsAndStatesOfOneProcessOnRanks) {
   const Answer alone = on_ranks(folder, 1, false, arguments);
-  ASSERT_THAT(alone["/verdict"], ::testing::AnyOf("holds", "violated")) << alone.summary();
+  ASSERT_EQ(alone["/verdict"], GetParam().verdict) << alone.summary();
   for (const unsigned ranks : {2, 4}) {
     for (const bool over_tcp : {false, true}) {
       const Answer shared = on_ranks(folder, ranks, over_tcp, arguments);
-      EXPECT_EQ(shared.each("/checks", "verdict"), alone.each("/checks", "verdict")) << shared.summary();
-      EXPECT_EQ(shared["/states"], alone["/states"]);
-      EXPECT_EQ(shared["/depth"], alone["/depth"]);
-      EXPECT_THAT(shared.findings("not-portable"), IsEmpty());
+      expect_same_answer(shared, alone);
       EXPECT_THAT(shared.findings("ranks"), ElementsAre(HasSubstr(fmt::format("{} ranks sent", ranks))));
     }
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(EachNotation, OnRanks,
-                         ::testing::Values("print-shop.md", "ticket-gate.pml", "lift-door.csp", "car-park.eventb"));
+TEST_P(EachNotation, IsResumedFromACheckpoint) {
+  const auto sitting = [&](const std::string& options) {
+    return Answer(shell(folder, fmt::format("'{}' check {} --json {}", HANREI_PROGRAM, arguments, options)));
+  };
+  const Answer alone = sitting("");
+  expect_same_answer(sitting("--checkpoint saved --threads 2"), alone);
+  const Answer resumed = sitting("--checkpoint saved --threads 1");
+  expect_same_answer(resumed, alone);
+  EXPECT_THAT(resumed.findings("resumed"), ::testing::SizeIs(1));
+}
+
+INSTANTIATE_TEST_SUITE_P(LargeSearch, EachNotation, ::testing::ValuesIn(large_models),
+                         [](const auto& one) { return std::string(one.param.name); });
+
+TEST(ARareStepOfJava, RulesOutHoldsOnEveryRankAndInEverySitting) {
+  const Scratch folder;
+  std::string program(large_program);
+  program.insert(program.find("found = "), "new Random().nextInt(); ");
+  folder.write("Main.java", program);
+  for (int sitting = 0; sitting < 2; ++sitting) {
+    const Answer answer = on_ranks(folder, 2, false, "Main.java --checkpoint saved");
+    EXPECT_EQ(answer["/verdict"], "inconclusive");
+    EXPECT_THAT(answer.findings("sampled"), ::testing::SizeIs(1));
+    EXPECT_THAT(answer.findings("resumed"), ::testing::SizeIs(sitting));
+  }
+  // It was met by the shared search, not before it.
+  EXPECT_EQ(shell(folder, "ls saved/rank-0/*-lessons").status, 0);
+}
+
+TEST(ARareStepOfVdm, AddsItsValueToThoseOfTheFirstRank) {
+  const Scratch folder;
+  folder.write("m.vdmpp", large_specification);
+  const Answer answer = on_ranks(folder, 3, false, "m.vdmpp -e 'Main`run()' --checkpoint saved");
+  EXPECT_THAT(answer["/results"] + answer["/exhibits"], HasSubstr("<odd>"));
+  EXPECT_EQ(shell(folder, "ls saved/rank-0/*-lessons").status, 0);
+}
+
+TEST(RanksThatCannotFindEachOther, FailInsteadOfSearchingAlone) {
+  const Scratch folder;
+  folder.write("m.md", large_design);
+  const auto started_with = [&](const char* variables) {
+    return shell(folder, fmt::format("{} '{}' check m.md", variables, HANREI_PROGRAM));
+  };
+  for (const char* variables : {"SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=1", "PMI_SIZE=2 PMI_RANK=0"}) {
+    const Output output = started_with(variables);
+    EXPECT_EQ(output.status, 2);
+    EXPECT_THAT(output.out, HasSubstr("srun --mpi=pmix"));
+  }
+  EXPECT_EQ(started_with("SLURM_NTASKS=2 SLURM_PROCID=0").status, 0);  // the batch script itself
+}
 
 std::string counters_up_to(int top, const std::string& property) {
   return table("Variables", {"name | type", fmt::format("c | 0..{}[6]", top)}) +
@@ -80,6 +135,24 @@ TEST(AHunt, FindsADeepFaultAmongTrillionsOfStates) {
   const Answer answer = check(counters_up_to(199, "never c[0] == 173 and c[3] > 141 and c[5] == 97 and c[1] > c[2]"),
                               {"--hunt", "--property", "p"});
   EXPECT_EQ(answer.summary(), "violated invariant");
+}
+
+// Random steps change the other four counters, and reset these two, far too often to get there.
+TEST(AHunt, TriesEveryPairOfValues) {
+  const Answer answer =
+      check(counters_up_to(599, "never c[1] == 473 and c[4] == 341"), {"--hunt", "--property", "p", "--no-reduction"});
+  EXPECT_EQ(answer.summary(), "violated invariant");
+}
+
+TEST(AHunt, EstimatesHowLittleItHasSeen) {
+  const Answer answer = check(counters_up_to(199, "always c[0] >= 0"),
+                              {"--hunt", "--property", "p", "--no-reduction", "--time-limit", "3"});
+  std::string reason = answer["/checks/0/reason"];
+  std::erase(reason, ',');
+  const std::string_view before = "no fault: 1 in ";
+  ASSERT_THAT(reason, HasSubstr(before));
+  const double states = std::stod(answer["/states"]) * std::stod(reason.substr(reason.find(before) + before.size()));
+  EXPECT_NEAR(std::log10(states), 6 * std::log10(200), 1) << reason;
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "engine/large/router.hpp"
 
+#include <array>
 #include <bit>
 
 #include "engine/state_hash.hpp"
@@ -51,12 +52,6 @@ unsigned Router::owner_of(StateView state) {
 
 // Without a branch: neither the owner of a key nor whether it was just met can be predicted.
 Keys Router::route_keys(Keys keys) {
-  states_[rank_].clear();
-  for (unsigned rank = 0; rank < ranks_; ++rank) {
-    const std::size_t size = states_[rank].size();
-    states_[rank].resize(size + keys.size());
-    ends_[rank] = states_[rank].data() + size;
-  }
   Word* const recents = recent_.data();
   Word** const ends = ends_.data();
   for (const Key key : keys) {
@@ -67,63 +62,73 @@ Keys Router::route_keys(Keys keys) {
     end += recent != key ? 1 : 0;
     recent = key;
   }
-  for (unsigned rank = 0; rank < ranks_; ++rank) states_[rank].resize(ends_[rank] - states_[rank].data());
-  return states_[rank_];
+  return {own_.words(), ends_[rank_]};
 }
 
-inline bool Router::was_just_met(StateView state) {
-  Word* const recent = &recent_[((mixed(state) >> 40U) & (recent_count_ - 1)) * words_];
-  Word difference = 0;
-  for (std::size_t i = 0; i < words_; ++i) difference |= std::exchange(recent[i], state[i]) ^ state[i];
-  return difference == 0;
-}
-
-Keys Router::route_states(Expander& expander, std::size_t first_source) {
-  const Successors& steps = expander.steps;
-  own_.clear();
-  own_.make_room(steps.size());
-  std::size_t size = 0;
+// The same for states of so many words, or with none, of any kind.
+template <std::size_t Words>
+void Router::route_states(const Successors& steps) {
+  const std::size_t words = Words == 0 ? words_ : Words;
+  const std::size_t recent_mask = recent_count_ - 1;
+  Word* const recents = recent_.data();
+  Word** const ends = ends_.data();
+  const Word* state = steps.states().data();
   for (std::size_t source = 0, step = 0; source < steps.sources(); ++source) {
-    for (; step < steps.end_of(source); ++step) {
-      const StateView state = steps.state(step);
-      if (was_just_met(state)) continue;
-      if (const unsigned owner = owner_of(state); owner == rank_) {
-        std::ranges::copy(state, own_.words() + (size++ * words_));
-      } else {
-        states_[owner].insert(states_[owner].end(), state.begin(), state.end());
-      }
+    for (const std::size_t last = steps.end_of(source); step < last; ++step, state += words) {
+      const Word hash = mixed({state, words});
+      Word* const recent = recents + (((hash >> 40U) & recent_mask) * words);
+      Word difference = 0;
+      for (std::size_t i = 0; i < words; ++i) difference |= std::exchange(recent[i], state[i]) ^ state[i];
+      if (Words == 0 && difference == 0) continue;
+      Word*& end = ends[Words == 0 && !is_portable_ ? owner_of({state, words}) : rank_of(hash)];
+      for (std::size_t i = 0; i < words; ++i) end[i] = state[i];
+      end += difference != 0 ? words : 0;
     }
-    own_.end_source(size);
+    own_.end_source((ends[rank_] - own_.words()) / words);
   }
-  return expander.packer.pack(own_, first_source);
 }
 
 Keys Router::route(Expander& expander, StateView sources, std::size_t first_source) {
   const Successors& steps = expander.steps;
   for (const std::uint32_t source : steps.doubtful()) {
     const StateView successor = steps.state(steps.begin_of(source));
-    std::vector<Word>& parcel = doubts_[owner_of(successor)];
-    for (const StateView state : {sources.subspan(source * words_, words_), successor})
-      parcel.insert(parcel.end(), state.begin(), state.end());
+    Outbox& outbox = doubts_[owner_of(successor)];
+    std::ranges::copy(successor,
+                      std::ranges::copy(sources.subspan(source * words_, words_), outbox.room_for(2 * words_)).out);
+    outbox.size += 2 * words_;
   }
-  const Keys own = has_plain_keys_ ? route_keys(steps.states()) : route_states(expander, first_source);
+  own_.clear();
+  own_.make_room(steps.size());
+  for (unsigned rank = 0; rank < ranks_; ++rank)
+    ends_[rank] = rank == rank_ ? own_.words() : states_[rank].room_for(steps.states().size());
+  Keys own;
+  if (has_plain_keys_) {
+    own = route_keys(steps.states());
+  } else {
+    constexpr std::array by_words{&Router::route_states<0>, &Router::route_states<1>, &Router::route_states<2>,
+                                  &Router::route_states<3>, &Router::route_states<4>};
+    (this->*by_words[is_portable_ && words_ < by_words.size() ? words_ : 0])(steps);
+    own = expander.packer.pack(own_, first_source);
+  }
+  for (unsigned rank = 0; rank < ranks_; ++rank) {
+    if (rank != rank_) states_[rank].size = ends_[rank] - states_[rank].words.data();
+  }
   post_from(parcel_words - std::min(parcel_words / 2, steps.states().size()));
   return own;
 }
 
-void Router::post(unsigned to, std::vector<Word>& words, Content content) {
+void Router::post(unsigned to, Outbox& outbox, Content content) {
   std::vector<Word> parcel;
-  parcel.reserve(words.size() + 1);
-  courier_->write(words, parcel);
+  parcel.reserve(outbox.size + 1);
+  courier_->write(StateView(outbox.words).first(std::exchange(outbox.size, 0)), parcel);
   parcel.push_back(static_cast<Word>(content));
   cluster_.post(to, std::move(parcel));
-  words.clear();
 }
 
 void Router::post_from(std::size_t least_words) {
   for (unsigned rank = 0; rank < ranks_; ++rank) {
-    if (rank != rank_ && states_[rank].size() >= least_words) post(rank, states_[rank], Content::states);
-    if (doubts_[rank].size() >= least_words) post(rank, doubts_[rank], Content::doubts);
+    if (states_[rank].size >= least_words) post(rank, states_[rank], Content::states);
+    if (doubts_[rank].size >= least_words) post(rank, doubts_[rank], Content::doubts);
   }
 }
 

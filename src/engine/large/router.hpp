@@ -26,12 +26,23 @@ class Router {
   // The last word of a parcel.
   enum class Content : std::uint8_t { states, doubts, end };
 
+  // What waits to be sent to one rank. There is room beyond it, so that it can be added to without a branch.
+  struct Outbox {
+    std::vector<Word> words;
+    std::size_t size = 0;
+
+    Word* room_for(std::size_t more) {
+      if (words.size() < size + more) words.resize(size + more);
+      return words.data() + size;
+    }
+  };
+
   [[nodiscard]] unsigned rank_of(Word fingerprint) const;
   unsigned owner_of(StateView state);
   Keys route_keys(Keys keys);
-  Keys route_states(Expander& expander, std::size_t first_source);
-  bool was_just_met(StateView state);
-  void post(unsigned to, std::vector<Word>& words, Content content);
+  template <std::size_t Words>
+  void route_states(const Successors& steps);
+  void post(unsigned to, Outbox& outbox, Content content);
   void post_from(std::size_t least_words);
 
   Cluster& cluster_;
@@ -43,8 +54,8 @@ class Router {
   bool has_plain_keys_;
   std::unique_ptr<Courier> courier_;
   BulkPacker packer_;
-  std::vector<std::vector<Word>> states_;  // by rank
-  std::vector<std::vector<Word>> doubts_;
+  std::vector<Outbox> states_;  // by rank
+  std::vector<Outbox> doubts_;
   std::vector<Word*> ends_;
   std::size_t recent_count_;
   State recent_;
