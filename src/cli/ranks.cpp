@@ -75,11 +75,14 @@ std::unique_ptr<engine::Cluster> join_ranks() {
   if (started ? *started <= 1 : !rank) return nullptr;
   // Open MPI would end the process itself, and with the status of a violation.
   if (!rank)
-    throw InputError({}, fmt::format("hanrei was started as {} ranks, but without PMIx, so they cannot find each other", started.value_or(0)),
+    throw InputError({},
+                     fmt::format("hanrei was started as {} ranks, but without PMIx, so they cannot find each other",
+                                 started.value_or(0)),
                      way_to_launch);
   auto cluster = std::make_unique<engine::Cluster>(std::unique_ptr<engine::Transport>(load_mpi().open_transport()));
   if (started ? cluster->size() != *started : cluster->size() <= *rank)
-    throw InputError({}, fmt::format("hanrei was started as one of several ranks, but MPI sees {}", cluster->size()), way_to_launch);
+    throw InputError({}, fmt::format("hanrei was started as one of several ranks, but MPI sees {}", cluster->size()),
+                     way_to_launch);
   return cluster->size() == 1 ? nullptr : std::move(cluster);
 }
 

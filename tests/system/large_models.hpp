@@ -87,7 +87,7 @@ public class Main {
 
   public static void main(String[] args) {
     new Thread(() -> work(1, 3)).start();
-    new Thread(() -> work(2, 2)).start();
+    new Thread(() -> work(2, 3)).start();
     work(3, 2);
   }
 }
@@ -115,7 +115,8 @@ functions
   mark : nat -> Mark
   mark(n) == if n mod 2 = 0 then <even> else <odd>;
 sync
-  mutex(add, finish);
+  mutex(add);
+  mutex(finish);
   per outcome => finished = 3;
 end Log
 
@@ -141,12 +142,11 @@ operations
 end Main
 )";
 
-inline constexpr std::array large_models{
-    LargeModel{"Tables", "m.md", "--no-reduction", "holds", large_design},
-    LargeModel{"Promela", "m.pml", "--no-reduction", "holds", large_promela},
-    LargeModel{"Cspm", "m.csp", "--no-reduction", "violated", large_script},
-    LargeModel{"Eventb", "m.eventb", "", "holds", large_machine},
-    LargeModel{"Java", "Main.java", "", "holds", large_program},
-    LargeModel{"Vdm", "m.vdmpp", "-e 'Main`run()'", "holds", large_specification}};
+inline constexpr std::array large_models{LargeModel{"Tables", "m.md", "--no-reduction", "holds", large_design},
+                                         LargeModel{"Promela", "m.pml", "--no-reduction", "holds", large_promela},
+                                         LargeModel{"Cspm", "m.csp", "--no-reduction", "violated", large_script},
+                                         LargeModel{"Eventb", "m.eventb", "", "holds", large_machine},
+                                         LargeModel{"Java", "Main.java", "", "holds", large_program},
+                                         LargeModel{"Vdm", "m.vdmpp", "-e 'Main`run()'", "holds", large_specification}};
 
 }  // namespace hanrei::testing

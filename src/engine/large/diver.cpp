@@ -161,24 +161,33 @@ void Diver::seek_novelty(std::size_t width) {
   if (!walk(visits_to_find_fields, &finder)) return;
   const std::vector<BitField> fields = finder.fields();
   // Single fields are soon gone through, and the rest of the effort is better spent on more.
-  for (bool goes_on = true; goes_on; width = std::max<std::size_t>(width, 2 + (random_() % 2))) {
+  for (bool goes_on = true; goes_on; width = std::max<std::size_t>(width, 2 + (random_() % 4 / 3))) {
+    // From the end of a walk, the fields that are not watched have other values than at first.
+    if (width > 1 && random_() % 4 != 0) {
+      if (!walk(visits + (std::uint64_t{64} << (random_() % 7)), nullptr)) return;
+    } else {
+      path = some_initial_state();
+    }
     Novelty novelty(fields, width, terms_.effort, random_);
-    goes_on = exhaust(novelty);
+    goes_on = exhaust(novelty, width == 1 ? std::max(least_patience, terms_.effort / 16) : least_patience);
     if (width == 1) digits_of_product = novelty.digits_of_product();
   }
 }
 
-// Breadth-first through the states that are new. False if the dive is over.
-bool Diver::exhaust(Novelty& novelty) {
+// Breadth-first from the end of the path, through the states that are new. False if the dive is over.
+bool Diver::exhaust(Novelty& novelty, std::uint64_t patience) {
   Archive archive{words_};
-  archive.add(some_initial_state(), 0);
+  for (std::size_t at = 0; at < path.size(); at += words_) {
+    archive.visited = archive.links.size();
+    archive.add(StateView(path).subspan(at, words_), std::max<std::size_t>(archive.visited, 1) - 1);
+  }
   const std::uint64_t start = visits;
   for (std::uint64_t last_success = visits;
        visits == start || archive.states.size() + archive.links.size() < terms_.most_words;) {
     if (archive.visited < archive.links.size()) {
       if (!visit_for_novelty(archive, archive.visited++, novelty)) return false;
       last_success = visits;
-    } else if (visits - last_success > std::max({least_patience, last_success - start, terms_.effort / 16})) {
+    } else if (visits - last_success > std::max(patience, (last_success - start) / 8)) {
       break;
     } else if (!wander(archive, novelty)) {
       return false;

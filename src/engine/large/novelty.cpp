@@ -31,7 +31,7 @@ std::vector<BitField> FieldFinder::fields() const {
 Novelty::Novelty(std::span<const BitField> fields, std::size_t width, std::uint64_t effort, std::mt19937_64& random)
     : width_(std::min(width, fields.size())), by_word_(fields.back().word + 1), seen_(effort) {
   // Wide groups have so many values that only one can be gone through.
-  const std::size_t draws = width_ == 1 ? 16 * fields.size() : width_ == 2 ? 256 : 1;
+  const std::size_t draws = width_ == 1 ? 16 * fields.size() : width_ == 2 ? std::size_t{1} << (3 * (random() % 4)) : 1;
   std::set<std::set<std::size_t>> chosen;
   for (std::size_t draw = 0; draw < draws; ++draw) {
     std::set<std::size_t> numbers;

@@ -31,7 +31,7 @@ class FieldFinder {
 // their combinations, however many the other variables make.
 class Novelty {
  public:
-  // It watches groups of `width` fields: all groups if they are few, and otherwise some.
+  // It watches groups of `width` fields: all single ones, or some that it draws.
   Novelty(std::span<const BitField> fields, std::size_t width, std::uint64_t effort, std::mt19937_64& random);
 
   // The source has been seen.
