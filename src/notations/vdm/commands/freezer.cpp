@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t first_thread = 3;
 constexpr std::size_t objects_in_a_chunk = 8;
+constexpr std::size_t spare_registers = 16;
 constexpr unsigned tag_bits = 5;
 constexpr auto first_own_kind = static_cast<unsigned>(values::Kind::first_own);
 constexpr auto frozen_quote = static_cast<values::Kind>(first_own_kind + static_cast<unsigned>(Tag::quote));
@@ -117,8 +118,9 @@ void Freezer::thaw_thread(Frozen frozen, Thread& thread) {
     handler = {next(), static_cast<std::ptrdiff_t>(next()), static_cast<int>(next()), 0};
   thread.object = thawed(items[at++]);
   thread.atomic = 0;
-  thread.stack.resize(std::max(room, thread.stack.size()));
-  for (std::size_t i = 0; at < items.size(); ++i) thread.stack[i] = thawed(items[at++]);
+  // A register counts as live before it is first written, so what another state left in it must go.
+  thread.stack.resize(room + spare_registers);
+  for (Value& held : thread.stack) held = at < items.size() ? thawed(items[at++]) : Value();
 }
 
 std::uint64_t Freezer::freeze(const World& world, std::optional<std::uint64_t> source, std::size_t changed) {

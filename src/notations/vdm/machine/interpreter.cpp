@@ -301,9 +301,7 @@ Flow Machine::execute(std::size_t floor) {
         }
         case Op::leave: {
           registers[0] = take_b();
-          for (Value& dead : std::span(registers + 1, frame->routine->frame_size - 1)) {
-            if (dead.is_cell()) dead = Value();
-          }
+          for (Value& dead : std::span(registers + 1, frame->routine->frame_size - 1)) dead = Value();
           thread.frames.pop_back();
           if (thread.frames.size() == floor) return Flow::finished;
           --frame;
