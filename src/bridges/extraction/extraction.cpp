@@ -16,8 +16,10 @@ std::vector<std::string> assumptions_of(const Extraction& extraction) {
   std::vector<std::string> all{
       "no int or long overflows, and no cast fails",
       "one thread uses the objects, with asserts enabled and without reflection",
+      "other code uses only their public members",
       "code that is not followed does not call back to change them, and throws only what it declares or is caught for",
-      "a reference from outside is not null, unless the code tests it or its field for null, or sets that to null"};
+      "a reference from outside is not null, unless the code first tests it, or tests its field for null, or sets that "
+      "to null"};
   if (std::ranges::any_of(extraction.machines, [](const ExtractedMachine& machine) {
         return std::ranges::count(machine.variables, Variable::Holding::stored, &Variable::holding) > 0;
       }))
@@ -45,7 +47,8 @@ std::shared_ptr<const java::Program> compiled(const java::Inputs& inputs, const 
 }
 
 std::string text_of(const Place& place) {
-  return place.line > 0 ? fmt::format("{}:{}", place.file, place.line) : place.file;
+  const std::string file = std::filesystem::path(place.file).filename();
+  return place.line > 0 ? fmt::format("{}:{}", file, place.line) : file;
 }
 
 }  // namespace
@@ -78,7 +81,7 @@ Extraction extract(const engine::Request& request, const Budget& budget, Diagnos
 
 engine::Result result_of(const Extraction& extraction) {
   using engine::Tone;
-  engine::Exhibit machines{"machines", "Machines", {"machine", "class", "variables", "events", "methods", "exact"}};
+  engine::Exhibit machines{"machines", "Machines", {"machine", "variables", "events", "methods", "exact"}};
   engine::Exhibit methods{
       "methods", "Constructors and mutators", {"machine", "method", "events", "translation"}, {}, true};
   engine::Exhibit approximations{"approximations", "Over-approximated", {"place", "what"}};
@@ -88,8 +91,8 @@ engine::Result result_of(const Extraction& extraction) {
         std::ranges::count_if(machine.translations, [](const Translation& one) { return one.approximations.empty(); });
     all_exact += exact;
     machines.rows.push_back(
-        {{machine.name, java::dotted(machine.root->name), std::to_string(machine.variables.size()),
-          std::to_string(machine.ways.size()), std::to_string(machine.translations.size()), std::to_string(exact)},
+        {{machine.name, std::to_string(machine.variables.size()), std::to_string(machine.ways.size()),
+          std::to_string(machine.translations.size()), std::to_string(exact)},
          place_of(*machine.root)});
     for (const Translation& one : machine.translations) {
       const std::string events = one.initialises
@@ -106,12 +109,14 @@ engine::Result result_of(const Extraction& extraction) {
         approximations.rows.push_back({cells, one.place, Tone::doubtful});
     }
   }
-  engine::Result result{.assumptions = extraction.assumptions};
+  engine::Exhibit assumptions{"assumptions", "Every step of the code is a step of its machine", {"provided that"}};
+  for (const std::string& one : extraction.assumptions) assumptions.rows.push_back({{one}});
+  engine::Result result;
   result.summary = {"extracted",
                     fmt::format("{}; {} of {} translated exactly", counted(machines.rows.size(), "machine"), all_exact,
                                 counted(methods.rows.size(), "method")),
                     {{"exact_methods", all_exact}, {"translated_methods", methods.rows.size()}}};
-  result.exhibits = {std::move(machines), std::move(methods), std::move(approximations)};
+  result.exhibits = {std::move(machines), std::move(methods), std::move(approximations), std::move(assumptions)};
   return result;
 }
 

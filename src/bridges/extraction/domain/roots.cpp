@@ -24,7 +24,7 @@ bool is_plumbing(Survey& survey, const Class& type) {
   return survey.stored_by(type) != nullptr || survey.code().is_subtype(type, "java/lang/Throwable") ||
          (remove_suffix(name, {"Builder", "BuilderImpl", "Test", "Tests", "Dto", "DTO", "Command", "Properties",
                                "Configuration", "Publisher", "JpaEntity", "Iterator", "Listener", "Adapter"}) &&
-          !name.empty());
+          (!name.empty() || contains(type.name, "$")));
 }
 
 bool has_mutator(Survey& survey, const Class& type) {

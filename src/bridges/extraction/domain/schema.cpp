@@ -27,7 +27,7 @@ std::size_t Findings::count() const {
   const auto by_tests = std::ranges::count_if(
       tested, [&](const Field* field) { return unchecked.contains(field) && !nullable.contains(field); });
   return nullable.size() + by_tests + repeating.size() + exposed.size() + untracked.size() + escaped.size() +
-         supplied.size() + preceding.size() + (is_shared ? 1 : 0);
+         supplied.size() + preceding.size() + (is_shared ? 1 : 0) + (makes_others ? 1 : 0);
 }
 
 Schema::Schema(Survey& survey, Root root, Findings findings)
@@ -90,6 +90,11 @@ void Schema::find_entities() {
   if (!root.services.empty() && survey.repositories_used_by(*root.type).empty()) {
     for (const Method* method : survey.methods_of(*root.type)) {
       for (const JavaType& type : parameter_types(*method)) consider(type, all, false);
+    }
+    for (const Field* field : survey.fields_of(*root.type)) {
+      const Class* port = survey.code().of_type(field->member.descriptor);
+      if (port == nullptr || !port->is_own() || !port->is_interface()) continue;
+      for (const Method& method : port->methods) consider(result_type(method), all, false);
     }
   }
   for (std::size_t i = 0; i < entities.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows

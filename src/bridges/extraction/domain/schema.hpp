@@ -19,7 +19,8 @@ struct Findings {
   std::set<const Class*> escaped;    // outside code has some of these entities
   std::set<const Class*> supplied;   // outside code makes some
   std::set<const Class*> preceding;  // some are there before the root is
-  bool is_shared = false;            // one instance of the root's class changes or makes another
+  bool is_shared = false;            // one instance of the root's class changes another
+  bool makes_others = false;
 
   [[nodiscard]] bool is_nullable(const Field& field) const {
     return nullable.contains(&field) || (tested.contains(&field) && unchecked.contains(&field));

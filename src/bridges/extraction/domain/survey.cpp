@@ -163,7 +163,7 @@ bool Survey::is_open(const Method& method, const std::function<bool(const Class&
     return false;
   if (has_flag(method, java::flag::is_public)) return true;
   const auto callers = callers_.find(&method);
-  if (callers == callers_.end()) {
+  if (callers == callers_.end() || callers->second.empty()) {
     const bool is_for_mappers = method.is_constructor() && method.parameters().empty() &&
                                 std::ranges::count_if(method.owner->methods, &Method::is_constructor) > 1;
     return !has_flag(method, java::flag::is_private | java::flag::is_protected) && !is_for_mappers;

@@ -74,16 +74,11 @@ void Executor::may_throw(const Call& call) {
 Value Executor::foreign(const Call& call) {
   const bool is_plain = is_harmless(call.name);
   const bool constructs = call.name.name == "<init>";
-  for (std::size_t i = constructs ? 1 : 0; i < call.size() && !is_plain; ++i) {
-    const Value argument = followed(call[i]);
-    escape(argument);
-    if (argument.is(Value::Kind::collection) && argument.slot == nullptr && !argument.is_read_only)
-      edit(argument.cell).contents =
-          blurred(Contents(cell(argument.cell).contents),
-                  lost(schema.shape_of("Ljava/lang/Object;"), "a collection is handed to " + title_of(call.name)));
-  }
+  for (std::size_t i = constructs ? 1 : 0; i < call.size() && !is_plain; ++i) escape(call[i]);
   if (!call.name.owner.ends_with("Builder") && !call.name.owner.ends_with("Logger")) may_throw(call);
   const std::string why = "the result of " + title_of(call.name) + " is not known";
+  if (!is_plain && !call.name.owner.starts_with("java/") && !stack.empty())
+    unfollowed.insert(unknowns.note({stack.back().place(), title_of(call.name) + " is not followed"}));
   if (constructs && call[0].is(Value::Kind::object) &&
       (call[0].shape->type == nullptr || !call[0].shape->type->is_own()))
     edit(call[0].cell).forward = lost(*call[0].shape, why);
@@ -102,7 +97,8 @@ Value Executor::not_followed(const Method& method, const Values& arguments) {
   const std::string why = fmt::format("{} is not followed, because {}", method.signature(), hardship_);
   const auto is_new_root = [&](const Value& one) { return one.is(Value::Kind::object) && one.cell == state.root_cell; };
   const Effects& effects = survey.effects_of(method);
-  const bool is_pure = effects.written.empty() && effects.initialised.empty() && !effects.changes_collections;
+  const bool is_pure = !stores_into_arrays(method) && effects.written.empty() && effects.initialised.empty() &&
+                       !effects.changes_collections;
   if (!is_pure &&
       (std::ranges::any_of(arguments, is_new_root) || (is_initialising && effects.created.contains(schema.root.type))))
     throw TooHard{hardship_};
@@ -110,16 +106,13 @@ Value Executor::not_followed(const Method& method, const Values& arguments) {
     edit(arguments[0].cell).forward = lost(*arguments[0].shape, why);
   approximate(why);
   for (const Value& argument : arguments) {
-    const Value one = followed(argument);
-    if (!is_pure || method.result().size() > 1) escape(one);
-    if (!is_pure && one.is(Value::Kind::collection) && one.slot == nullptr && !one.is_read_only)
-      edit(one.cell).contents =
-          blurred(Contents(cell(one.cell).contents), lost(schema.shape_of("Ljava/lang/Object;"), why));
+    if (!is_pure || method.result().size() > 1) escape(argument);
   }
   Effects all = effects;
   if (method.is_constructor()) all.written.insert(effects.initialised.begin(), effects.initialised.end());
   forget_effects(all, why);
-  if (effects.created.contains(schema.root.type)) findings.is_shared = true;
+  if (effects.created.contains(schema.root.type)) findings.is_shared = findings.makes_others = true;
+  may_throw({java::Op::invokestatic, method.reference()});
   if (decide(lost_truth(why))) fail("java/lang/RuntimeException");
   if (method.result() == "V") return {};
   const Shape& shape = schema.shape_of(result_type(method));

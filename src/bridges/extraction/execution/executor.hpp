@@ -135,7 +135,8 @@ class Executor {
   Value foreign(const Call& call);
 
   // loops.cpp
-  Sweep sweep_of(const Contents& contents, const std::string& hint = {});
+  // The same `position`, if it is given, has the same member.
+  Sweep sweep_of(const Contents& contents, const std::string& hint = {}, const Formula& position = {});
   // Goes on either after the whole collection, which gives true, or after any number of rounds.
   bool summarise(Values& locals, const Sweep* sweep, const Round& round, int iterator = -1);
   // Whether the unknown belongs to one round.
@@ -150,6 +151,7 @@ class Executor {
   bool keeps_refusals = false;  // paths that throw before they change anything
   std::vector<Site> stack;
   std::uint64_t steps = 0;
+  std::set<int> unfollowed;  // notes of the calls that leave the code
 
  private:
   struct Turn {

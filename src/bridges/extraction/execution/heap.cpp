@@ -49,7 +49,7 @@ Value Executor::create(std::string_view class_name) {
   if (shape.type != schema.root.type) return made;
   // Each new object of the root's class may be the one that the machine is about.
   if (is_initialising && state.root_cell < 0 && (stack.empty() || choose(2) == 0)) state.root_cell = made.cell;
-  if (!is_initialising) findings.is_shared = true;
+  if (!is_initialising) findings.makes_others = true;
   return made;
 }
 
@@ -89,6 +89,7 @@ Value Executor::outside_field(const Value& object, const Field& field) {
   admit(shape);
   Source source = source_within(object.term, &field, field.title() + " is not in the state");
   source.birth = std::max(source.birth.value_or(since), since);
+  if (since >= 0) source.position.reset();
   const bool is_whole = object.is_scalar(Shape::Kind::token) && !survey.is_mutable(*field.owner) &&
                         survey.fields_of(*field.owner).size() == 1;
   Value value =
@@ -243,9 +244,12 @@ void Executor::escape_collection(const Value& collection, bool now) {
   if (collection.slot != nullptr) {
     findings.exposed.insert(collection.slot->field);
     if (now) forget_slot(*collection.slot, collection.slot->field->title() + " is handed to code that may change it");
-  } else if (!cell(collection.cell).is_shared) {
-    edit(collection.cell).is_shared = true;
+    return;
   }
+  Contents then = now ? blurred(Contents(cell(collection.cell).contents)) : cell(collection.cell).contents;
+  Cell& shared = edit(collection.cell);
+  shared.is_shared = true;
+  shared.contents = std::move(then);
 }
 
 void Executor::escape(const Value& value, bool now) {
@@ -266,7 +270,7 @@ void Executor::escape(const Value& value, bool now) {
         one.shape->is(Shape::Kind::token))
       edit(one.cell) = {
           .type = object.type,
-          .forward = lost(*one.shape, "a " + object.type->title() + " is not followed once it is handed on")};
+          .forward = lost(*one.shape, "this " + object.type->title() + " is not followed once it is handed on")};
   }
   for (const Value& part : one.parts) escape(part, now);
   const Method* body = one.is(Value::Kind::lambda) ? survey.code().method(one.target) : nullptr;

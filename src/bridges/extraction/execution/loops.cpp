@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "bridges/extraction/execution/executor.hpp"
@@ -29,6 +31,7 @@ struct Changes {
   std::set<int> handed_on;
   std::set<const Field*> outside;
   std::set<const Slot*> assignments;
+  bool reorders = false;
 
   friend bool operator==(const Changes&, const Changes&) = default;
 };
@@ -65,8 +68,7 @@ class Summary {
       return iterator_ < 0 || one.state.heap.at(iterator_)->position == 1;
     };
     if (!sweep_->member || !std::ranges::all_of(rounds_, advances)) {
-      if (rounds_.empty() || changes_ == Changes{})
-        executor_.approximate("the members of this collection are not known");
+      if (may_refuse()) executor_.approximate("the members of this collection are not known");
       return;
     }
     State& state = executor_.state;
@@ -75,7 +77,7 @@ class Summary {
       Formulas own(first, one.state.conditions.end());
       std::erase_if(own, [&](const Formula& condition) { return contains_formula(facts_of_member(), condition); });
       conditions_.push_back(at_start(all_of(own)));
-      is_deterministic_ &= one.state.free_choices == state.free_choices;
+      is_deterministic_ &= one.state.free_choices == before_.free_choices;
       state.notes.insert(one.state.notes.begin(), one.state.notes.end());
     }
     std::vector<Formulas> ways;
@@ -99,6 +101,22 @@ class Summary {
   }
 
  private:
+  // Whether a round goes on only under a condition, other than that references are not null.
+  [[nodiscard]] bool may_refuse() const {
+    const auto is_presence = [&](const Symbol& symbol) {
+      const Unknown* unknown = executor_.unknowns.find(symbol.name);
+      return unknown != nullptr && unknown->content != nullptr;
+    };
+    std::vector<Formulas> ways;
+    for (const Outcome& one : rounds_) {
+      const Formula own = without(
+          all_of({one.state.conditions.begin() + std::ssize(executor_.state.conditions), one.state.conditions.end()}),
+          is_presence);
+      ways.push_back(own->op == Op::truth ? Formulas{} : conjuncts(own));
+    }
+    return all_of(executor_.schema.reasoner.tidied(executor_.schema.reasoner.either(std::move(ways))))->op != Op::truth;
+  }
+
   static const Value& read(const State& state, const Values& locals, const Register& where) {
     return where.second == nullptr ? locals[where.first] : state.heap.at(where.first)->fields.at(where.second);
   }
@@ -189,6 +207,7 @@ class Summary {
 
   void compare(const Outcome& round) {
     const State& state = executor_.state;
+    changes_.reorders |= round.state.reordered != state.reordered;
     for (std::size_t i = 0; i < locals_.size(); ++i) {
       if (same_value(locals_[i], round.result.parts[i])) continue;
       note_change({i, nullptr}, round.result.parts[i]);
@@ -226,6 +245,7 @@ class Summary {
       if (element != nullptr) vague.element = element;
       executor_.edit(number).contents = std::move(vague);
     }
+    if (!changes_.variables.empty() || changes_.reorders) state.reordered = executor_.serial();
     entered_ = state;
     locals_entered_ = locals_;
     for (const std::size_t variable : changes_.variables) executor_.forget_variable(variable, not_a_pattern);
@@ -378,18 +398,22 @@ SymbolTest Executor::local_to(const Sweep& sweep) const {
   };
 }
 
-Sweep Executor::sweep_of(const Contents& contents, const std::string& hint) {
+Sweep Executor::sweep_of(const Contents& contents, const std::string& hint, const Formula& position) {
   Sweep sweep{serial(), contents.form == Contents::Form::listed ? blurred(contents) : contents};
   const Shape* shape = contents.entries ? contents.key : sweep.contents.element;
   if (shape == nullptr) shape = &schema.shape_of("Ljava/lang/Object;");
-  std::string name = hint.empty() ? std::string(simple_name(shape->descriptor)) : hint;
+  const bool is_users = shape->type != nullptr && shape->type->is_own();
+  std::string name = !hint.empty() ? hint : is_users ? std::string(simple_name(shape->descriptor)) : "item";
   if (name[0] >= 'A' && name[0] <= 'Z') name[0] += 'a' - 'A';
   if (sweep.contents.form == Contents::Form::unknown) {
     sweep.element = any(*shape, {Source::Role::lost, name, note("the members of this collection are not known")},
                         !shape->is_storable);
     return sweep;
   }
-  sweep.element = any(*shape, {Source::Role::chosen, name}, false);
+  const std::string key =
+      position ? fmt::format("{} at {} in {}", state.reordered, to_text(position), to_text(contents.members))
+               : std::to_string(serial());
+  sweep.element = any(key, *shape, {Source::Role::chosen, name}, false);
   for (const Formula& leaf : leaves_of(sweep.element, *shape)) {
     sweep.bound.push_back(symbol_of(leaf));
     if (shape->is(Shape::Kind::instance)) unknowns.at(leaf).definition.clear();

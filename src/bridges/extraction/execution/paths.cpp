@@ -208,6 +208,8 @@ Outcome Executor::join(Outcomes alike, bool are_truths) {
   std::vector<Formulas> true_ways;
   for (const Outcome& one : alike) {
     ways.emplace_back(one.state.conditions.begin() + common, one.state.conditions.end());
+    if (one.state.reordered != joined.state.reordered)
+      joined.state.reordered = Unknowns::number_of(unknowns.add({}, Type::boolean()).identifier->name);
     joined.state.notes.insert(one.state.notes.begin(), one.state.notes.end());
     joined.state.free_choices = std::max(joined.state.free_choices, one.state.free_choices);
     for (const auto& [field, write] : one.state.outside) joined.state.outside.try_emplace(field);
@@ -256,8 +258,9 @@ Outcomes Executor::merge(Outcomes outcomes) {
   std::vector<Outcomes> groups;
   for (Outcome& one : outcomes) {
     auto group = std::ranges::find_if(groups, [&](const Outcomes& others) {
-      return others[0].thrown == one.thrown && (are_truths || same_value(others[0].result, one.result)) &&
-             same_effects(others[0].state, one.state);
+      const bool is_same_check = !keeps_refusals || others[0].thrown_at.place() == one.thrown_at.place();
+      return others[0].thrown == one.thrown && is_same_check &&
+             (are_truths || same_value(others[0].result, one.result)) && same_effects(others[0].state, one.state);
     });
     if (group == groups.end()) group = groups.emplace(group);
     group->push_back(std::move(one));

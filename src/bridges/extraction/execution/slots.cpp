@@ -241,13 +241,15 @@ void Executor::set_contents(const Value& collection, const Contents& contents) {
   if (now.is_read_only) fail("java/lang/UnsupportedOperationException");
   if (!now.is(Value::Kind::collection) || now.view != Value::View::whole)
     throw TooHard{"it changes a map through one of its views"};
+  if (contents.form == Form::symbolic) state.reordered = serial();
   if (now.slot == nullptr) {
     edit(now.cell).contents = contents;
     return;
   }
   const Slot& slot = *now.slot;
   const auto may_be_null = [&](const Value& item) {
-    return !item.is_trusted && known(item.is_null())->op != Op::falsity;
+    const Op is_null = known(item.is_null())->op;
+    return item.is_trusted ? is_null == Op::truth : is_null != Op::falsity;
   };
   if (std::ranges::any_of(contents.items, may_be_null) || std::ranges::any_of(contents.keys, may_be_null))
     learn(&Findings::untracked, *slot.field);

@@ -110,6 +110,7 @@ struct State {
   std::map<const Slot*, int> assignments;               // of collections
   std::map<std::pair<const Slot*, int>, int> replaced;  // the cells of what those held before
   std::set<int> notes;
+  int reordered = 0;     // a serial number that changes whenever any list may have
   int free_choices = 0;  // that no condition records
   int root_cell = -1;    // while the root is being made
 };

@@ -37,53 +37,6 @@ Formula Executor::new_unknown(const Type& type, const Source& source,
   return kept.term = unknown.identifier;
 }
 
-// What the constructors of a value object make sure of.
-Formula Executor::validity_of(const Shape& shape, const Formulas& leaves) {
-  const auto [entry, is_new] = validities_.try_emplace(&shape, Formulas{}, truth(true));
-  auto& [placeholders, validity] = entry->second;
-  std::vector<Formulas> ways;
-  for (std::size_t i = 0; is_new && i < leaves.size(); ++i)
-    placeholders.push_back(unknowns.add({}, leaves[i]->type).identifier);
-  const int first_own = unknowns.count();
-  for (const Method& constructor : shape.type->methods) {
-    if (!is_new || !constructor.is_constructor() ||
-        !(has_flag(constructor, java::flag::is_public) || survey.is_instantiated_by(constructor)))
-      continue;
-    if (constructor.member.descriptor == "(" + shape.descriptor + ")V") continue;  // a copy is as valid as its original
-    const auto construct = [&] {
-      Values arguments{create(shape.type->name)};
-      for (const JavaType& type : parameter_types(constructor))
-        arguments.push_back(any(schema.shape_of(type), {}, true));
-      call(constructor, arguments);
-      const Formulas made = leaves_of(arguments[0], shape);
-      for (std::size_t i = 0; i < made.size(); ++i) assume(build(Op::equal, {made[i], entry->second.first[i]}));
-      return Value{};
-    };
-    try {
-      for (const Outcome& outcome : run_from(first_state(), construct)) {
-        if (!outcome.thrown.empty()) continue;
-        Formula all = all_of(outcome.state.conditions);
-        for (const Formula& part : outcome.state.conditions) {
-          if (part->op == Op::equal && is_unknown(part->operands[0]) &&
-              contains_formula(placeholders, part->operands[1]))
-            all = rewritten(all, {{part->operands[0]->name, part->operands[1]}});
-        }
-        all = without(all, [&](const Symbol& one) {
-          return Unknowns::number_of(one.name) >= first_own ||
-                 (!one.name.starts_with('@') && !contains_formula(entry->second.first, identifier(one)));
-        });
-        ways.push_back(all->op == Op::truth ? Formulas{} : conjuncts(all));
-      }
-    } catch (const TooHard&) {
-      ways.emplace_back();
-    }
-  }
-  if (!ways.empty()) validity = all_of(schema.reasoner.either(std::move(ways)));
-  eventb::Substitution actual;
-  for (std::size_t i = 0; i < leaves.size(); ++i) actual[placeholders[i]->name] = leaves[i];
-  return rewritten(validity, actual);
-}
-
 Value Executor::any_collection(const Shape& shape, const Source& source) {
   Cell made{.contents = {shape.container, Contents::Form::unknown, {}, {}, shape.key, shape.element},
             .is_shared = true};

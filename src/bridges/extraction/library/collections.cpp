@@ -59,7 +59,8 @@ Answer taken_from(Executor& executor, const Call& call, const Contents& contents
                                             build(Op::less, {index, size_of(executor, contents)})})))
     executor.fail("java/lang/IndexOutOfBoundsException");
   const auto position = has_index && contents.form == Contents::Form::listed ? value_of(index) : std::nullopt;
-  const Answer member = position ? contents.items[*position] : some_member(executor, contents);
+  const Answer member =
+      position ? contents.items[*position] : some_member(executor, contents, call[0].slot != nullptr ? index : nullptr);
   if (!member && (name.starts_with("poll") || name.starts_with("peek")) && !call.name.owner.ends_with("Stack"))
     return Value{Value::Kind::null};
   if (!member) executor.fail("java/util/NoSuchElementException");
@@ -90,6 +91,7 @@ void add_all(Executor& executor, const Value& collection, const Contents& more) 
 
 // The positions in a list that is known item by item must not be trusted after this.
 void reorder(Executor& executor, const Value& collection) {
+  executor.state.reordered = executor.serial();
   const Contents contents = executor.contents_of(collection);
   if (contents.form == Contents::Form::listed && contents.items.size() > 1)
     executor.set_contents(collection, executor.blurred(contents));
@@ -162,7 +164,7 @@ Answer collection_call(Executor& executor, const Call& call) {
   if (contents.container == Container::map) return map_call(executor, call);
   if (Answer answer = query_of(executor, call, contents)) return answer;
   if (name == "remove" && call.name.descriptor == "(Ljava/lang/Object;)Z")
-    return executor.boolean(truth(remove_equal(executor, call[0], call[1])));
+    return executor.boolean(remove_equal(executor, call[0], call[1]));
   if (is_one_of(name, {"get", "set", "getFirst", "getLast", "first", "last", "element", "peek", "peekFirst", "peekLast",
                        "poll", "pollFirst", "pollLast", "pop", "remove", "removeFirst", "removeLast"})) {
     Answer member = taken_from(executor, call, contents);

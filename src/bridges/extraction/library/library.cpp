@@ -40,6 +40,17 @@ Answer check_call(Executor& executor, const Call& call) {
   return checked;
 }
 
+// Of a literal in ASCII, which passes the checks of a value object that is made from it.
+Answer literal_call(Executor& executor, const Call& call) {
+  const std::string& text = executor.schema.meaning_of(call[0].term).text;
+  const std::string_view name = call.name.name;
+  if (!std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; })) return std::nullopt;
+  if (name == "length") return executor.integer(number(std::ssize(text)));
+  if (name == "isEmpty" || name == "isBlank")
+    return executor.boolean(truth((name == "isBlank" ? trim(text) : text).empty()));
+  return (name == "trim" || name == "strip") && trim(text) == text ? Answer(call[0]) : std::nullopt;
+}
+
 Value ordinal_of(Executor& executor, const Value& constant) {
   const std::vector<std::string> names = constant.shape->type->enum_constants();
   return executor.integer(
@@ -64,6 +75,7 @@ Answer object_call(Executor& executor, const Call& call) {
     return own == nullptr || executor.survey.effects_of(*own).written.empty() ? Answer(executor.foreign(call))
                                                                               : std::nullopt;
   }
+  if (receiver.is_scalar(Shape::Kind::token) && is_constant(receiver.term)) return literal_call(executor, call);
   if (name == "getClass" && call.size() == 1) {
     const bool is_exact =
         type != nullptr && (receiver.is(Value::Kind::root) || receiver.is(Value::Kind::object) ||

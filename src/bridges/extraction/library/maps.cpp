@@ -46,8 +46,7 @@ void put_entry(Executor& executor, const Value& map, const Value& key, const Val
     contents = executor.blurred(contents, value);
   } else if (contents.form == Contents::Form::symbolic) {
     const Slot* slot = executor.followed(map).slot;
-    if ((!value.is_trusted && executor.decide(value.is_null())) ||
-        (!key.is_trusted && executor.decide(key.is_null()))) {
+    if (is_absent(executor, value) || is_absent(executor, key)) {
       if (slot == nullptr) throw TooHard{"it puts null into a map"};
       executor.learn(&Findings::untracked, *slot->field);
     }
@@ -66,13 +65,13 @@ void put_entry(Executor& executor, const Value& map, const Value& key, const Val
 // merge() and the compute() family.
 Answer computed(Executor& executor, const Call& call, const Value& old) {
   const std::string_view name = call.name.name;
-  const bool is_absent = executor.decide(old.is_null());
-  if (name == (is_absent ? "computeIfPresent" : "computeIfAbsent")) return old;
+  const bool is_new = executor.decide(old.is_null());
+  if (name == (is_new ? "computeIfPresent" : "computeIfAbsent")) return old;
   const Value value = name == "computeIfAbsent" ? executor.apply(call[2], {call[1]})
                       : name != "merge"         ? executor.apply(call[2], {call[1], old})
-                      : is_absent               ? call[2]
+                      : is_new                  ? call[2]
                                                 : executor.apply(call[3], {old, call[2]});
-  if (!value.is_trusted && executor.decide(value.is_null())) {
+  if (is_absent(executor, value)) {
     remove_key(executor, call[0], call[1]);
   } else {
     put_entry(executor, call[0], call[1], value);
@@ -99,6 +98,7 @@ Answer at_key(Executor& executor, const Call& call, const Contents& contents) {
 void remove_key(Executor& executor, const Value& map, const Value& key) {
   Contents contents = executor.contents_of(map);
   if (contents.form == Contents::Form::symbolic) {
+    if (is_absent(executor, key)) return;
     contents.members = build(Op::domain_subtraction,
                              {singleton(executor.pack(executor.dereference(key), *contents.key)), contents.members});
   } else if (const auto position = position_of_key(executor, contents, key)) {

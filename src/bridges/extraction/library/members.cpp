@@ -100,11 +100,11 @@ Answer find_member(Executor& executor, const Contents& contents, const Test& tes
   return is_found ? Answer(last) : std::nullopt;
 }
 
-Answer some_member(Executor& executor, const Contents& contents) {
+Answer some_member(Executor& executor, const Contents& contents, const Formula& position) {
   if (executor.decide(has_no_members(executor, contents))) return std::nullopt;
   if (contents.container == Container::list) executor.approximate("the order of a list is not kept");
   if (contents.form == Form::listed) return contents.items[executor.choose(contents.items.size())];
-  const Sweep sweep = executor.sweep_of(contents);
+  const Sweep sweep = executor.sweep_of(contents, {}, position);
   if (sweep.member) executor.assume(sweep.member);
   return sweep.element;
 }
@@ -154,7 +154,7 @@ Formula has_member(Executor& executor, const Contents& contents, const Value& va
     for (const Value& item : contents.items) cases.push_back(executor.equal_values(value, item));
     return any_of(cases);
   }
-  if (executor.known(value.is_null())->op == Op::truth) return truth(false);
+  if (is_absent(executor, value)) return truth(false);
   const Value wanted = executor.dereference(value);
   if (!contents.element->has_exact_equality || contents.entries)
     return truth(find_member(executor, contents, [&](const Value& member) {
@@ -172,7 +172,7 @@ Formula add_member(Executor& executor, const Value& collection, const Value& val
     return is_set ? executor.lost_truth(unknown_members) : truth(true);
   }
   const Value now = executor.followed(collection);
-  if (contents.form == Form::symbolic && !value.is_trusted && executor.decide(value.is_null())) {
+  if (contents.form == Form::symbolic && is_absent(executor, value)) {
     if (now.slot == nullptr) throw TooHard{"it puts null into a collection"};
     executor.learn(&Findings::untracked, *now.slot->field);
   }
@@ -221,17 +221,18 @@ void remove_member(Executor& executor, const Value& collection, const Value& mem
   executor.set_contents(collection, contents);
 }
 
-bool remove_equal(Executor& executor, const Value& collection, const Value& value) {
+Formula remove_equal(Executor& executor, const Value& collection, const Value& value) {
   const Contents contents = executor.contents_of(collection);
   if (contents.form == Form::symbolic && contents.element->has_exact_equality && !contents.entries) {
-    if (!executor.decide(has_member(executor, contents, value))) return false;
+    Formula is_there = has_member(executor, contents, value);
+    if (contents.size ? !executor.decide(is_there) : executor.known(is_there)->op == Op::falsity) return truth(false);
     remove_member(executor, collection, executor.dereference(value));
-    return true;
+    return is_there;
   }
   const Answer found = find_member(
       executor, contents, [&](const Value& member) { return executor.decide(executor.equal_values(value, member)); });
   if (found) remove_member(executor, collection, *found);
-  return found.has_value();
+  return truth(found.has_value());
 }
 
 Formula remove_where(Executor& executor, const Value& collection, const Test& test) {

@@ -27,7 +27,7 @@ bool stops_at_member(Executor& executor, const Contents& contents, Values& carri
 void for_each_member(Executor& executor, const Contents& contents, const std::function<void(const Value&)>& body);
 Answer find_member(Executor& executor, const Contents& contents, const Test& test);
 // Any one, since order is not kept.
-Answer some_member(Executor& executor, const Contents& contents);
+Answer some_member(Executor& executor, const Contents& contents, const Formula& position = {});
 Contents gathered(Executor& executor, const Contents& contents, const Stage& stage, Container container);
 
 Formula size_of(Executor& executor, const Contents& contents);
@@ -35,7 +35,7 @@ Formula has_no_members(Executor& executor, const Contents& contents);
 Formula has_member(Executor& executor, const Contents& contents, const Value& value);
 // These two say whether the collection has changed.
 Formula add_member(Executor& executor, const Value& collection, const Value& value);
-bool remove_equal(Executor& executor, const Value& collection, const Value& value);
+Formula remove_equal(Executor& executor, const Value& collection, const Value& value);
 // One that it is known to hold.
 void remove_member(Executor& executor, const Value& collection, const Value& member);
 Formula remove_where(Executor& executor, const Value& collection, const Test& test);
@@ -48,6 +48,11 @@ inline Test test_by(Executor& executor, const Value& function) {
   return [&executor, function](const Value& member) {
     return executor.decide(executor.as_truth(executor.apply(function, {member}, "Z")));
   };
+}
+
+// Whether it is null, which no collection in the state holds.
+inline bool is_absent(Executor& executor, const Value& value) {
+  return value.is_trusted ? executor.known(value.is_null())->op == Op::truth : executor.decide(value.is_null());
 }
 
 inline Value view_of(Value map, Value::View view) {

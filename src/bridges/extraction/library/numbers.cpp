@@ -31,7 +31,8 @@ Formula literal_of(Executor& executor, const Value& text, bool is_decimal) {
   const Formula scaled = in_units(executor, number(*value));
   if (scale == 1) return scaled;
   return executor.new_unknown(Type::integer(), {Source::Role::chosen, "fraction"}, [&](const Formula& part) {
-    return Formulas{make(Op::equal, {make(Op::multiply, {number(scale), part}), scaled})};
+    return Formulas{make(Op::equal, {part, make(Op::divide, {scaled, number(scale)})}),
+                    make(Op::equal, {make(Op::multiply, {number(scale), part}), scaled})};
   });
 }
 

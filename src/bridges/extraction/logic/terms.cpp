@@ -165,6 +165,7 @@ Formula overriding_of(const Formula& old, const Formula& change) {
 Formula union_of(const Formula& a, const Formula& b) {
   if (a->op == Op::empty_set || same(a, b)) return b;
   if (b->op == Op::empty_set) return a;
+  if (a->op == Op::set_difference && same(a->operands[1], b)) return build(Op::set_union, {a->operands[0], b});
   if (a->op != Op::extension || b->op != Op::extension) return nullptr;
   Formulas members = a->operands;
   for (const Formula& member : b->operands) {

@@ -131,8 +131,8 @@ class Runner {
       const Variable& variable = schema_.variables[i];
       if (!schema_.findings.preceding.contains(variable.owner)) continue;
       if (variable.field != nullptr) executor_.admit(schema_.shape_of(type_of(*variable.field)));
-      executor_.forget_variable(
-          i, "a " + variable.owner->title() + " that is passed to the constructor may be in any state");
+      executor_.forget_variable(i,
+                                "the " + variable.owner->title() + " that a constructor is given may be in any state");
     }
   }
 
@@ -170,7 +170,7 @@ class Runner {
     executor_.is_initialising = true;
     for (const Method* method : open_methods(root)) {
       const bool may_make =
-          survey_.effects_of(*method).created.contains(&root) && (method->is_static() || schema_.findings.is_shared);
+          survey_.effects_of(*method).created.contains(&root) && (method->is_static() || schema_.findings.makes_others);
       if (method->is_constructor() || may_make) run_initialisation(*method);
     }
     const auto constructor = std::ranges::find_if(root.methods, &Method::is_constructor);

@@ -55,6 +55,7 @@ class MachineWriter {
   ExtractedMachine write(const std::string& name, const std::string& context, eventb::Project& project) {
     result_ = {name, schema_.root.type, schema_.root.services, schema_.entities, schema_.variables};
     result_.approximations = schema_.omissions;
+    for (const int note : executor_.unfollowed) add_once(result_.approximations, executor_.unknowns.noted(note));
     const std::vector<Stated> stated = stated_invariants(study_, result_.approximations);
     machine_.head = element_at(place_of(*schema_.root.type), name, {}, java::dotted(schema_.root.type->name));
     machine_.contexts = {{context}};
@@ -190,6 +191,7 @@ class MachineWriter {
     const auto mentions_value = [&](const Formula& other) { return mentions(other, value->name); };
     const bool is_free = is_unknown(value) && executor_.unknowns.find(value->name)->source.role == Source::Role::lost &&
                          std::ranges::count_if(std::views::values(step.values), mentions_value) == 1 &&
+                         std::ranges::count_if(step.formulas(), mentions_value) <= 1 &&
                          std::ranges::all_of(step.guards, [&](const Step::Guard& guard) {
                            return guard.defines == value->name || !mentions_value(guard.formula);
                          });
