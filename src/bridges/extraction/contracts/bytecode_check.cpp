@@ -14,6 +14,7 @@ namespace hanrei::contracts {
 namespace {
 
 constexpr double most_transitions = 150'000;
+constexpr double first_growth = 8;  // a guess, until two searches show it
 constexpr std::array call_counts{1, 2, 3, 4, 5, 6, 8, 12};
 constexpr int first_case_line = 6;  // of driver/Invariants.txt
 
@@ -147,7 +148,7 @@ class Deepening {
       const auto before = static_cast<double>(best_ ? best_->transitions : 1);
       growth = best_
                    ? std::pow(static_cast<double>(outcome->transitions) / before, 1.0 / (calls - contract_.trial.calls))
-                   : static_cast<double>(plan_.operations.size());
+                   : first_growth;
       contract_.trial.calls = calls;
       best_ = std::move(outcome);
     }

@@ -64,16 +64,18 @@ class Tables {
     }
     const std::size_t classes = trials_.rows.size();
     result.summary = {checked_.rows.empty() ? "nothing to add" : "strengthened",
-                      fmt::format("{} for {} {}, proved on the model and checked on the bytecode; they catch {} of {}",
+                      fmt::format("{} for {} {}, proved on the model and checked on the bytecode; they catch {}",
                                   counted(checked_.rows.size(), "invariant"), classes,
-                                  classes == 1 ? "class" : "classes", with_commas(caught_.rows.size()),
-                                  counted(caught_.rows.size() + surviving_.rows.size(), "planted fault")),
+                                  classes == 1 ? "class" : "classes", counted(caught_.rows.size(), "planted fault")),
                       {{"proposed", checked_.rows.size()},
                        {"refuted", refuted_.rows.size()},
                        {"unchecked", unchecked_.rows.size()},
                        {"newly_caught", caught_.rows.size()},
                        {"survived", surviving_.rows.size()}}};
-    if (checked_.rows.empty()) result.summary->text = "no invariant was both found and checked on the bytecode";
+    std::vector<std::string> roots;
+    roots.reserve(extraction.machines.size());
+    for (const ExtractedMachine& machine : extraction.machines) roots.push_back(machine.root->title());
+    if (checked_.rows.empty()) result.summary->text = "no new invariant was found and checked for " + listed(roots);
     if (!refuted_.rows.empty()) result.summary->text += fmt::format("; {} more refuted", refuted_.rows.size());
     Exhibit assumed{"assumptions_of_the_proofs", "The proofs assume", {"assumption"}, {}, true};
     for (const std::string& assumption : extraction.assumptions) assumed.rows.push_back({{assumption}});
@@ -95,7 +97,8 @@ class Tables {
   Exhibit examples_{"examples", "A fault that each would catch", {"no", "where", "method", "fault"}};
   Exhibit caught_{
       "caught_faults", "All the faults that they would catch", {"where", "method", "fault", "invariants"}, {}, true};
-  Exhibit surviving_{"surviving_faults", "Faults that they would miss", {"where", "method", "fault"}, {}, true};
+  Exhibit surviving_{
+      "surviving_faults", "Faults that they would miss, or that do no harm", {"where", "method", "fault"}, {}, true};
   Exhibit trials_{"bounds",
                   "Checked on the bytecode, in every order of calls",
                   {"class", "calls", "numbers", "states", "never completed"}};

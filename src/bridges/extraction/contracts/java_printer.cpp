@@ -16,6 +16,15 @@ std::vector<eventb::Formula> maplet_parts(const eventb::Formula& term) {
   return parts;
 }
 
+eventb::Formula with_term_replaced(const eventb::Formula& formula, const eventb::Formula& term,
+                                   const eventb::Formula& other) {
+  if (same(formula, term)) return other;
+  std::vector<eventb::Formula> operands;
+  operands.reserve(formula->operands.size());
+  for (const eventb::Formula& operand : formula->operands) operands.push_back(with_term_replaced(operand, term, other));
+  return operands.empty() ? formula : with_operands(formula, std::move(operands));
+}
+
 bool is_sum(const eventb::Formula& term) { return term->op == eventb::Op::add; }
 
 }  // namespace
@@ -24,6 +33,7 @@ JavaPrinter::JavaPrinter(const CodeBase& code, const ExtractedMachine& machine, 
     : code_(code), machine_(machine), dialect_(dialect), names_(code, *machine.root, dialect == Dialect::outside) {}
 
 std::optional<std::string> JavaPrinter::text_of(const Formula& predicate, const Way* way) {
+  is_invariant_ = way == nullptr;
   bound_.clear();
   lambda_names_.clear();
   try {
@@ -65,13 +75,23 @@ Claim JavaPrinter::claim(const Formula& predicate) {
     case Op::less:
     case Op::less_equal:
     case Op::greater:
-    case Op::greater_equal: return compared(scalar(node[0]), node.op, scalar(node[1]), names_);
+    case Op::greater_equal: return ordering(node);
     case Op::member: return membership(node[0], node[1]);
     case Op::not_member: return membership(node[0], node[1]).denied();
     case Op::subset: return inclusion(node[0], node[1]);
     case Op::not_subset: return inclusion(node[0], node[1]).denied();
     default: throw Unsayable{};
   }
+}
+
+// A number goes to the right, and otherwise the lesser side to the left. A method's own conditions stay as they are.
+Claim JavaPrinter::ordering(const eventb::Node& node) {
+  using eventb::Op;
+  const bool descends = node.op >= Op::greater;
+  if (!is_invariant_ || node[1]->op == Op::number || (!descends && node[0]->op != Op::number))
+    return compared(scalar(node[0]), node.op, scalar(node[1]), names_);
+  const auto turned = static_cast<Op>(static_cast<int>(node.op) + (descends ? -2 : 2));
+  return compared(scalar(node[1]), turned, scalar(node[0]), names_);
 }
 
 // Java can only range over what it holds, so each identifier needs a premise that says where it is taken from.
@@ -103,6 +123,9 @@ Claim JavaPrinter::clause(std::vector<eventb::Symbol> unbound, std::vector<Liter
     }
     if (!held || !std::ranges::all_of(pattern, is_unbound)) continue;
     literals.erase(literals.begin() + static_cast<std::ptrdiff_t>(i));
+    if (held->part == Held::Part::keys && pattern.size() == 1 &&
+        speaks_only_of_values(literals, (*(*formula)[1])[0], pattern[0]))
+      held->part = Held::Part::values;
     return each(*held, [&](const Tuple& member) {
       if (member.size() != pattern.size()) throw Unsayable{};
       for (std::size_t part = 0; part < member.size(); ++part) {
@@ -115,6 +138,19 @@ Claim JavaPrinter::clause(std::vector<eventb::Symbol> unbound, std::vector<Liter
     });
   }
   throw Unsayable{};
+}
+
+// If the key is used only to look up its value, it is made to stand for that.
+bool JavaPrinter::speaks_only_of_values(std::vector<Literal>& literals, const Formula& map, const Formula& key) {
+  const Formula value = eventb::make(eventb::Op::apply, {map, key});
+  const auto needs_key = [&](const Literal& literal) {
+    return eventb::mentions(with_term_replaced(literal.formula, value, eventb::identifier({"", value->type})),
+                            key->name);
+  };
+  if (std::ranges::any_of(literals, needs_key)) return false;
+  for (Literal& literal : literals)
+    literal.formula = with_term_replaced(literal.formula, value, eventb::identifier({key->name, value->type}));
+  return true;
 }
 
 Claim JavaPrinter::implication(const std::vector<Literal>& literals) {

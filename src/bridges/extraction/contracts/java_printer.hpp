@@ -46,7 +46,9 @@ class JavaPrinter {
 
   Claim claim(const Formula& predicate);
   Claim clause(std::vector<eventb::Symbol> unbound, std::vector<Literal> literals);
+  static bool speaks_only_of_values(std::vector<Literal>& literals, const Formula& map, const Formula& key);
   Claim implication(const std::vector<Literal>& literals);
+  Claim ordering(const eventb::Node& node);
   Claim equality(const Formula& left, const Formula& right);
   Claim inclusion(const Formula& part, const Formula& whole);
   Claim emptiness(const Formula& set);
@@ -75,6 +77,7 @@ class JavaPrinter {
   const ExtractedMachine& machine_;
   Dialect dialect_;
   TypeNames names_;
+  bool is_invariant_ = true;
   std::map<std::string, Scalar> bound_;
   std::vector<std::string> lambda_names_;
 };

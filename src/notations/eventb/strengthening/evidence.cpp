@@ -96,6 +96,17 @@ bool Evidence::holds_where_reached(const Codes& codes, std::size_t most) {
   return true;
 }
 
+void Evidence::favour_early_states() {
+  for (std::size_t count = std::min<std::size_t>(reached.size(), 30'000); count > 0; --count) {
+    const std::size_t world = random(worlds.size());
+    const concrete::Exploration& exploration = worlds[world]->exploration;
+    if (exploration.size() == 0) continue;
+    const std::size_t among = std::size_t{2} << random(std::bit_width(exploration.size()));
+    reached.push_back({world, exploration.state(random(std::min(among, exploration.size())))});
+    std::swap(reached.back(), reached[random(reached.size())]);
+  }
+}
+
 void Evidence::assume(std::span<const Labelled> invariants) {
   for (const Labelled& invariant : invariants) {
     if (Codes codes = compile(invariant.formula); !codes.front().is_constant()) invariants_.push_back(std::move(codes));

@@ -59,6 +59,8 @@ class Evidence {
   // In the first so many of the reached states. A state that shows it false moves to the front.
   bool holds_where_reached(const Codes& codes, std::size_t most = SIZE_MAX);
 
+  // Repeats states near the start among the reached ones, where counters without a limit would leave them few.
+  void favour_early_states();
   // From now on, strays meet these.
   void assume(std::span<const Labelled> invariants);
   Escapes escapes_of(const Mutant& mutant);

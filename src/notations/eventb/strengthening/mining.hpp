@@ -10,14 +10,9 @@ struct Conjecture {
   std::string_view origin;
 };
 
-inline constexpr std::string_view stage_origin = "life cycle";
-
 // Predicates in the vocabulary that are true in a sample of the reached states: patterns, linear equations, and the
 // shortest clauses of up to three literals that rule out a stray. `ground` are atoms that bind nothing.
 std::vector<Conjecture> mine(const Vocabulary& vocabulary, std::span<const Formula> ground, Evidence& evidence);
-
-// For each variable of an enumerated set and each atom, the values at which the atom is always true, or always false.
-std::vector<Conjecture> mine_stages(std::span<const Formula> atoms, Evidence& evidence);
 
 // The seed's way: strengthen an invariant far, and weaken that until the reached states meet it.
 std::vector<Conjecture> rewrite(const Formula& invariant, Evidence& evidence);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "notations/eventb/strengthening/idioms.hpp"
 #include "notations/eventb/strengthening/induction.hpp"
 #include "notations/eventb/strengthening/slice.hpp"
 
@@ -14,6 +15,7 @@ constexpr std::size_t most_candidates = 5000;
 // Invariants that catch no further mutant are added only while there are this few, and if they are this short.
 constexpr std::size_t few_proposals = 6;
 constexpr std::size_t short_proposal = 14;
+constexpr std::size_t plain_proposal = 5;  // in a source, it is worth saying however many there are
 
 class Strengthener {
  public:
@@ -31,6 +33,7 @@ class Strengthener {
     effort_ = std::min(options_.effort, 0.8 * budget_.limits().time.value_or(Seconds::max()) - budget_.elapsed());
     deadline_ = budget_.elapsed() + effort_;
     found_.states = evidence_.reached.size();
+    if (options_.can_say) evidence_.favour_early_states();
     drop_false_invariants();
     evidence_.assume(studied_.invariants);
     for (const Labelled& invariant : studied_.invariants) {
@@ -43,6 +46,7 @@ class Strengthener {
     evidence_.add_neighbours(1500);
     gather_candidates();
     for (Candidate* given : givens_) support(*given);
+    if (options_.can_say) add_limits();
     while (shown().size() < options_.most && !is_late() && add_best()) {
     }
     found_.ran_out_of_time = is_late() && !is_stopped_;
@@ -83,15 +87,17 @@ class Strengthener {
 
   void gather_candidates() {
     std::vector<Conjecture> conjectures;
-    const std::vector<Vocabulary> vocabularies = vocabularies_of(evidence_.worlds.front()->instance);
+    const std::vector<Vocabulary> vocabularies =
+        vocabularies_of(evidence_.worlds.front()->instance, options_.can_say != nullptr);
     for (const Vocabulary& vocabulary : vocabularies) {
       const auto ground = vocabulary.bound.empty() ? std::span<const Formula>() : vocabularies.front().atoms;
       if (vocabulary.bound.empty() || !has_used(0.45))
         std::ranges::move(mine(vocabulary, ground, evidence_), std::back_inserter(conjectures));
     }
     if (options_.can_say) {
-      std::vector<Conjecture> stages = mine_stages(vocabularies.front().atoms, evidence_);
+      const std::vector<Conjecture> stages = mine_stages(vocabularies.front().atoms, evidence_);
       conjectures.insert(conjectures.begin(), stages.begin(), stages.end());
+      std::ranges::move(keys_of(studied_), std::back_inserter(conjectures));
     }
     for (const Labelled& invariant : studied_.invariants) {
       const auto is_gone = [&](const Symbol& variable) { return mentions(invariant.formula, variable.name); };
@@ -102,25 +108,31 @@ class Strengthener {
     order.reserve(conjectures.size());
     for (const Conjecture& conjecture : conjectures) order.emplace_back(size_of(conjecture.formula), order.size());
     std::ranges::sort(order);
+    const std::vector<std::string> idle = options_.can_say ? unvarying(evidence_) : std::vector<std::string>();
     for (const auto& [size, number] : order) {
       if (found_.candidates == most_candidates || has_used(0.6)) break;
       Candidate* candidate = induction_.add(conjectures[number]);
       if (candidate == nullptr) continue;
       candidate->is_dead = !evidence_.holds_where_reached(candidate->codes, 300);
       if (candidate->is_dead) continue;
-      if (options_.can_say) weigh_for_source(*candidate);
+      if (options_.can_say) {
+        candidate->is_hidden = !options_.can_say(candidate->formula) || std::ranges::any_of(idle, [&](const std::string& name) { return mentions(candidate->formula, name); });
+        candidate->size = length_in_source(conjectures[number], candidate->size);
+      }
       induction_.judge(*candidate);
       ++found_.candidates;
     }
   }
 
-  // Programmers write `x > 0` sooner than `x ≠ 0`, and go by the stages of an object's life.
-  void weigh_for_source(Candidate& candidate) const {
-    candidate.is_hidden = !options_.can_say(candidate.formula);
-    if (candidate.origin == stage_origin) candidate.size = candidate.formula->op == Op::equivalence ? 4 : 5;
-    for_each_node(candidate.formula, [&](const Formula& node) {
-      if (node->op == Op::not_equal && (*node)[0]->type.is(Type::Kind::integer)) ++candidate.size;
-    });
+  // No small instance comes near these, so only the solver can tell.
+  void add_limits() {
+    for (const Conjecture& limit : limits_of(studied_)) {
+      if (shown().size() >= options_.most / 2 || !options_.can_say(limit.formula)) continue;
+      Candidate& candidate = induction_.candidates.emplace_back(
+          Candidate{limit.formula, limit.origin, size_of(limit.formula), evidence_.compile(limit.formula)});
+      induction_.judge(candidate);
+      if (candidate.excludes.empty() && induction_.verify(candidate)) accept(induction_.establish(candidate, 1));
+    }
   }
 
   [[nodiscard]] Group shown() const {
@@ -192,8 +204,9 @@ class Strengthener {
         return std::ranges::any_of(*strays, [&](std::size_t stray) { return candidate.excludes.has(stray); });
       });
       const std::size_t strays = candidate.excludes.count() - candidate.excludes.count_within(excluded);
-      if (strays == 0 || (mutants == 0 && ((proposed.size() >= few_proposals && candidate.origin != stage_origin) ||
-                                           candidate.size > short_proposal)))
+      const bool is_plain = options_.can_say && candidate.size <= plain_proposal;
+      if (strays == 0 ||
+          (mutants == 0 && ((proposed.size() >= few_proposals && !is_plain) || candidate.size > short_proposal)))
         continue;
       const double gain =
           static_cast<double>(mutants) + 4 * static_cast<double>(strays) / static_cast<double>(evidence_.strays.size());

@@ -69,6 +69,7 @@ struct Harvest {
   Shelf literals{5};
   std::set<std::string> names;
   std::set<std::string> functions;
+  bool has_strict_bounds = false;
 };
 
 class Wording {
@@ -177,6 +178,8 @@ class Wording {
     for (const Formula& literal : harvest_.literals.items) {
       add(atoms_, make(Op::equal, {term, literal}));
       add(atoms_, make(Op::less_equal, {term, literal}));
+      if (harvest_.has_strict_bounds && literal->name != "0" && literal->name != "1")
+        add(atoms_, make(Op::less, {term, literal}));
     }
   }
 
@@ -288,8 +291,9 @@ std::string name_for(const Type& type, const Scope& scope) {
 
 }  // namespace
 
-std::vector<Vocabulary> vocabularies_of(const concrete::Instance& instance) {
-  const Harvest harvest(instance.machine);
+std::vector<Vocabulary> vocabularies_of(const concrete::Instance& instance, bool is_for_source) {
+  Harvest harvest(instance.machine);
+  harvest.has_strict_bounds = is_for_source;
   std::vector<Vocabulary> vocabularies;
   for (const std::vector<Type>& types : bindings_of(instance.machine)) {
     Scope scope = instance.machine.scope();

@@ -13,7 +13,7 @@ struct Vocabulary {
 };
 
 // The first binds nothing. They draw on the machine's guards, actions and invariants, and on the types of its
-// variables.
-std::vector<Vocabulary> vocabularies_of(const concrete::Instance& instance);
+// variables. `is_for_source` adds `x < 3` to `x ≤ 3`.
+std::vector<Vocabulary> vocabularies_of(const concrete::Instance& instance, bool is_for_source);
 
 }  // namespace hanrei::eventb::strengthening

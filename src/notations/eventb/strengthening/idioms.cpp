@@ -1,9 +1,10 @@
-// Invariants such as `status ∈ {SHIPPED, DELIVERED} ⇒ paid = TRUE`.
-#include "notations/eventb/strengthening/mining.hpp"
+#include "notations/eventb/strengthening/idioms.hpp"
 
 namespace hanrei::eventb::strengthening {
 namespace {
 
+constexpr std::string_view stage_origin = "life cycle";
+constexpr std::string_view key_origin = "key";
 constexpr std::size_t states_for_stages = 2000;
 constexpr std::size_t most_stage_atoms = 200;
 
@@ -86,6 +87,81 @@ std::vector<Conjecture> mine_stages(std::span<const Formula> atoms, Evidence& ev
     }
   }
   return found;
+}
+
+std::vector<Conjecture> keys_of(const Machine& machine) {
+  const Scope scope = machine.scope();
+  const auto unused = [&](std::string name) {
+    while (scope.contains(name)) name += '0';
+    return name;
+  };
+  std::vector<Conjecture> found;
+  for (const Symbol& set : machine.variables) {
+    for (const Symbol& function : machine.variables) {
+      if (!function.type.is_relation() || set.type != Type::set_of(function.type.element().left()) ||
+          !function.type.element().right().is(Type::Kind::carrier))
+        continue;
+      const std::vector<Symbol> bound{{unused("a"), set.type.element()}, {unused("b"), set.type.element()}};
+      const Formula a = identifier(bound[0]);
+      const Formula b = identifier(bound[1]);
+      const Formula premise = all_of({make(Op::member, {a, identifier(set)}), make(Op::member, {b, identifier(set)}),
+                                      make(Op::not_equal, {a, b})});
+      const Formula differ =
+          make(Op::not_equal, {make(Op::apply, {identifier(function), a}), make(Op::apply, {identifier(function), b})});
+      found.push_back({make_binder(Op::for_all, bound, {implies(premise, differ)}), key_origin});
+    }
+  }
+  return found;
+}
+
+std::vector<Conjecture> limits_of(const Machine& machine) {
+  std::vector<Conjecture> found;
+  const auto consider = [&](const Formula& part) {
+    if (part->op < Op::equal || part->op > Op::greater_equal || (*part)[0]->op != Op::cardinality ||
+        (*part)[1]->op != Op::number)
+      return;
+    const Formula limit = make(Op::less_equal, part->operands);
+    const auto is_variable = [&](const Symbol& symbol) { return std::ranges::count(machine.variables, symbol) > 0; };
+    if (std::ranges::all_of(free_identifiers(limit), is_variable) &&
+        std::ranges::none_of(found, [&](const Conjecture& known) { return same(known.formula, limit); }))
+      found.push_back({limit, "limit"});
+  };
+  for (const Event& event : machine.events) {
+    for (const Labelled& guard : event.guards) for_each_node(guard.formula, consider);
+  }
+  return found;
+}
+
+std::vector<std::string> unvarying(Evidence& evidence) {
+  std::vector<std::string> names;
+  for (const Symbol& variable : evidence.worlds.front()->instance.machine.variables) {
+    const bool is_function = variable.type.is_relation() && (variable.type.element().right().is(Type::Kind::integer) ||
+                                                             variable.type.element().right().is(Type::Kind::boolean));
+    const Formula term = is_function ? make(Op::range, {identifier(variable)}) : identifier(variable);
+    const Codes codes = evidence.compile(term);
+    const Codes is_idle = evidence.compile(is_function ? make(Op::equal, {term, make_atom(Op::empty_set, term->type)}) : make(Op::falsity));
+    std::map<std::size_t, std::optional<Word>> first_values;
+    const auto is_as_first = [&](Sample state) {
+      const auto value = evidence.value(codes, state);
+      return evidence.value(is_idle, state) == 1 || first_values.try_emplace(state.world, value).first->second == value;
+    };
+    
+    if (std::ranges::all_of(evidence.reached, is_as_first)) names.push_back(variable.name);
+  }
+  return names;
+}
+
+std::size_t length_in_source(const Conjecture& conjecture, std::size_t length) {
+  const Formula& formula = conjecture.formula;
+  const bool is_by_stages = conjecture.origin == stage_origin;
+  if (conjecture.origin == key_origin) return 8;
+  if (is_by_stages) length = formula->op == Op::equivalence ? 4 : 5;
+  for_each_node(formula, [&](const Formula& node) {
+    if ((node->op != Op::equal && node->op != Op::not_equal) || !(*node)[0]->type.is(Type::Kind::integer)) return;
+    if (node->op == Op::not_equal) ++length;
+    if (!is_by_stages && node != formula && (*node)[1]->op == Op::number && (*node)[1]->name != "0") length += 8;
+  });
+  return length;
 }
 
 }  // namespace hanrei::eventb::strengthening
