@@ -43,6 +43,19 @@ TEST(ContractsOnBytecode, MakesArgumentsOfEveryKindAndNamesTheMethodsThatItCould
   EXPECT_THAT(desk.contract.trial.missed, ElementsAre("load", "unlock"));
 }
 
+TEST(ContractsOnBytecode, GoesDeeperAtRandomWithTheIdentifiersThatTheObjectMakesUp) {
+  Counters pool("Pool.java", R"(
+    import java.util.*;
+    public class Pool {
+      private final Set<UUID> lent = new HashSet<>();
+      private int loans, returns;
+      public UUID lend() { UUID key = new UUID(7, loans++); lent.add(key); return key; }
+      public void take(UUID key) { if (lent.remove(key)) returns++; }
+    })",
+                "Pool", {"returns ≤ loans", "returns = 0", "loans < 14"});
+  EXPECT_THAT(pool.check(), ElementsAre("checked", HasSubstr("take(a UUID that it holds)"), StartsWith("refuted")));
+}
+
 TEST(ContractsOnBytecode, CallsNothingCheckedOfAnObjectThatCannotBeMade) {
   Counters safe("Safe.java", R"(
     public class Safe {

@@ -12,7 +12,9 @@ struct Example {
   std::string test;
   Strings invariants;  // that its author would state
 
-  friend void PrintTo(const Example& example, std::ostream* out) { *out << example.folder; }  // NOLINT(readability-identifier-naming)
+  friend void PrintTo(const Example& example, std::ostream* out) {
+    *out << example.folder;
+  }  // NOLINT(readability-identifier-naming)
 };
 
 class ContractsOfExample : public ::testing::TestWithParam<Example> {
@@ -23,7 +25,8 @@ class ContractsOfExample : public ::testing::TestWithParam<Example> {
     std::filesystem::create_directory(folder.path(package));
     for (const auto& entry : std::filesystem::recursive_directory_iterator(folder.path("src"))) {
       if (entry.path().extension() != ".java") continue;
-      std::string text = replace_all(read_file(entry.path(), 1U << 20U), "package " + GetParam().package, "package " + package);
+      std::string text =
+          replace_all(read_file(entry.path(), 1U << 20U), "package " + GetParam().package, "package " + package);
       if (entry.path().filename() == fault_file) {
         const std::size_t at = text.find(from);
         EXPECT_NE(at, std::string::npos) << from;
@@ -42,8 +45,10 @@ class ContractsOfExample : public ::testing::TestWithParam<Example> {
 
 TEST_P(ContractsOfExample, AreThoseOfItsAuthorAndCatchFaultsThatItsTestsMiss) {
   const Example& example = GetParam();
-  std::filesystem::copy(HANREI_SOURCE "/examples/" + example.folder, folder.path(), std::filesystem::copy_options::recursive);
-  const Answer found = ask({"strengthen", folder.path(), "-o", folder.path("c.patch"), "--report", folder.path("r.html")});
+  std::filesystem::copy(HANREI_SOURCE "/examples/" + example.folder, folder.path(),
+                        std::filesystem::copy_options::recursive);
+  const Answer found =
+      ask({"strengthen", folder.path(), "-o", folder.path("c.patch"), "--report", folder.path("r.html")});
   EXPECT_EQ(found["/verdict"], "holds");
   EXPECT_THAT(found.each("/invariants", "invariant"), ::testing::IsSupersetOf(example.invariants));
   EXPECT_THAT(found.each("/bounds", "never completed"), ::testing::Each(""));
@@ -58,7 +63,8 @@ TEST_P(ContractsOfExample, AreThoseOfItsAuthorAndCatchFaultsThatItsTestsMiss) {
     for (const std::string_view row : std::span(rows).subspan(1)) {
       std::vector<std::string_view> cells = split(row, '\t');
       cells.resize(4);
-      commands.push_back(add_copy(std::string(cells[1]), replace_all(cells[2], "\\n", "\n"), replace_all(cells[3], "\\n", "\n")));
+      commands.push_back(
+          add_copy(std::string(cells[1]), replace_all(cells[2], "\\n", "\n"), replace_all(cells[3], "\\n", "\n")));
     }
     return commands;
   };
@@ -77,13 +83,22 @@ TEST_P(ContractsOfExample, AreThoseOfItsAuthorAndCatchFaultsThatItsTestsMiss) {
 
 INSTANTIATE_TEST_SUITE_P(
     Each, ContractsOfExample,
-    ::testing::Values(Example{"box-office", "boxoffice", "PerformanceTest",
-                              {"free + held + sold == capacity", "free >= 0", "held >= 0", "sold >= 0", "capacity > 0", "!closed || held == 0"}},
-                      Example{"mail-order", "mailorder", "OrderTest",
+    ::testing::Values(Example{"box-office",
+                              "boxoffice",
+                              "PerformanceTest",
+                              {"free + held + sold == capacity", "free >= 0", "held >= 0", "sold >= 0", "capacity > 0",
+                               "!closed || held == 0"}},
+                      Example{"mail-order",
+                              "mailorder",
+                              "OrderTest",
                               {"!(status == Status.SHIPPED || status == Status.DELIVERED) || paid",
-                               "(status == Status.SHIPPED || status == Status.DELIVERED) == (tracking != null)", "items >= 0"}},
-                      Example{"enrolment", "enrolment", "EnrolmentTest",
-                              {"enrolled.size() <= places", "Collections.disjoint(enrolled, waiting)", "enrolled.containsAll(grades.keySet())"}}));
+                               "(status == Status.SHIPPED || status == Status.DELIVERED) == (tracking != null)",
+                               "items >= 0"}},
+                      Example{"enrolment",
+                              "enrolment",
+                              "EnrolmentTest",
+                              {"enrolled.size() <= places", "Collections.disjoint(enrolled, waiting)",
+                               "enrolled.containsAll(grades.keySet())"}}));
 
 }  // namespace
 }  // namespace hanrei::testing

@@ -15,6 +15,7 @@ namespace {
 
 constexpr double most_transitions = 150'000;
 constexpr double first_growth = 8;  // a guess, until two searches show it
+constexpr int walks = 300;
 constexpr std::array call_counts{1, 2, 3, 4, 5, 6, 8, 12};
 constexpr int first_case_line = 6;  // of driver/Invariants.txt
 
@@ -152,6 +153,7 @@ class Deepening {
       contract_.trial.calls = calls;
       best_ = std::move(outcome);
     }
+    if (best_) wander(*best_);
     if (!best_) give_up(contract_, obstacle_);
     if (best_) conclude(*best_);
     return best_ ? best_->remarks : Diagnostics();
@@ -174,6 +176,16 @@ class Deepening {
       if (outcome.kind == CallOutcome::Kind::too_large || std::erase(plan_.operations, outcome.culprit) == 0) break;
     }
     return std::nullopt;
+  }
+
+  // A class with many methods is searched only a call or two deep.
+  void wander(CallOutcome& best) {
+    plan_.walks = walks;
+    const std::optional<CallOutcome> outcome = search(calls_in_walk);
+    if (!outcome) return;
+    contract_.trial.walks = walks;
+    best.returned.insert(outcome->returned.begin(), outcome->returned.end());
+    std::erase_if(best.returned, [&](const Method* method) { return std::ranges::count(plan_.operations, method) == 0; });
   }
 
   void conclude(const CallOutcome& outcome) {

@@ -18,6 +18,7 @@ class Logbook final : public java::Host {
   java::HostReply call(int op, std::int64_t number, const std::string* text, std::uint32_t /*thread*/,
                        std::uint32_t& /*word*/) const override {
     if (op == offers && text != nullptr) moves[number] = *text;
+    if (op == walked && text != nullptr) walks[number] = *text;
     if (op == starts) started = number;
     if (op == returns) returned.insert(number);
     return {};
@@ -35,6 +36,7 @@ class Logbook final : public java::Host {
   }
 
   mutable std::map<std::int64_t, std::string> moves;
+  mutable std::map<std::size_t, std::string> walks;  // that broke each invariant
   mutable std::optional<std::size_t> started;
   mutable std::set<std::size_t> returned;
 
@@ -42,6 +44,7 @@ class Logbook final : public java::Host {
   static constexpr int offers = 0;
   static constexpr int starts = 1;
   static constexpr int returns = 2;
+  static constexpr int walked = 3;
 };
 
 std::vector<std::string> words_of(const CallPlan& plan) {
@@ -49,6 +52,7 @@ std::vector<std::string> words_of(const CallPlan& plan) {
                                  plan.checker,
                                  fmt::format("{}", fmt::join(plan.invariants, ",")),
                                  std::to_string(plan.calls),
+                                 std::to_string(plan.walks),
                                  fmt::format("{}", fmt::join(plan.numbers, ",")),
                                  fmt::format("{}", fmt::join(plan.implementations, ","))};
   for (const Method* method : plan.operations)
@@ -95,7 +99,7 @@ CallOutcome search_calls(const java::Overlay& program, const CallPlan& plan, con
     if (mark == std::string::npos || !violation.trace) return outcome;
     outcome.kind = CallOutcome::Kind::refuted;
     outcome.invariant = std::stoul(violation.message.substr(mark + broken_mark.size()));
-    outcome.text = logbook.calls_in(*violation.trace);
+    outcome.text = plan.walks > 0 ? logbook.walks[outcome.invariant] : logbook.calls_in(*violation.trace);
   } else if (result.limit) {
     outcome.kind = CallOutcome::Kind::too_large;
     outcome.text = "the search took too much time or memory";

@@ -11,6 +11,7 @@ struct CallPlan {
   std::string checker;
   std::vector<std::size_t> invariants;
   int calls = 0;
+  int walks = 0;  // random sequences, instead of all
   std::vector<std::int64_t> numbers;
   std::vector<std::string> implementations;  // "shop.Orders=shop.InMemoryOrders"
   std::vector<const Method*> operations;     // those that make an object come first

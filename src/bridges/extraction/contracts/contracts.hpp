@@ -31,9 +31,12 @@ struct Invariant {
   std::string remark;  // the calls that refute it, or why it is unchecked
 };
 
+inline constexpr int calls_in_walk = 30;
+
 // What was tried on the bytecode.
 struct Trial {
   int calls = 0;  // after the constructor
+  int walks = 0;  // random sequences that are longer
   std::uint64_t states = 0;
   std::vector<std::int64_t> numbers;  // the arguments of a numeric type
   std::vector<std::string> missed;    // methods that change the state, and could not be run to their end

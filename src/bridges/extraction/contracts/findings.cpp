@@ -87,8 +87,9 @@ class Tables {
  private:
   void add_trial(const std::string& title, Trial trial) {
     std::ranges::sort(trial.numbers);
-    trials_.rows.push_back({{title, std::to_string(trial.calls), fmt::format("{}", fmt::join(trial.numbers, ", ")),
-                             with_commas(trial.states), listed(trial.missed, SIZE_MAX)},
+    trials_.rows.push_back({{title, "up to " + counted(trial.calls, "call"), with_commas(trial.states),
+                             fmt::format("{} of {} calls", trial.walks, calls_in_walk),
+                             fmt::format("{}", fmt::join(trial.numbers, ", ")), listed(trial.missed, SIZE_MAX)},
                             {},
                             trial.missed.empty() ? Tone::plain : Tone::doubtful});
   }
@@ -100,8 +101,8 @@ class Tables {
   Exhibit surviving_{
       "surviving_faults", "Faults that they would miss, or that do no harm", {"where", "method", "fault"}, {}, true};
   Exhibit trials_{"bounds",
-                  "Checked on the bytecode, in every order of calls",
-                  {"class", "calls", "numbers", "states", "never completed"}};
+                  "Checked on the bytecode",
+                  {"class", "all sequences", "states", "random ones", "numbers", "never completed"}};
   Exhibit refuted_{
       "refuted", "Not proposed: true of the model, but refuted on the bytecode", {"class", "invariant", "calls"}};
   Exhibit unchecked_{"unchecked",

@@ -139,13 +139,14 @@ std::vector<std::string> unvarying(Evidence& evidence) {
                                                              variable.type.element().right().is(Type::Kind::boolean));
     const Formula term = is_function ? make(Op::range, {identifier(variable)}) : identifier(variable);
     const Codes codes = evidence.compile(term);
-    const Codes is_idle = evidence.compile(is_function ? make(Op::equal, {term, make_atom(Op::empty_set, term->type)}) : make(Op::falsity));
+    const Codes is_idle = evidence.compile(is_function ? make(Op::equal, {term, make_atom(Op::empty_set, term->type)})
+                                                       : make(Op::falsity));
     std::map<std::size_t, std::optional<Word>> first_values;
     const auto is_as_first = [&](Sample state) {
       const auto value = evidence.value(codes, state);
       return evidence.value(is_idle, state) == 1 || first_values.try_emplace(state.world, value).first->second == value;
     };
-    
+
     if (std::ranges::all_of(evidence.reached, is_as_first)) names.push_back(variable.name);
   }
   return names;

@@ -13,8 +13,8 @@ std::vector<Conjecture> keys_of(const Machine& machine);
 // `card(lines) ≤ 20`, where a guard compares the two.
 std::vector<Conjecture> limits_of(const Machine& machine);
 
-// The variables that keep one value, and the functions that give one number or truth. In a program, these are the fields
-// that a framework sets, such as a version for locking.
+// The variables that keep one value, and the functions that give one number or truth. In a program, these are the
+// fields that a framework sets, such as a version for locking.
 std::vector<std::string> unvarying(Evidence& evidence);
 
 // These forms count as short, and `x ≠ 0` or a case for one value of a number as long.

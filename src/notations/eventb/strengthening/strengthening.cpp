@@ -116,7 +116,9 @@ class Strengthener {
       candidate->is_dead = !evidence_.holds_where_reached(candidate->codes, 300);
       if (candidate->is_dead) continue;
       if (options_.can_say) {
-        candidate->is_hidden = !options_.can_say(candidate->formula) || std::ranges::any_of(idle, [&](const std::string& name) { return mentions(candidate->formula, name); });
+        candidate->is_hidden =
+            !options_.can_say(candidate->formula) ||
+            std::ranges::any_of(idle, [&](const std::string& name) { return mentions(candidate->formula, name); });
         candidate->size = length_in_source(conjectures[number], candidate->size);
       }
       induction_.judge(*candidate);

@@ -6,53 +6,101 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.StringJoiner;
 import java.util.function.BiPredicate;
 
 /**
- * Makes an object in every way, calls its methods in every order, and looks at its invariants after each call, also one
- * that throws: {@code Driver CLASS INVARIANTS_CLASS INVARIANTS CALLS NUMBERS IMPLEMENTATIONS MEMBER...}. Lists have
- * commas, and a member is a name and a descriptor.
+ * Makes an object, calls its methods, and looks at its invariants after each call, also one that throws. Without WALKS,
+ * it does so in every way.
+ *
+ * <p>{@code Driver CLASS CHECKER INVARIANTS CALLS WALKS NUMBERS IMPLEMENTATIONS MEMBER...}. Lists have commas, and a
+ * member is a name and a descriptor. Those that make an object come first.
  */
 public final class Driver {
   // As in call_search.cpp.
   private static final int OFFERS = 0;
   private static final int STARTS = 1;
   private static final int RETURNS = 2;
-  private static final int FIRST_MEMBER = 6;
+  private static final int WALKED = 3;
+  private static final int FIRST_MEMBER = 7;
   private static final int MOST_ARGUMENT_LISTS = 48;
 
   private record Move(int member, Executable code, List<Values.Value> arguments) {}
 
-  private Driver() {}
+  private final BiPredicate<Object, Integer> checker;
+  private final long[] invariants;
+  private final Values values;
+  private final List<Move> moves = new ArrayList<>();
+  private final List<List<Move>> movesOfMembers = new ArrayList<>();
+  private int makingMoves;
+  private int makers;
 
   @SuppressWarnings("unchecked")
-  public static void main(String[] words) throws ReflectiveOperationException {
-    Class<?> subject = Class.forName(words[0]);
-    var invariants = (BiPredicate<Object, Integer>) Class.forName(words[1]).getConstructor().newInstance();
-    long[] wanted = numbers(words[2]);
-    List<Move> moves = new ArrayList<>();
-    Values values = new Values(numbers(words[4]));
-    for (String pair : parts(words[5]))
+  private Driver(String[] words) throws ReflectiveOperationException {
+    checker = (BiPredicate<Object, Integer>) Class.forName(words[1]).getConstructor().newInstance();
+    invariants = numbers(words[2]);
+    values = new Values(numbers(words[5]));
+    for (String pair : parts(words[6]))
       values.implement(Class.forName(pair.split("=")[0]), Class.forName(pair.split("=")[1]));
-    int makers = 0;
-    for (int member = 0; FIRST_MEMBER + member < words.length; ++member) {
-      Monitor.call(STARTS, member, null);
-      Executable code = find(subject, words[FIRST_MEMBER + member]);
-      for (List<Values.Value> arguments : values.argumentsOf(code, MOST_ARGUMENT_LISTS, true)) {
-        Monitor.call(OFFERS, moves.size(), Values.textOf(code, arguments));
-        moves.add(new Move(member, code, arguments));
-      }
-      if (Values.needsNoReceiver(code))
-        makers = moves.size();
-    }
+    for (int member = 0; FIRST_MEMBER + member < words.length; ++member)
+      offer(member, Class.forName(words[0]), words[FIRST_MEMBER + member]);
+  }
 
-    Object object = take(moves.get(Verify.getInt(0, makers - 1)), null);
-    for (int calls = Integer.parseInt(words[3]); object != null; --calls) {
-      for (long number : wanted) require(invariants, object, (int) number);
-      if (calls == 0 || makers == moves.size())
-        return;
-      take(moves.get(Verify.getInt(makers, moves.size() - 1)), object);
+  public static void main(String[] words) throws ReflectiveOperationException {
+    Driver driver = new Driver(words);
+    int calls = Integer.parseInt(words[3]);
+    int walks = Integer.parseInt(words[4]);
+    if (walks == 0)
+      driver.search(calls);
+    else if (driver.makers > 0)
+      driver.walk(calls, Verify.getInt(1, walks));
+  }
+
+  private void offer(int member, Class<?> subject, String name) throws NoSuchMethodException {
+    Monitor.call(STARTS, member, null);
+    Executable code = find(subject, name);
+    List<Move> own = new ArrayList<>();
+    for (List<Values.Value> arguments : values.argumentsOf(code, MOST_ARGUMENT_LISTS, true)) {
+      Monitor.call(OFFERS, moves.size() + own.size(), Values.textOf(code, arguments));
+      own.add(new Move(member, code, arguments));
     }
+    moves.addAll(own);
+    movesOfMembers.add(own);
+    if (Values.needsNoReceiver(code)) {
+      makingMoves = moves.size();
+      makers = member + 1;
+    }
+  }
+
+  private void search(int calls) throws ReflectiveOperationException {
+    for (Object object = take(moves.get(Verify.getInt(0, makingMoves - 1)), null); object != null; --calls) {
+      require(object, null);
+      if (calls == 0 || makingMoves == moves.size())
+        return;
+      take(moves.get(Verify.getInt(makingMoves, moves.size() - 1)), object);
+    }
+  }
+
+  private void walk(int calls, int seed) throws ReflectiveOperationException {
+    Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+    values.answerBy(random);
+    List<Move> path = new ArrayList<>(List.of(draw(0, makers, random)));
+    for (Object object = take(path.get(0), null); object != null; --calls) {
+      require(object, path);
+      if (calls == 0 || makingMoves == moves.size())
+        return;
+      Move drawn = draw(makers, movesOfMembers.size(), random);
+      Move move = new Move(drawn.member, drawn.code, Identifiers.among(drawn.code, drawn.arguments, object, random));
+      path.add(move);
+      take(move, object);
+    }
+  }
+
+  /** Each member is as likely as another, and its plainest arguments are the likeliest. */
+  private Move draw(int from, int to, Random random) {
+    List<Move> own = movesOfMembers.get(from + random.nextInt(to - from));
+    return own.get(random.nextInt(1 + random.nextInt(own.size())));
   }
 
   private static Object take(Move move, Object receiver) throws ReflectiveOperationException {
@@ -67,14 +115,25 @@ public final class Driver {
     }
   }
 
-  private static void require(BiPredicate<Object, Integer> invariants, Object object, int number) {
-    try {
-      if (invariants.test(object, number))
-        return;
-    } catch (RuntimeException undefined) {
-      // It would fail in the user's class too.
+  private void require(Object object, List<Move> path) {
+    for (long number : invariants) {
+      if (holds(object, (int) number))
+        continue;
+      if (path != null) {
+        StringJoiner calls = new StringJoiner("; ");
+        for (Move move : path) calls.add(Values.textOf(move.code, move.arguments));
+        Monitor.call(WALKED, number, calls.toString());
+      }
+      throw new AssertionError("broken #" + number);
     }
-    throw new AssertionError("broken #" + number + "#");
+  }
+
+  private boolean holds(Object object, int number) {
+    try {
+      return checker.test(object, number);
+    } catch (RuntimeException undefined) {
+      return false;
+    }
   }
 
   private static Executable find(Class<?> subject, String member) throws NoSuchMethodException {

@@ -20,9 +20,15 @@ final class Values {
 
   private final long[] numbers;
   private final Map<String, List<Value>> known = new HashMap<>();
+  private Random answers;
 
   Values(long[] numbers) {
     this.numbers = numbers;
+  }
+
+  /** From now on, a stand-in gives one answer at random, and not each. */
+  void answerBy(Random random) {
+    answers = random;
   }
 
   /** Makes an object of this class the only value of the type. */
@@ -202,16 +208,19 @@ final class Values {
 
   /** It gives either of two values of the type that it is asked for. */
   private Value standIn(Class<?> raw) {
-    Map<Method, List<Value>> answers = new HashMap<>();
+    Map<Method, List<Value>> ranges = new HashMap<>();
     for (Method method : raw.getMethods()) {
       if (method.getReturnType() != void.class)
-        answers.put(method, of(method.getGenericReturnType()));
+        ranges.put(method, of(method.getGenericReturnType()));
     }
     InvocationHandler handler = (self, method, arguments) -> {
       if (method.getDeclaringClass() == Object.class)
         return arguments != null ? self == arguments[0] : method.getReturnType() == int.class ? (Object) 1 : "stand-in";
-      List<Value> range = answers.getOrDefault(method, List.of());
-      return range.isEmpty() ? null : range.get(Verify.getBoolean() ? range.size() - 1 : 0).source.get();
+      List<Value> range = ranges.getOrDefault(method, List.of());
+      if (range.isEmpty())
+        return null;
+      boolean isLast = answers != null ? answers.nextBoolean() : Verify.getBoolean();
+      return range.get(isLast ? range.size() - 1 : 0).source.get();
     };
     return fixed(
         "a " + raw.getSimpleName(), Proxy.newProxyInstance(raw.getClassLoader(), new Class<?>[] {raw}, handler));
