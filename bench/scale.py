@@ -78,7 +78,7 @@ WORKLOADS = [
     Workload("variables.vdmpp", 50_000, "lines", texts.vdm_variables, VDM),
     Workload("trace.vdmpp", 100_000, "steps", texts.vdm_trace, [f"{command} {GO}" for command in REPLAY]),
     Workload("events.eventb", 50_000, "lines", texts.eventb_events, MACHINE),
-    Workload("variables.eventb", 30_000, "lines", texts.eventb_variables, MACHINE),
+    Workload("variables.eventb", 20_000, "lines", texts.eventb_variables, MACHINE),
     Workload("constants.eventb", 10_000, "lines", texts.eventb_constants, MACHINE),
     Workload("proof-events.eventb", 2_000, "lines", texts.eventb_events, PROOF),
     Workload("proof-variables.eventb", 2_000, "lines", texts.eventb_variables, PROOF),

@@ -179,8 +179,9 @@ def eventb_trace(steps: int) -> str:
     return machine("clock", ["count"], [f"count : 0..{steps - 1}"], event("tick", [], ["count := count + 1"]))
 
 
-def java_main(statements: str, members: str = "") -> str:
-    return f"public class Main {{\n{members}  public static void main(String[] words) throws Exception {{\n{statements}  }}\n}}\n"
+def java_main(statements: str) -> str:
+    main = f"  public static void main(String[] words) {{\n{statements}  }}\n"
+    return f"public class Main {{\n  static int count;\n{main}}}\n"
 
 
 def java_classes(count: int) -> str:
@@ -188,12 +189,13 @@ def java_classes(count: int) -> str:
 
     def part(n: int) -> str:
         onward = f"new Part{n - 1}().weigh(x + made)" if n else "x"
-        return f"class Part{n} implements Part {{\n  static int made = {n % 9};\n  public int weigh(int x) {{ return {onward}; }}\n}}\n"
+        members = f"  static int made = {n % 9};\n  public int weigh(int x) {{ return {onward}; }}\n"
+        return f"class Part{n} implements Part {{\n{members}}}\n"
 
     parts = "interface Part { int weigh(int x); }\n" + each(count, part)
     return parts + java_main(f"    assert new Part{count - 1}().weigh(0) < 0;\n")
 
 
 def java_trace(steps: int) -> str:
-    loop = f"    for (int round = 0; round < {steps}; round++) {{\n      gov.nasa.jpf.vm.Verify.ignoreIf(gov.nasa.jpf.vm.Verify.getBoolean());\n      count++;\n    }}\n"
-    return java_main(f"{loop}    assert count == 0;\n", "  static int count;\n")
+    loop = f"    for (; count < {steps}; count++) gov.nasa.jpf.vm.Verify.getBoolean();\n"
+    return java_main(f"{loop}    assert count == 0;\n")

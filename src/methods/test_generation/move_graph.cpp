@@ -45,10 +45,10 @@ void MoveGraph::make_room(std::size_t states) {
   }
 }
 
-MoveGraph::Node MoveGraph::node_of(StateView state) {
-  std::size_t slot = slot_for(state);
+MoveGraph::Node MoveGraph::node_of(StateView state, std::size_t slot) {
   for (; slots_[slot] != no_node; slot = (slot + 1) & (slots_.size() - 1)) {
-    if (std::ranges::equal(state_of(slots_[slot]), state)) return slots_[slot];
+    // For a word or two, this loop is quicker than the memcmp that equal() calls.
+    if (std::ranges::mismatch(state, state_of(slots_[slot])).in1 == state.end()) return slots_[slot];
   }
   slots_[slot] = static_cast<Node>(size());
   states_.insert(states_.end(), state.begin(), state.end());
@@ -96,7 +96,14 @@ void MoveGraph::expand_batch() {
     if (is_outgrowth(failure.fault)) steps_from(model_, state_of(expanded() + failure.source), budget_);
   }
   make_room(steps_.size());
-  for (std::size_t step = 0; step < steps_.size(); ++step) __builtin_prefetch(&slots_[slot_for(steps_.state(step))]);
+  homes_.resize(steps_.size());
+  for (std::size_t step = 0; step < steps_.size(); ++step) {
+    homes_[step] = slot_for(steps_.state(step));
+    __builtin_prefetch(&slots_[homes_[step]]);
+  }
+  for (const std::size_t home : homes_) {
+    if (slots_[home] != no_node) __builtin_prefetch(state_of(slots_[home]).data());
+  }
   for (std::size_t source = 0; source < steps_.sources(); ++source) {
     const auto failures = std::ranges::equal_range(steps_.failures(), source, {}, &engine::FailedStep::source);
     for (std::size_t step = steps_.begin_of(source); step < steps_.end_of(source); ++step) {
@@ -104,7 +111,7 @@ void MoveGraph::expand_batch() {
         return !failure.is_fatal && failure.label == steps_.label(step);
       };
       if (std::ranges::none_of(failures, is_passed_over))
-        edges_.push_back({node_of(steps_.state(step)), action_of(steps_.label(step))});
+        edges_.push_back({node_of(steps_.state(step), homes_[step]), action_of(steps_.label(step))});
     }
     ends_.push_back(edges_.size());
   }

@@ -54,7 +54,8 @@ class MoveGraph {
   }
   [[nodiscard]] std::size_t slot_for(engine::StateView state) const;
   void make_room(std::size_t states);
-  Node node_of(engine::StateView state);
+  Node node_of(engine::StateView state) { return node_of(state, slot_for(state)); }
+  Node node_of(engine::StateView state, std::size_t slot);
   std::uint32_t action_of(engine::Label label);
   std::uint32_t action_of(const engine::Step& step);
   void expand_batch();
@@ -69,6 +70,7 @@ class MoveGraph {
   engine::Successors steps_;
   engine::State states_;
   std::vector<Node> slots_;
+  std::vector<std::size_t> homes_;  // the first slot for each step of the batch
   Node starts_ = 0;
   std::vector<std::size_t> ends_{0};
   std::vector<Edge> edges_;

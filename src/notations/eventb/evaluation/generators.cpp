@@ -73,7 +73,8 @@ struct Span {
 std::optional<std::uint32_t> Planner::open_name(const Formula& formula, const Rest& rest) const {
   if (formula->op != Op::identifier) return std::nullopt;
   const auto unknown = positions_.find(formula->name);
-  return unknown != positions_.end() && rest.is_open[unknown->second] ? std::optional(unknown->second) : std::nullopt;
+  return unknown != positions_.end() && rest.is_open[unknown->second] != 0 ? std::optional(unknown->second)
+                                                                           : std::nullopt;
 }
 
 std::optional<std::uint32_t> Planner::open_leaf(const Formula& pattern, const Rest& rest) const {
@@ -153,7 +154,7 @@ Planner::Generator Planner::best_generator(const Rest& rest) const {
   };
   for (Generator& generator : offered) consider(std::move(generator));
   for (std::uint32_t unknown = 0; unknown < unknowns_.size(); ++unknown) {
-    if (rest.is_open[unknown]) consider(from_type(rest, unknown));
+    if (rest.is_open[unknown] != 0) consider(from_type(rest, unknown));
   }
   return best;
 }
@@ -173,7 +174,7 @@ Source Planner::source_of(const Generator& generator) {
 
 Test Planner::binder(const Formula& pattern, Rest& rest, bool& is_exact) {
   if (const auto unknown = open_name(pattern, rest)) {
-    rest.is_open[*unknown] = false;
+    rest.is_open[*unknown] = 0;
     return compiler_.keep([slot = compiler_.slot_of(pattern->name)](Frame& frame, Word value) {
       frame.slots[slot] = value;
       return true;

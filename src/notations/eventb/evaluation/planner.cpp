@@ -60,7 +60,7 @@ std::vector<Planner::Condition> Planner::conditions_in(const Formula& predicate)
 }
 
 Search Planner::plan(std::span<const Formula> predicates) {
-  Rest rest{{}, std::vector<bool>(unknowns_.size(), true)};
+  Rest rest{{}, std::vector<std::uint8_t>(unknowns_.size(), 1)};
   for (const Formula& predicate : predicates)
     std::ranges::move(conditions_in(predicate), std::back_inserter(rest.conditions));
   return go_on(std::move(rest));
@@ -94,11 +94,11 @@ Search Planner::go_on(Rest rest) {
 }
 
 Search Planner::choose(Rest rest) {
-  const auto open = std::ranges::find(rest.is_open, true);
+  const auto open = std::ranges::find(rest.is_open, 1);
   if (open == rest.is_open.end()) return compiler_.keep([](Frame& /*frame*/, Found found) { return found(); });
   if (manner_.wants_one && !manner_.is_sampled && rest.conditions.empty()) {
     const Symbol& free = unknowns_[open - rest.is_open.begin()];
-    *open = false;
+    *open = 0;
     return compiler_.keep([slot = compiler_.slot_of(free.name), next = choose(rest)](Frame& frame, Found found) {
       frame.slots[slot] = 0;
       return next(frame, found);
@@ -114,6 +114,8 @@ Search Planner::choose(Rest rest) {
 // send the search back through the others.
 std::optional<Search> Planner::in_parts(const Rest& rest) {
   if (!manner_.wants_one || !manner_.is_lenient) return std::nullopt;
+  auto count = std::ranges::count(rest.is_open, 1);
+  if (count == 1) return std::nullopt;
   // Each open unknown leads to the least one that it is linked with.
   std::vector<std::uint32_t> links(unknowns_.size());
   std::iota(links.begin(), links.end(), 0);
@@ -121,9 +123,7 @@ std::optional<Search> Planner::in_parts(const Rest& rest) {
     while (links[unknown] != unknown) unknown = links[unknown] = links[links[unknown]];
     return unknown;
   };
-  const auto is_open = [&](std::uint32_t unknown) { return rest.is_open[unknown]; };
-  auto count = std::ranges::count(rest.is_open, true);
-  if (count == 1) return std::nullopt;
+  const auto is_open = [&](std::uint32_t unknown) { return rest.is_open[unknown] != 0; };
   for (const Condition& condition : rest.conditions) {
     const auto first = std::ranges::find_if(condition.unknowns, is_open);
     for (auto other = first; other != condition.unknowns.end(); ++other) {
@@ -138,9 +138,9 @@ std::optional<Search> Planner::in_parts(const Rest& rest) {
   std::map<std::uint32_t, Rest> parts;
   for (std::uint32_t unknown = 0; unknown < links.size(); ++unknown) {
     if (!is_open(unknown)) continue;
-    std::vector<bool>& unknowns = parts[least_of(unknown)].is_open;
+    std::vector<std::uint8_t>& unknowns = parts[least_of(unknown)].is_open;
     unknowns.resize(links.size());
-    unknowns[unknown] = true;
+    unknowns[unknown] = 1;
   }
   for (const Condition& condition : rest.conditions) {
     const auto first = std::ranges::find_if(condition.unknowns, is_open);

@@ -26,10 +26,10 @@ class Planner {
   // What is left to do.
   struct Rest {
     std::vector<Condition> conditions;
-    std::vector<bool> is_open;
+    std::vector<std::uint8_t> is_open;  // by unknown
 
     [[nodiscard]] bool knows(const Unknowns& unknowns) const {
-      return std::ranges::none_of(unknowns, [&](std::uint32_t unknown) { return is_open[unknown]; });
+      return std::ranges::none_of(unknowns, [&](std::uint32_t unknown) { return is_open[unknown] != 0; });
     }
   };
 

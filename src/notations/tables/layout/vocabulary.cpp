@@ -56,6 +56,7 @@ Heading heading_of(std::string_view text) {
   if (const Heading heading = single_heading(key_of(text)); heading != Heading::none) return heading;
   std::string corner(text);
   for (const char* separator : {"\\", "¥", "\n", "|", "×", " "}) corner = replace_all(corner, separator, "/");
+  if (!contains(corner, "/")) return Heading::none;
   bool has_state = false;
   bool has_event = false;
   for (const std::string_view part : split(corner, '/')) {
