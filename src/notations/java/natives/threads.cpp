@@ -13,6 +13,7 @@ namespace {
 constexpr std::int64_t millisecond = 1'000'000;
 constexpr std::int64_t start_in_milliseconds = 1'704'067'200'000;  // of 2024
 constexpr std::string_view thread_class = "java/lang/Thread";
+constexpr std::string_view stealing_pool = "java/util/concurrent/ForkJoinPool";
 
 std::int64_t wrapping_sum(std::int64_t a, std::int64_t b) { return static_cast<Slot>(a) + static_cast<Slot>(b); }
 std::int64_t in_nanoseconds(std::int64_t milliseconds) {
@@ -154,28 +155,49 @@ void sleep_a_while(Call& call) {
   time_out(vm, time);
 }
 
-void park_thread(Call& call) {
-  Machine& vm = call.vm;
+// False if the thread has to wait first.
+bool park(Machine& vm, std::optional<std::int64_t> timeout) {
   Thread& self = vm.thread();
-  const bool is_absolute = call.int32(1) != 0;
-  const bool is_timed = is_absolute || call.int64(2) != 0;
-  const std::int64_t now = self.has_timer ? self.waited : vm.clock;
-  const std::int64_t timeout = std::max<std::int64_t>(
-      0, is_absolute ? wrapping_sum(in_nanoseconds(wrapping_sum(call.int64(2), -start_in_milliseconds)), 0 - Slot(now))
-                     : call.int64(2));
-  if (is_timed && !vm.has_turn()) set_deadline(vm, timeout);
-  if (!vm.take_turn(Wait::park)) return;
+  if (timeout && !vm.has_turn()) set_deadline(vm, *timeout);
+  if (!vm.take_turn(Wait::park)) return false;
   if (!self.has_permit && !is_interrupted(vm)) {
     // Even in a quiet method, the others must have their chance to come before the timeout.
-    if (!is_timed || !may_time_out(vm) || (vm.is_concurrent() && !vm.has_turn())) {
-      vm.block(Wait::park);
-      return;
-    }
+    if (!timeout || !may_time_out(vm) || (vm.is_concurrent() && !vm.has_turn())) return vm.block(Wait::park);
     vm.note("times out");
-    time_out(vm, timeout);
+    time_out(vm, *timeout);
   }
   self.has_permit = false;
   self.deadline = 0;
+  return true;
+}
+
+void park_thread(Call& call) {
+  const Thread& self = call.vm.thread();
+  const bool is_absolute = call.int32(1) != 0;
+  const std::int64_t now = self.has_timer ? self.waited : call.vm.clock;
+  const std::int64_t timeout = std::max<std::int64_t>(
+      0, is_absolute ? wrapping_sum(in_nanoseconds(wrapping_sum(call.int64(2), -start_in_milliseconds)), 0 - Slot(now))
+                     : call.int64(2));
+  park(call.vm, is_absolute || call.int64(2) != 0 ? std::optional(timeout) : std::nullopt);
+}
+
+// An idle worker of a ForkJoinPool that may not retire yet puts its deadline off again and again, which would make the
+// states endless. Since a timeout may come at any moment, its length matters only to a program that reads the clock.
+// For others it is zero, and the worker waits where it looks at its timer.
+bool skips_keep_alive(const Machine& vm) {
+  return !vm.runtime.options.is_single_run && !vm.runtime.has(Habit::reads_clock);
+}
+
+void await_work(Call& call) {
+  call.decline();
+  if (skips_keep_alive(call.vm) && call.vm.get(call.ref(0), "keepAlive") != 0) call.vm.set(call.ref(0), "keepAlive", 0);
+}
+
+void read_milliseconds(Call& call) {
+  const bool is_idle_worker = call.vm.thread().has_timer && call.caller().name == stealing_pool &&
+                              call.vm.frames().back().code->method->name == "awaitWork";
+  if (is_idle_worker && skips_keep_alive(call.vm) && !park(call.vm, 0)) return;
+  call.give(start_in_milliseconds + read_clock(call).value_or(0) / millisecond);
 }
 
 void unpark_thread(Call& call) {
@@ -280,8 +302,8 @@ void fail_uncaught(Call& call) {
 
 void add_clock(Natives& natives) {
   natives.add("java/lang/System", "nanoTime", [](Call& call) { call.give(read_clock(call).value_or(0)); });
-  natives.add("java/lang/System", "currentTimeMillis",
-              [](Call& call) { call.give(start_in_milliseconds + read_clock(call).value_or(0) / millisecond); });
+  natives.add("java/lang/System", "currentTimeMillis", read_milliseconds);
+  natives.add(stealing_pool, "awaitWork", await_work);
   natives.add("jdk/internal/misc/VM", "getNanoTimeAdjustment", [](Call& call) {
     const Slot seconds = wrapping_sum(start_in_milliseconds / 1000, 0 - call.arguments[0]);
     call.give(seconds * 1000 * millisecond + read_clock(call).value_or(0));
