@@ -101,8 +101,8 @@ void refuse_in_other_modes(const Options& options, const engine::Notation& notat
        !is_vdm || request.expression, "VDM without -e", "the runs of an expression");
   only({"--allow-races"}, !is_vdm || is_via_java, "VDM without --via-java", "Java, and what --via-java generates");
   only({"--first-choices"}, !is_via_java, "--via-java", "VDM that is checked as it is");
-  only({"--property", "--no-reduction", "--keep-going", "--avoid", "--through", "--fair", "--trace", "--main",
-        "--callers", "--opaque", "--"},
+  only({"--property", "--no-reduction", "--keep-going", "--avoid", "--through", "--fair", "--trace", "--report",
+        "--junit", "--main", "--callers", "--opaque", "--"},
        options.command != Command::suggest, "--suggest", "the comparison itself");
   const bool steps = !request.expression && !is_vdm && (notation.name() != "java" || request.setting("--step"));
   only({"--trace", "--allow-races"}, options.command != Command::prompt || steps, "a run that is not made step by step",
@@ -111,7 +111,7 @@ void refuse_in_other_modes(const Options& options, const engine::Notation& notat
   const std::string target = "--to " + options.format;
   only({"--property"}, !exports || is_one_of(options.format, {"promela", "csp", "hoa"}), target,
        "promela, csp and hoa");
-  only({"--no-reduction"}, !exports || is_one_of(options.format, {"promela", "csp"}), target, "promela and csp");
+  only({"--no-reduction"}, !exports || options.format == "promela", target, "promela");
 }
 
 }  // namespace

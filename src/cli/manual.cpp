@@ -21,7 +21,11 @@ std::string entry_of(const OptionHelp& option) {
 void run_manual(Job& job) {
   std::ostream& out = job.console.out;
   const std::vector<CommandHelp> commands = describe_commands();
-  const std::vector<OptionHelp>& shared = std::ranges::find(commands, "lint", &CommandHelp::name)->options;
+  std::vector<OptionHelp> shared = commands.front().options;
+  for (const CommandHelp& command : commands) {
+    if (is_one_of(command.name, {"new", "doctor", "completion", "manual"})) continue;
+    std::erase_if(shared, [&](const OptionHelp& option) { return std::ranges::count(command.options, option) == 0; });
+  }
   out << ".TH HANREI 1 \"\" \"hanrei " HANREI_VERSION "\"\n.nh\n.ad l\n.SH NAME\nhanrei \\- a model checker\n"
       << ".SH SYNOPSIS\n.B hanrei\n.I COMMAND\n.RI [ OPTION ...]\n.IR FILE ...\n.SH DESCRIPTION\n"
       << roff(program_description) << "\n.SH OPTIONS\nEvery command that reads a model takes these.\n";

@@ -12,9 +12,6 @@
 #include "notations/java/model/notation.hpp"
 #include "notations/promela/promela.hpp"
 #include "notations/tables/tables.hpp"
-#include "support/suggestion.hpp"
-#include "support/text.hpp"
-#include "support/unicode.hpp"
 
 namespace hanrei::cli {
 
@@ -39,22 +36,16 @@ const engine::Notation& notation_for(const Options& options) {
   const bool has_code = compares || options.request.setting("--code");
   // A folder may hold the code beside the tables.
   const auto is_table = [](const auto& path) { return tables::notation().claims(path); };
-  if (has_code &&
-      (options.notation.empty() ? std::ranges::all_of(paths, is_table) : lower_ascii(options.notation) == "tables"))
+  if (has_code && (options.notation.empty() ? std::ranges::all_of(paths, is_table) : options.notation == "tables"))
     return conformance::notation();
-  std::vector<std::string> names;
   std::vector<std::string_view> inputs;
   for (const engine::Notation* notation : notations) {
     if (notation == &conformance::notation()) continue;
     const auto claims = [&](const auto& path) { return notation->claims(path); };
-    if (options.notation.empty() ? std::ranges::all_of(paths, claims)
-                                 : lower_ascii(options.notation) == notation->name())
+    if (options.notation.empty() ? std::ranges::all_of(paths, claims) : options.notation == notation->name())
       return *notation;
-    names.emplace_back(notation->name());
     inputs.push_back(notation->inputs());
   }
-  if (!options.notation.empty())
-    throw InputError({}, "unknown notation " + quoted_text(options.notation), did_you_mean(options.notation, names));
   const auto is_unclaimed = [&](const auto& path) {
     return std::ranges::none_of(notations, [&](const auto* notation) { return notation->claims(path); });
   };

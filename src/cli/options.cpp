@@ -34,7 +34,11 @@ void add_json_flag(CLI::App& command, Options& options) {
 }
 
 void add_setting(CLI::App& command, Options& options, const engine::Setting& setting) {
-  if (command.get_option_no_throw(setting.name) != nullptr) return;
+  if (CLI::Option* known = command.get_option_no_throw(setting.name)) {
+    if (!contains(known->get_description(), setting.help))
+      known->description(known->get_description() + ". " + setting.help);
+    return;
+  }
   const auto set = [&options, name = setting.name](const std::string& value) {
     options.request.settings.push_back({name, value});
   };
@@ -51,7 +55,9 @@ void add_setting(CLI::App& command, Options& options, const engine::Setting& set
 void add_notations_settings(CLI::App& command, Options& options) {
   for (const engine::Notation* notation : all_notations()) {
     for (const engine::Setting& setting : notation->settings()) {
-      if (applies(setting, command.get_name(), *notation)) add_setting(command, options, setting);
+      if (!applies(setting, command.get_name(), *notation)) continue;
+      add_setting(command, options, setting);
+      command.get_option(setting.name)->group("Options of some notations");
     }
   }
 }
@@ -93,7 +99,7 @@ void add_common_options(CLI::App& command, Options& options) {
 }
 
 void add_reduction_flag(CLI::App& command, Options& options) {
-  command.add_flag("!--no-reduction", options.request.reduce, "Keep the plain state space");
+  command.add_flag_callback("--no-reduction", [&] { options.request.reduce = false; }, "Keep the plain state space");
 }
 
 void add_model_options(CLI::App& command, Options& options) {
@@ -172,7 +178,7 @@ void add_output_option(CLI::App& command, Options& options) {
 void add_process_option(CLI::App& command, Options& options) {
   command
       .add_option("--process", options.request.process,
-                  "Of a CSPm script (default: MAIN, or that of the first assertion)")
+                  "CSPm: the process (default: MAIN, or that of the first assertion)")
       ->type_name("EXPRESSION");
 }
 
@@ -213,7 +219,7 @@ void add_prover_options(CLI::App& command, Options& options, std::string_view us
 void add_root_option(CLI::App& command, Options& options) {
   add_setting(
       command, options,
-      {"--root", "CLASS", "Of Java: an aggregate or a service to make a machine of (default: all that are found)"});
+      {"--root", "CLASS", "Java: an aggregate or a service to make a machine of (default: all that are found)"});
 }
 
 void add_extract_options(CLI::App& command, Options& options) {
@@ -259,7 +265,7 @@ void declare_commands(CLI::App& app, Options& options) {
   };
   CLI::App& check = add_reader(Command::check, "check", "Verify a design");
   add_model_options(check, options);
-  add_expression_option(check, options, "Of VDM: evaluate it under every schedule and loose choice");
+  add_expression_option(check, options, "VDM: evaluate it under every schedule and loose choice");
   add_narrowing_options(check, options);
   add_verdict_options(check, options);
   check.add_option("--checkpoint", options.checkpoint, "Save the search here as it goes, and go on from what is here")
@@ -326,7 +332,7 @@ void declare_commands(CLI::App& app, Options& options) {
       "The format: promela and csp for tables, hoa for Promela, java for VDM++, eventb for Event-B, dot for a diagram")
       ->required();
   add_process_option(translate, options);
-  add_expression_option(translate, options, "Of VDM++: also write a class Main that evaluates it");
+  add_expression_option(translate, options, "VDM++: also write a class Main that evaluates it");
   add_output_option(translate, options);
 
   CLI::App& start = add_command(Command::start, "new", "Write a small design to start from");

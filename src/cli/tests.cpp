@@ -39,6 +39,21 @@ void write_suite(const methods::TestSuite& suite, const std::string& format, con
   }
 }
 
+// The report marks each target in the user's text.
+engine::Exhibit coverage_of(const methods::TestSuite& suite) {
+  engine::Exhibit exhibit{"targets", "What the tests cover", {"target", "first test"}, {}, true};
+  exhibit.rows.reserve(suite.targets.size());
+  for (const auto& [text, place] : suite.targets)
+    exhibit.rows.push_back({{text, "none"}, place, engine::Tone::doubtful});
+  for (const methods::TestCase& test : suite.cases) {
+    for (const std::size_t number : test.covers) {
+      engine::Exhibit::Row& row = exhibit.rows[number];
+      if (std::exchange(row.tone, engine::Tone::good) != engine::Tone::good) row.cells.back() = test.name;
+    }
+  }
+  return exhibit;
+}
+
 }  // namespace
 
 void run_tests(Job& job) {
@@ -62,6 +77,7 @@ void run_tests(Job& job) {
   result.suite = {std::string(name_of(suite.criterion)), suite.cases.size(), steps, suite.targets.size(),
                   suite.targets.size() - suite.uncovered.size()};
   result.limit = suite.limit;
+  if (!job.options.report.empty()) result.exhibits.push_back(coverage_of(suite));
 }
 
 }  // namespace hanrei::cli

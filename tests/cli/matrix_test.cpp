@@ -190,6 +190,7 @@ TEST_P(EachTank, IsLintedEvaluatedTestedAndExported) {
     EXPECT_EQ(
         ask(line_for("tests", tank) + Arguments{"-o", folder.path("tests.json"), "-D", "N=9"} + outputs())["/verdict"],
         "holds");
+    EXPECT_THAT(folder.read("out.html"), HasSubstr("What the tests cover"));
     EXPECT_EQ(ask({"replay", folder.path("tests.json"), tank.input[0]})["/checks/0/reason"],
               "the same as it was saved");
   }

@@ -119,8 +119,8 @@ TEST(Conflicts, AreWrittenToEveryOutput) {
   EXPECT_THAT(output.out, ::testing::ContainsRegex("Hold, then Close: Chime.ring +Close, then Hold: Motor.shut\n"));
   EXPECT_THAT(folder.read("r.html"), HasSubstr("Close, then Hold: Motor.shut"));
   EXPECT_THAT(folder.read("j.xml"), HasSubstr("type=\"race\""));
-  EXPECT_THAT(ask({"replay", folder.path("t.json"), design}).each("/checks", "verdict"),
-              ElementsAre("inconclusive", "violated"));
+  EXPECT_THAT(ask({"replay", folder.path("t.json"), design}).each("/checks", "reason"),
+              ElementsAre("the fault is still there", "the fault is still there"));
   EXPECT_EQ(ask({"conflicts", folder.write("m.pml", "init { skip }")})["/verdict"], "error");
 }
 

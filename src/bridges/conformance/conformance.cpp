@@ -190,9 +190,9 @@ class Conformance final : public engine::Notation {
              {"conform", "lint", "run", "replay", "export"}},
             {"--main",
              "CLASS",
-             "Run this program (default: a driver calls the actions in every order)",
+             "With --code: run this program (default: a driver calls the actions in every order)",
              {"conform", "lint", "run", "replay"}},
-            {"--classpath", "PATH", "The jars and class folders that the code uses"},
+            {"--classpath", "PATH", "Java: the jars and class folders that the program uses"},
             {"--callers",
              "N",
              "With --code: how many threads of the driver call at once (default: 1)",
@@ -227,10 +227,8 @@ class Conformance final : public engine::Notation {
                           load_code(code_inputs(request), budget, diagnostics), budget, diagnostics);
   }
 
-  std::string translate(const Request& request, std::string_view target, const Budget& budget,
+  std::string translate(const Request& request, std::string_view /*target*/, const Budget& budget,
                         Diagnostics& diagnostics) const override {
-    if (target != "dot")
-      throw InputError({}, "code cannot be exported to " + std::string(target), "use --to dot, or leave out --code");
     const tables::Document document = tables::load_document(request, budget, diagnostics);
     const auto code = load_code(code_inputs(request), budget, diagnostics);
     std::map<const Method*, std::string> marks;

@@ -8,9 +8,7 @@ namespace {
 
 using engine::Request;
 
-Project checked_project(const Request& request, std::string_view target, Reach reach, Diagnostics& diagnostics) {
-  if (target != "eventb")
-    throw InputError({}, "Event-B cannot be exported to " + quoted_text(target), "use --to eventb");
+Project checked_project(const Request& request, Reach reach, Diagnostics& diagnostics) {
   Project project = read_project(request.paths, request.encoding, reach);
   flatten_named(project, diagnostics);
   return project;
@@ -30,8 +28,10 @@ class EventB final : public engine::Notation {
 
   [[nodiscard]] std::vector<engine::Setting> settings() const override {
     std::vector<engine::Setting> all = animation_settings();
-    all.push_back(
-        {"--machine", "NAME", "Of Event-B: the machine, where there are several (default: the most refined)"});
+    all.push_back({"--machine",
+                   "NAME",
+                   "Event-B: the machine, where there are several (default: the most refined)",
+                   {"check", "lint", "run", "replay", "tests", "prove", "mutate", "strengthen"}});
     return all;
   }
 
@@ -47,15 +47,15 @@ class EventB final : public engine::Notation {
     flatten_named(project, diagnostics);
   }
 
-  std::string translate(const Request& request, std::string_view target, const Budget& /*budget*/,
+  std::string translate(const Request& request, std::string_view /*target*/, const Budget& /*budget*/,
                         Diagnostics& diagnostics) const override {
-    return to_text(checked_project(request, target, Reach::needed, diagnostics));
+    return to_text(checked_project(request, Reach::needed, diagnostics));
   }
 
-  std::optional<std::vector<TextFile>> translate_to_folder(const Request& request, std::string_view target,
+  std::optional<std::vector<TextFile>> translate_to_folder(const Request& request, std::string_view /*target*/,
                                                            const Budget& /*budget*/,
                                                            Diagnostics& diagnostics) const override {
-    return to_rodin_files(checked_project(request, target, Reach::whole_project, diagnostics));
+    return to_rodin_files(checked_project(request, Reach::whole_project, diagnostics));
   }
 };
 

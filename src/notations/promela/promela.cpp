@@ -82,9 +82,8 @@ class Promela final : public engine::Notation {
     }
   }
 
-  std::string translate(const Request& request, std::string_view target, const Budget& budget,
+  std::string translate(const Request& request, std::string_view /*target*/, const Budget& budget,
                         Diagnostics& diagnostics) const override {
-    if (target != "hoa") throw InputError({}, "Promela cannot be exported to " + quoted_text(target), "use --to hoa");
     const auto system = load_system(request, budget, diagnostics);
     std::string text;
     for (const Goal& goal : selected_goals(*system, request))

@@ -127,9 +127,6 @@ class Tables final : public engine::Notation {
       return to_csp(model.system(), selected_goals(RowChecks(model.system(), budget).goals(), request), budget,
                     diagnostics);
     }
-    if (target != "promela")
-      throw InputError({}, "tables cannot be exported to " + std::string(target),
-                       "use --to promela, --to csp or --to dot");
     System system = load_system(request, budget, diagnostics);
     const std::vector<Goal> goals = selected_goals(system.design->properties.goals, request);
     std::vector<engine::PredicateId> watched;

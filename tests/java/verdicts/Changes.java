@@ -17,7 +17,7 @@ class Changes extends Harness {
       }
     });
   }
-  static void changeAndUndo(Collection<Integer> numbers) throws Exception {
+  private static void changeAndUndo(Collection<Integer> numbers) throws Exception {
     twice(() -> {
       synchronized (numbers) {
         numbers.add(5);

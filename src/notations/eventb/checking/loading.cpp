@@ -111,11 +111,10 @@ void apply_doubts(const MachineModel& model, const engine::Goal& goal, std::vect
 
 std::vector<engine::Setting> animation_settings() {
   const std::vector<std::string> commands{"check", "run", "replay", "tests", "mutate", "strengthen"};
-  return {
-      {"--set-size", "N", "Of Event-B: the size of a carrier set that the axioms leave open (default: 3)", commands},
-      {"--ints", "LOW..HIGH", "Of Event-B: the integers to choose where nothing else limits them (default: -1..3)",
-       commands},
-      {"--ltl", "FORMULA", "Of Event-B: also check this, such as 'G({x > 0} => F [event])'", {"check", "replay"}}};
+  return {{"--set-size", "N", "Event-B: the size of a carrier set that the axioms leave open (default: 3)", commands},
+          {"--ints", "LOW..HIGH", "Event-B: the integers to choose where nothing else limits them (default: -1..3)",
+           commands},
+          {"--ltl", "FORMULA", "Event-B: also check this, such as 'G({x > 0} => F [event])'", {"check", "replay"}}};
 }
 
 engine::Problem load_machine(std::shared_ptr<const Machine> machine, const Project& project,
