@@ -62,7 +62,7 @@ LineReader::LineReader(const Console& console, Completer completer) : console_(c
 LineReader::~LineReader() = default;
 
 std::optional<std::string> LineReader::read(std::string prompt) {
-  console_.out.flush();
+  if (!console_.out.flush()) return std::nullopt;
   if (!editor_) {
     std::string text;
     return std::getline(console_.in, text) ? std::optional(decode(text, "utf-8")) : std::nullopt;

@@ -23,6 +23,8 @@ void catch_once(int signal) {
 int main(int argc, char** argv) {
   catch_once(SIGINT);
   catch_once(SIGTERM);
+  // A file past `ulimit -f` is then a full disk, which is reported, and not the end of the process.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   std::ios::sync_with_stdio(false);
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   std::unique_ptr<hanrei::engine::Cluster> cluster;

@@ -16,6 +16,7 @@ class ConsoleTerminal : public engine::Terminal {
     } else {
       job_.console.out << text;
       if (job_.console.out_is_terminal) job_.console.out.flush();
+      if (!job_.console.out) throw InputError({}, "the run was stopped, since its output would be lost");
     }
   }
 

@@ -96,6 +96,12 @@ void print(const engine::Result& result, const Options& options, const Console& 
   if (!to_errors || result.limit || result.suite || result.summary) report::write_summary(result, style, out);
 }
 
+int status_once_written(int status, const Console& console) {
+  if (console.out.flush()) return status;
+  console.errors << "error: cannot write to standard output\n";
+  return static_cast<int>(engine::Verdict::error);
+}
+
 }  // namespace
 
 void Job::adopt(engine::Result found) const {
@@ -113,7 +119,7 @@ int run(std::span<const std::string> arguments, const Console& console, const st
   if (const auto* help = std::get_if<Help>(&parsed)) {
     if (cluster != nullptr) part_from_ranks(*cluster, result);
     if (speaks) console.out << help->text;
-    return 0;
+    return status_once_written(0, console);
   }
   auto& options = std::get<Options>(parsed);
   options.limits.interrupted = interrupted;
@@ -126,9 +132,7 @@ int run(std::span<const std::string> arguments, const Console& console, const st
   // mpirun gives the status of the first rank that has one.
   if (!speaks) return 0;
   print(result, options, console);
-  if (console.out.flush()) return static_cast<int>(result.verdict());
-  console.errors << "error: cannot write to standard output\n";
-  return static_cast<int>(engine::Verdict::error);
+  return status_once_written(static_cast<int>(result.verdict()), console);
 }
 
 }  // namespace hanrei::cli

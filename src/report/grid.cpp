@@ -5,7 +5,9 @@
 #include <xlsxwriter.h>
 
 #include <algorithm>
+#include <pugixml.hpp>
 
+#include "support/archive.hpp"
 #include "support/diagnostic.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -71,6 +73,15 @@ lxw_format* add_text_format(lxw_workbook* book) {
   return format;
 }
 
+// libxlsxwriter writes each part to a temporary file first, and packs it even if the disk had no room for all of it.
+bool has_whole_parts(const std::filesystem::path& workbook) {
+  std::optional<Archive> archive = Archive::open(workbook);
+  return archive && std::ranges::all_of(archive->entries(), [&](const Archive::Entry& entry) {
+           std::optional<std::string> part = archive->read(entry);
+           return part && pugi::xml_document().load_buffer_inplace(part->data(), part->size(), pugi::parse_minimal);
+         });
+}
+
 }  // namespace
 
 std::string to_markdown(std::span<const Grid> grids) {
@@ -108,9 +119,11 @@ void write_workbook(std::span<const Grid> grids, const std::filesystem::path& fi
     format_set_bg_color(header, 0xDDE6F0);
     lxw_error error = LXW_NO_ERROR;
     for (const Grid& grid : grids) error = error != LXW_NO_ERROR ? error : fill_sheet(grid, book, header, body);
-    error = std::max(error, workbook_close(book));
+    const bool is_packed = workbook_close(book) == LXW_NO_ERROR;
     if (error != LXW_NO_ERROR)
       throw InputError({file}, fmt::format("cannot write the workbook: {}", lxw_strerror(error)));
+    if (!is_packed || (is_regular_file(draft) && !has_whole_parts(draft)))
+      throw InputError({file}, "cannot write the workbook", "its folder and /tmp must be writable, and have room");
   });
 }
 

@@ -106,7 +106,8 @@ class Cache {
   fs::path folder_;
 };
 
-std::string run_javac(const Jdk& jdk, const std::string& request, const Cache& cache, const Budget& budget) {
+std::string run_javac(const Jdk& jdk, const std::string& request, const Place& source, const Cache& cache,
+                      const Budget& budget) {
   if (!exists(jdk.home / "bin/javac")) {
     throw InputError({}, fmt::format("the Java at {} has no compiler", jdk.home.string()),
                      "install the whole JDK, or give compiled classes");
@@ -119,12 +120,16 @@ std::string run_javac(const Jdk& jdk, const std::string& request, const Cache& c
   if (!cache.has(stem + ".jar")) cache.keep(stem + ".jar", tools_jar());
   const bool has_jar = cache.has(stem + ".jar");
   const std::string jar = has_jar ? cache.path(stem + ".jar").string() : in_folder("tools.jar");
+  if (contains(jar, ":"))
+    throw InputError({}, "Java cannot use a temporary folder with ':' in its path", "set TMPDIR to another");
   if (!has_jar) write_file(jar, tools_jar());
 
   // The JVM is tuned for a short life. In another locale, it could not open a path that is not ASCII.
   std::vector<std::string> command{"/usr/bin/env", "LC_ALL=C.UTF-8", jdk.home / "bin/java", "-cp", jar};
   command.insert(command.end(), {"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xss16m",
                                  "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote", "-Xshare:auto"});
+  // It would reserve more than a `ulimit -v` of 2 GB allows.
+  command.insert(command.end(), {"-XX:CompressedClassSpaceSize=128m", "-XX:ReservedCodeCacheSize=48m"});
   // An archive of javac's own classes saves a third of each run, and costs a run to make.
   if (has_jar && cache.has(stem + ".jsa")) {
     command.push_back("-XX:SharedArchiveFile=" + cache.path(stem + ".jsa").string());
@@ -134,7 +139,8 @@ std::string run_javac(const Jdk& jdk, const std::string& request, const Cache& c
   command.insert(command.end(), {"hanrei.tools.Compile", in_folder("request"), in_folder("answer")});
   const auto outcome = Subprocess(command, budget).finish().value_or(Subprocess::Outcome{});
   if (!fs::exists(in_folder("answer")) || records_in(read_file(in_folder("answer"), 32 * largest_file)).empty()) {
-    if (contains(outcome.output, "StackOverflowError")) throw InputError({}, "the source nests too deeply for javac");
+    if (contains(outcome.output, "StackOverflowError"))
+      throw InputError(source, "this source, or one that is compiled with it, nests too deeply for javac");
     throw InputError({}, "javac failed: " + single_line(outcome.output.substr(0, 400)));
   }
   if (outcome.status == 0 && fs::exists(in_folder("archive"))) {
@@ -182,7 +188,7 @@ std::vector<CompiledClass> compile(const Jdk& jdk, std::span<const Unit> units, 
     const std::string_view answer = std::string_view(kept).substr(std::min(kept.size(), digest("").size()));
     if (kept.starts_with(digest(answer))) return classes_in(answer, units);
   }
-  const std::string answer = run_javac(jdk, request, cache, budget);
+  const std::string answer = run_javac(jdk, request, {units.front().file.path}, cache, budget);
   std::vector<CompiledClass> classes = classes_in(answer, units);
   cache.keep(name, digest(answer) + answer);
   return classes;

@@ -11,6 +11,8 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -44,9 +46,12 @@ public final class Compile extends ForwardingJavaFileManager<StandardJavaFileMan
     Compile compile = new Compile(javac.getStandardFileManager(null, Locale.ROOT, UTF_8));
     compile.read(arguments[0]);
     compile.run(javac);
-    try (OutputStream file = new FileOutputStream(arguments[1])) {
+    // Part of an answer, as a full disk leaves, must not pass for the whole.
+    File draft = new File(arguments[1] + ".draft");
+    try (OutputStream file = new FileOutputStream(draft)) {
       compile.answer.writeTo(file);
     }
+    Files.move(draft.toPath(), Path.of(arguments[1]));
   }
 
   private void read(String request) throws IOException {
