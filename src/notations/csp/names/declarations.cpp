@@ -9,6 +9,7 @@ namespace hanrei::csp {
 namespace {
 
 constexpr std::size_t most_definitions = 1'000'000;
+constexpr std::size_t most_instances = 10'000;
 
 // A type that the user's own names cannot hide.
 Expr built_in_type(const std::string& name, Span span) {
@@ -182,6 +183,8 @@ void Resolver::declare_module(const Declaration& declared, const Block& block) {
          &declared, &block.scope});
   Meaning& meaning = block.scope.names.at(declared.name);
   if (is_instance) {
+    if (instances_.size() == most_instances)
+      program_.sources.fail(declared.span, "there are more than 10,000 instances, counting those inside others");
     instances_.push_back(&meaning);
     return;
   }

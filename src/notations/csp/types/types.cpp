@@ -36,13 +36,16 @@ std::vector<Type> Types::fields(Type type) {
 
 void Types::for_each_variable(Type type, const std::function<void(Type)>& visit) {
   const std::uint32_t mark = ++visits_;
+  bool is_closed = true;
   for (std::vector<Type> open{type}; !open.empty();) {
     const Type next = find(open.back());
     open.pop_back();
-    if (std::exchange(at(next).visit, mark) == mark) continue;
+    if (at(next).is_closed || std::exchange(at(next).visit, mark) == mark) continue;
+    is_closed &= form(next) != Form::variable;
     if (form(next) == Form::variable) visit(next);
     std::ranges::copy(at(next).parts, std::back_inserter(open));
   }
+  at(type).is_closed = is_closed;
 }
 
 void Types::bind(Type variable, Type type) {
@@ -132,9 +135,12 @@ void Types::require_one(Type type, Trait trait) {
 }
 
 Type Types::instantiate(Type type, std::unordered_map<Type, Type>& copies) {
+  constexpr std::size_t most_parts = 100'000;
   type = find(type);
   const Node& node = at(type);
-  if (node.parts.empty() && node.form != Form::variable) return type;
+  if (node.is_closed || (node.parts.empty() && node.form != Form::variable)) return type;
+  if (copies.size() > most_parts || is_stack_spent())
+    throw TypeClash{"a type has more than the limit of 100,000 parts"};
   if (const auto copy = copies.find(type); copy != copies.end()) return copy->second;
   std::vector<Type> parts;
   bool differs = node.form == Form::variable;
@@ -157,6 +163,7 @@ void Types::write(Type type, std::vector<Type>& variables, std::string& text) {
                         std::string_view close) {
     text += open;
     for (const Type& part : parts) {
+      if (text.size() > longest) break;
       if (&part != parts.data()) text += between;
       write(part, variables, text);
     }

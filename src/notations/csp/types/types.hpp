@@ -73,6 +73,7 @@ class Types {
     Type link;
     std::uint32_t visit = 0;
     std::uint8_t known_traits = 0;
+    bool is_closed = false;  // it is known to hold no variable, so no walk need enter it again
     std::vector<Type> parts;
   };
 

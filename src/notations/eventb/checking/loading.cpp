@@ -117,10 +117,17 @@ std::vector<engine::Setting> animation_settings() {
           {"--ltl", "FORMULA", "Event-B: also check this, such as 'G({x > 0} => F [event])'", {"check", "replay"}}};
 }
 
-engine::Problem load_machine(std::shared_ptr<const Machine> machine, const Project& project,
+engine::Problem load_machine(const std::shared_ptr<const Machine>& machine, const Project& project,
                              const engine::Request& request, const Budget& budget) {
   const concrete::Bounds bounds = concrete::bounds_of(*machine, request);
-  const auto model = std::make_shared<concrete::MachineModel>(std::move(machine), bounds, budget);
+  std::shared_ptr<concrete::MachineModel> model;
+  try {
+    model = std::make_shared<concrete::MachineModel>(machine, bounds, budget);
+  } catch (const InputError& error) {
+    // A limit of the compiler's is met by the machine as a whole.
+    if (error.faults().front().place == Place{}) throw InputError(machine->place, error.what());
+    throw;
+  }
   engine::Problem problem{.models = std::make_unique<concrete::OnlyModel>(model),
                           .goals = concrete::goals_of(model->instance().machine, request, *model),
                           .original = std::make_shared<concrete::AnimatedOriginal>(model, project),

@@ -27,12 +27,11 @@ class TypeTerms {
   }
 
   TypeTerm of(const Type& type) {
-    switch (type.kind()) {
-      case Type::Kind::carrier: return add(type.kind(), no_term, no_term, type.name());
-      case Type::Kind::set: return add(type.kind(), of(type.element()));
-      case Type::Kind::pair: return add(type.kind(), of(type.left()), of(type.right()));
-      default: return add(type.kind());
-    }
+    const std::size_t before = cells_.size();
+    const TypeTerm term = spelled_out(type);
+    cells_[term].given = type;
+    cells_[term].parts = static_cast<int>(cells_.size() - before);
+    return term;
   }
 
   TypeTerm of(std::string_view& pattern, std::array<TypeTerm, 4>& variables) {
@@ -68,7 +67,18 @@ class TypeTerms {
     TypeTerm left;  // of an unknown: what it has become
     TypeTerm right;
     std::string name;
+    Type given;  // if it was made from a type, which is then shared and not built again
+    int parts = 0;
   };
+
+  TypeTerm spelled_out(const Type& type) {
+    switch (type.kind()) {
+      case Type::Kind::carrier: return add(type.kind(), no_term, no_term, type.name());
+      case Type::Kind::set: return add(type.kind(), of(type.element()));
+      case Type::Kind::pair: return add(type.kind(), of(type.left()), of(type.right()));
+      default: return add(type.kind());
+    }
+  }
 
   TypeTerm root(TypeTerm term) {
     constexpr int most_steps = 4000;
@@ -102,6 +112,10 @@ class TypeTerms {
 
   Type build(TypeTerm term) {
     const Cell& cell = cells_[root(term)];
+    if (!cell.given.is(Type::Kind::none)) {
+      steps_ += cell.parts - 1;
+      return cell.given;
+    }
     switch (cell.kind) {
       case Type::Kind::integer: return Type::integer();
       case Type::Kind::boolean: return Type::boolean();

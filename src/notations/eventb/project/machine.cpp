@@ -49,10 +49,13 @@ class Flattener {
                                    fmt::join(first, path_.end(), " → "), reference.name),
                        "remove one of its links");
     }
-    if (path_.size() >= longest_chain)
+    std::shared_ptr<const Machine> found = path_.size() < longest_chain ? flatten(*component) : nullptr;
+    std::size_t& height = heights_[path_.back()];
+    height = std::max(height, heights_[reference.name] + 1);
+    if (!found || height >= longest_chain)
       throw InputError(reference.place,
                        fmt::format("more than {} components build on each other, which is the limit", longest_chain));
-    return flatten(*component);
+    return found;
   }
 
   // Each context once, after those that it extends.
@@ -152,6 +155,7 @@ class Flattener {
   Diagnostics& diagnostics_;
   std::map<std::string, std::shared_ptr<const Machine>> done_;
   std::map<std::string, Diagnostics> failed_;
+  std::map<std::string, std::size_t> heights_;  // how many lie below, whichever was checked first
   std::vector<std::string> path_;
 };
 

@@ -22,6 +22,7 @@ namespace fs = std::filesystem;
 
 constexpr std::uint64_t largest_source = 64 * mebibyte;
 constexpr std::uint64_t largest_project = 1024 * mebibyte;
+constexpr std::size_t most_components = 2000;
 
 bool has_extension(const fs::path& path, Words extensions) {
   return !path.filename().string().starts_with("._") && is_one_of(lower_ascii(path.extension().string()), extensions);
@@ -69,6 +70,8 @@ class ProjectReader {
 
  private:
   void add(Component component) {
+    if (project_.components.size() == most_components)
+      throw InputError(component.head.place, "the project is past the limit of 2,000 machines and contexts");
     if (const Component* other = project_.find(component.head.name)) {
       throw InputError(component.head.place,
                        fmt::format("{} is also the name of a component in {}", quoted_text(component.head.name),
@@ -97,6 +100,8 @@ class ProjectReader {
       project_.uses_theories |= is_theory_file(entry.name);
       if (!is_rodin_file(entry.name) && (reach_ == Reach::needed || !is_proof_file(entry.name))) continue;
       const std::string file = path.string() + "/" + entry.name;
+      if (is_rodin_file(entry.name) && entry.size > largest_source)
+        throw InputError({file}, "the file unpacks to more than the limit of 64 MiB");
       total += std::min(entry.size, largest_project + 1);
       if (total > largest_project) throw InputError({file}, "the project unpacks to more than the limit of 1 GiB");
       std::optional<std::string> content = zip->read(entry);

@@ -55,6 +55,18 @@ std::vector<pugi::xml_node> nodes_of(const pugi::xml_node& parent, const Element
   return {children.begin(), children.end()};
 }
 
+// What we do not read is written back, and indenting it would take the square of its depth.
+struct DepthGauge : pugi::xml_tree_walker {
+  static constexpr int deepest = 64;
+
+  bool for_each(pugi::xml_node& node) override {
+    last = node;
+    return depth() < deepest;
+  }
+
+  pugi::xml_node last;
+};
+
 class RodinReader {
  public:
   RodinReader(std::string_view content, std::string file) : file_(std::move(file)) {
@@ -168,6 +180,10 @@ Component read_xml(std::string content, const std::string& file) {
     throw InputError(reader.place_at(parsed.offset),
                      fmt::format("this is not well-formed XML: {}", lower_ascii(parsed.description())),
                      "save it again from Rodin or, if it is Event-B as text, name it .eventb");
+  }
+  if (DepthGauge gauge; !document.traverse(gauge)) {
+    throw InputError(reader.place_at(gauge.last.offset_debug()),
+                     fmt::format("the XML is nested past the limit of {}", DepthGauge::deepest));
   }
   const pugi::xml_node root = document.document_element();
   Component component{.is_machine = root.name() == core("machineFile")};

@@ -78,6 +78,10 @@ class Configuration {
     const bool prepends = remove_prefix(key, {"+"});
     remove_prefix(rest, {"=", ":"});
     const std::string value = expanded(without_escapes(rest), place);
+    // Each setting is looked for among the others, and may copy one.
+    size_ += value.size();
+    if (++settings_ > 1000 || size_ > mebibyte)
+      throw InputError(place, "the configuration is past the limit of 1,000 settings, or of 1 MiB spelled out");
     if (key == "@include") {
       if (files.size() > 100) throw InputError(place, "the files include each other without end");
       read(std::filesystem::path(place.file).parent_path() / value);
@@ -102,7 +106,7 @@ class Configuration {
       } else {
         result += known != properties.end() ? known->value : std::string(text.substr(start, end + 1 - start));
       }
-      if (result.size() > mebibyte) throw InputError(place, "the value is longer than the limit of 1 MiB");
+      if (result.size() > mebibyte) break;  // which add() refuses
       text.remove_prefix(end + 1);
     }
     return result.append(text);
@@ -110,6 +114,8 @@ class Configuration {
 
   std::string encoding_;
   std::set<std::string> expanded_;
+  std::size_t settings_ = 0;
+  std::size_t size_ = 0;
 };
 
 std::vector<std::string> items_of(std::string_view list, std::string_view separators) {

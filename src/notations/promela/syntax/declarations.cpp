@@ -96,6 +96,21 @@ void read_initial_value(Reading& reading, Declarator& declarator) {
   }
 }
 
+// Before anything is spelled out, since each typedef can double the one before.
+void measure(const Reading& reading, Declarator& declarator) {
+  std::uint64_t each = 1;
+  if (declarator.record) {
+    each = 0;
+    for (const Declarator& field : *declarator.record) {
+      each += field.values;
+      declarator.depth = std::max(declarator.depth, field.depth + 1);
+    }
+  }
+  declarator.values = std::min<std::uint64_t>(each * std::max(declarator.length, 1U), most_elements + 1);
+  if (declarator.depth >= deepest_record)
+    reading.tokens.fail(declarator.name, fmt::format("records are nested past the limit of {}", deepest_record));
+}
+
 Declarator read_declarator(Reading& reading, Declarator declarator) {
   TokenStream& tokens = reading.tokens;
   const bool is_unsigned = declarator.name.is("unsigned");
@@ -110,6 +125,7 @@ Declarator read_declarator(Reading& reading, Declarator declarator) {
     tokens.expect("]");
     if (declarator.type.range.max == 1) declarator.type.range = byte_range;  // likewise an array of bits
   }
+  measure(reading, declarator);
   if (tokens.accept("=")) read_initial_value(reading, declarator);
   return declarator;
 }
@@ -136,9 +152,9 @@ void read_mtype_names(Reading& reading, const Declarator& type) {
 // `outer` has what the fields inherit.
 Declared add_variables(Reading& reading, const Declarator& declarator, Variable outer) {
   const std::uint64_t length = std::uint64_t{outer.length} * std::max(declarator.length, 1U);
-  if (reading.elements + length > most_elements || outer.path.size() == deepest_record) {
-    reading.tokens.fail({.at = outer.at}, fmt::format("the variables are past the limit of {} values, nested {} deep",
-                                                      with_commas(most_elements), deepest_record));
+  if (reading.elements + (outer.length * declarator.values) > most_elements) {
+    reading.tokens.fail({.at = outer.at},
+                        fmt::format("the variables are past the limit of {} values", with_commas(most_elements)));
   }
   outer.length = static_cast<std::uint32_t>(length);
   outer.path.push_back({declarator.name.text, declarator.length});

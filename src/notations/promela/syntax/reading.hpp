@@ -19,6 +19,8 @@ struct Declarator {
   std::uint32_t length = 0;  // zero if it is no array
   std::vector<Term> initial;
   std::optional<ChannelType> channel;
+  std::uint64_t values = 1;  // with its arrays and records spelled out; past the limit, only one more than that
+  std::size_t depth = 0;     // of records
 };
 
 // A declared name: one variable of the Spec, or the fields of a record.

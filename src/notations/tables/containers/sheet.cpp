@@ -41,7 +41,8 @@ Sheet::Sheet(std::string file, std::string_view name, std::vector<Entry> entries
   sort_unique(column_numbers_);
   if (row_numbers_.size() * column_numbers_.size() > most_cells) {
     throw InputError(
-        place(), fmt::format("{} has more than the limit of {} cells", quoted_text(name_), with_commas(most_cells)));
+        {file_, entries_[0].line, entries_[0].column, tab_ + "!" + address_text(entries_[0].address)},
+        fmt::format("{} spans more than the limit of {} cells", quoted_text(name_), with_commas(most_cells)));
   }
   grid_.assign(row_numbers_.size() * column_numbers_.size(), -1);
   row_lines_.resize(row_numbers_.size());

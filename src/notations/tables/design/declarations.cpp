@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -147,6 +148,33 @@ std::vector<Integer> read_initial(const Text& text, const Text& type_text, const
   return values;
 }
 
+// Each is a name and its value. One may use another that is declared further down.
+void declare_in_order_of_use(std::span<const std::pair<Text, Text>> constants, const Scope& scope) {
+  std::map<std::string, std::vector<std::size_t>> waiting_for;
+  for (const auto& [name, value] : constants) waiting_for[name.text];
+  const auto is_pending = [&](const Token& token) {
+    return token.kind == Token::Kind::word && waiting_for.contains(token.text);
+  };
+  std::vector<std::size_t> ready(constants.size());
+  std::iota(ready.begin(), ready.end(), 0);
+  for (std::size_t next = 0; next < ready.size(); ++next) {
+    const auto& [name, value] = constants[ready[next]];
+    const auto tokens = scope.symbols.lexer().tokens(value.text);
+    if (const auto pending = std::ranges::find_if(tokens, is_pending); pending != tokens.end()) {
+      waiting_for[pending->text].push_back(ready[next]);
+      continue;
+    }
+    if (value.text.empty()) throw InputError(value.place, "the constant has no value", "fill it in, or set it with -D");
+    scope.symbols.declare(name,
+                          Symbols::Constant{{Parser(scope, value).constant(), Parser(scope, value).term().is_truth}});
+    std::ranges::copy(waiting_for.extract(name.text).mapped(), std::back_inserter(ready));
+  }
+  for (const auto& [name, value] : constants) {
+    if (waiting_for.contains(name.text))
+      throw InputError(value.place, "the constant " + quoted_text(name.text) + " depends on itself");
+  }
+}
+
 }  // namespace
 
 std::size_t Type::elements() const {
@@ -189,25 +217,7 @@ void declare_constants(std::span<const Record> records, std::span<const std::str
       throw InputError(place, quoted_text(name) + " is not in the Constants table", did_you_mean(name, names));
     pending[found - names.begin()].second = {text.substr(sign + 1), place};
   }
-  // A constant may use one that is declared further down.
-  for (std::size_t before = 0; pending.size() != before;) {
-    before = pending.size();
-    std::erase_if(pending, [&](const std::pair<Text, Text>& constant) {
-      const auto is_pending = [&](const Token& token) {
-        return token.kind == Token::Kind::word && scope.symbols.find(token.text) == nullptr &&
-               std::ranges::count(names, token.text) > 0;
-      };
-      if (std::ranges::any_of(scope.symbols.lexer().tokens(constant.second.text), is_pending)) return false;
-      if (constant.second.text.empty())
-        throw InputError(constant.second.place, "the constant has no value", "fill it in, or set it with -D");
-      const Term term{Parser(scope, constant.second).constant(), Parser(scope, constant.second).term().is_truth};
-      scope.symbols.declare(constant.first, Symbols::Constant{term});
-      return true;
-    });
-  }
-  if (!pending.empty())
-    throw InputError(pending.front().second.place,
-                     "the constant " + quoted_text(pending.front().first.text) + " depends on itself");
+  declare_in_order_of_use(pending, scope);
 }
 
 void declare_variables(std::span<const Record> records, Design& design, Symbols& symbols) {

@@ -203,6 +203,17 @@ const RunType* Program::defined_type(const Type& type) {
 }
 
 const RunType* Program::type(const Type& type, const TypeArguments& arguments) {
+  constexpr int deepest_type = 4000;
+  // A refusal leaves types half made, so the depth then stays at the limit and none is given out again.
+  if (type_depth_ == deepest_type)
+    throw InputError(spec().place(type.position), "with its names spelled out, a type is nested more than 4,000 deep");
+  ++type_depth_;
+  const RunType* made = made_type(type, arguments);
+  --type_depth_;
+  return made;
+}
+
+const RunType* Program::made_type(const Type& type, const TypeArguments& arguments) {
   if ((type.kind == TypeKind::named || type.kind == TypeKind::record) && type.definition != nullptr) {
     const RunType* defined = defined_type(type);
     const bool is_alias = defined->kind == TypeKind::named && defined->invariant == nullptr && !defined->parts.empty();

@@ -128,6 +128,7 @@ class Program {
   void ask_for(const void* subject) { ask_for(reinterpret_cast<std::uintptr_t>(subject)); }
   void survey();
   void number(Shape& shape, std::string name);
+  const RunType* made_type(const Type& type, const TypeArguments& arguments);
   const RunType* defined_type(const Type& type);
   void add_invariant(Layout& layout, const Definition& invariant);
   void add_counters(Layout& layout, const Definition& guard);
@@ -155,6 +156,7 @@ class Program {
   std::unordered_map<const Definition*, int> variable_numbers_;
   std::map<std::tuple<const Class*, std::string, History>, int> counters_;
   std::map<std::pair<const Definition*, bool>, RunType> defined_types_;
+  int type_depth_ = 0;
   std::map<std::tuple<TypeKind, bool, std::string, std::vector<const RunType*>>, RunType> built_types_;
   std::unordered_map<const Class*, Layout> layouts_;
   std::map<Origin, Routine> routines_;

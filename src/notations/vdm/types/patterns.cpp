@@ -24,6 +24,15 @@ void replace_variable(Pattern& pattern, const Definition* old, Definition* varia
   for (Pattern* part : pattern.parts) replace_variable(*part, old, variable);
 }
 
+// A type that is inferred can hold an earlier one twice over, and so double with each name.
+bool is_within_limits(const Type& type, int depth, int& parts) {
+  constexpr int deepest_type = 1000;
+  constexpr int most_parts = 100'000;
+  if (depth > deepest_type || ++parts > most_parts) return false;
+  return type.kind == TypeKind::record ||
+         std::ranges::all_of(type.parts, [&](const Type* part) { return is_within_limits(*part, depth + 1, parts); });
+}
+
 }  // namespace
 
 // The locals from `scope` on belong to the same pattern or list of parameters.
@@ -62,6 +71,11 @@ void Checker::bind_pattern(Pattern& pattern, Type* type, std::size_t scope) {
 }
 
 void Checker::bind_name(Pattern& pattern, Type* type, std::size_t scope) {
+  if (int parts = 0; !is_within_limits(*type, 0, parts)) {
+    error(pattern.position,
+          fmt::format("the type of '{}' is past the limit of 100,000 parts, nested 1,000 deep", pattern.name));
+    type = basic(TypeKind::any);
+  }
   if (type->vacant) type = basic(TypeKind::any);
   if (pattern.variable != nullptr && pattern.variable->kind == DefinitionKind::constant) {
     pattern.variable->type = type;
