@@ -49,6 +49,23 @@ add_dependencies(cli_tests hanrei)
 hanrei_tests(system LIBRARIES harness LABEL unsanitized)
 add_dependencies(system_tests hanrei)
 
+# The fuzzers' targets are tested in every build. Only the preset `fuzz` links them to libFuzzer.
+hanrei_tests(fuzz LIBRARIES harness)
+target_sources(system_tests PRIVATE fuzz/bundle.cpp)
+file(GLOB fuzz_entry_sources CONFIGURE_DEPENDS fuzz/entry/*.cpp)
+add_library(fuzz_entry OBJECT ${fuzz_entry_sources})
+hanrei_group_by_folder(fuzz_entry)
+target_include_directories(fuzz_entry PUBLIC .)
+target_link_libraries(fuzz_entry PUBLIC hanrei_support)
+if(HANREI_FUZZ)
+  add_executable(fuzzer fuzz/bundle.cpp fuzz/class_files.cpp fuzz/targets.cpp harness/workbook.cpp)
+  hanrei_group_by_folder(fuzzer)
+  target_link_libraries(fuzzer PRIVATE fuzz_entry hanrei_tables hanrei_promela hanrei_csp hanrei_vdm hanrei_eventb
+                                       hanrei_java hanrei_report PkgConfig::zip -fsanitize=fuzzer)
+  # The mutator's own branches are no progress.
+  target_compile_options(fuzz_entry PRIVATE -fno-sanitize=all)
+endif()
+
 # The engine's include path must reach the support layer, and must not reach the guarded one.
 foreach(header IN ITEMS support/text guarded/arithmetic)
   add_test(NAME "Layers.EngineIncludes.${header}" COMMAND_EXPAND_LISTS
