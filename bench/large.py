@@ -28,7 +28,7 @@ def written(folder: Path, text: str) -> Path:
 
 
 def ranks(folder: Path) -> None:
-    design = written(folder, lifts(4, 7))
+    design = written(folder, lifts(4, 8))
     for count in (1, 2):
         launcher = ["mpirun", "-n", str(count), *(["--allow-run-as-root"] if os.geteuid() == 0 else [])]
         run = measure([*launcher, str(HANREI), "check", str(design), "--json", "--threads", "1", *PLAIN], folder)

@@ -140,7 +140,12 @@ Finding finding_along(std::vector<Key> path, const Cause& cause, Lookout& lookou
 
   for (int round = 0; round < most_rounds && cause.form != Cause::Form::beyond_model; ++round) {
     const std::size_t before = path.size();
-    path = shortened(path, cause, lookout, effort);
+    try {
+      path = shortened(path, cause, lookout, effort);
+    } catch (const LimitReached& reached) {
+      // A long run is better than none.
+      if (reached.limit() != Limit::time) throw;
+    }
     if (path.size() == before) break;
   }
   Finding finding{.cause = cause, .is_shortest = false};

@@ -138,7 +138,7 @@ TEST(AHunt, FindsADeepFaultAmongTrillionsOfStates) {
 }
 
 // Random steps change the other four counters, and reset these two, far too often to get there.
-TEST(AHunt, TriesEveryPairOfValues) {
+TEST(AHunt, FindsANarrowNeedle) {
   const Answer answer =
       check(counters_up_to(299, "never c[1] == 273 and c[4] == 141"), {"--hunt", "--property", "p", "--no-reduction"});
   EXPECT_EQ(answer.summary(), "violated invariant");

@@ -1,5 +1,6 @@
 #include "engine/large/diver.hpp"
 
+#include "engine/large/leveller.hpp"
 #include "engine/scout.hpp"
 
 namespace hanrei::engine {
@@ -71,13 +72,11 @@ Diver::Diver(Workshop& workshop, unsigned worker, const Agenda& agenda, Census& 
 void Diver::dive() {
   switch (kind_) {
     case 0:
-    case 2:
-    case 4: has_left_states = !search_depth_first(kind_ == 0 || (kind_ == 4 && random_() % 2 == 0)); break;
-    case 1:
-    case 5: walk(terms_.effort, nullptr); break;
+    case 2: has_left_states = !search_depth_first(kind_ == 0); break;
+    case 1: walk(terms_.effort, nullptr); break;
     case 3: seek_novelty(1); break;
-    case 6: seek_novelty(2); break;
-    default: seek_novelty(3 + (random_() % 4 / 3));
+    case 5: seek_novelty(2 + (random_() % 2)); break;
+    default: walk_level();
   }
   census_.add(meetings_);
 }
@@ -156,10 +155,28 @@ bool Diver::walk(std::uint64_t most_visits, FieldFinder* finder) {
   return true;
 }
 
-void Diver::seek_novelty(std::size_t width) {
+// None if the dive is over.
+std::vector<BitField> Diver::find_fields() {
   FieldFinder finder(words_);
-  if (!walk(visits_to_find_fields, &finder)) return;
-  const std::vector<BitField> fields = finder.fields();
+  return walk(visits_to_find_fields, &finder) ? finder.fields() : std::vector<BitField>();
+}
+
+void Diver::walk_level() {
+  std::vector<BitField> fields = find_fields();
+  if (fields.empty()) return;
+  for (Leveller leveller(std::move(fields), random_);;) {
+    const std::uint64_t most_words = std::min(terms_.most_words, (words_ * 1024) << (random_() % 6));
+    for (path = some_initial_state();;) {
+      if (!visit_end_of_path()) return;
+      if (expander_.steps.size() == 0 || path.size() >= most_words) break;
+      std::ranges::copy(leveller.choose(StateView(path).last(words_), expander_.steps), std::back_inserter(path));
+    }
+  }
+}
+
+void Diver::seek_novelty(std::size_t width) {
+  const std::vector<BitField> fields = find_fields();
+  if (fields.empty()) return;
   // Single fields are soon gone through, and the rest of the effort is better spent on more.
   for (bool goes_on = true; goes_on; width = std::max<std::size_t>(width, 2 + (random_() % 4 / 3))) {
     // From the end of a walk, the fields that are not watched have other values than at first.

@@ -47,6 +47,8 @@ class Diver {
 
   bool search_depth_first(bool is_strict);
   bool walk(std::uint64_t most_visits, FieldFinder* finder);
+  std::vector<BitField> find_fields();
+  void walk_level();
   void seek_novelty(std::size_t width);
   bool exhaust(Novelty& novelty, std::uint64_t patience);
   bool visit_for_novelty(Archive& archive, std::size_t number, Novelty& novelty);
