@@ -15,7 +15,7 @@ namespace {
 struct Scope {
   std::string_view name;
   std::string_view notations;
-  std::string_view commands = {};  // under which the limit holds; none means all
+  std::string_view commands;  // under which the limit holds; none means all
 };
 
 // What is not listed applies to every notation.

@@ -31,6 +31,15 @@ namespace {
                    near_miss(word, known) ? did_you_mean(word, known) : "see --help");
 }
 
+// One of these is a better thing to tell than the error that follows from it.
+void refuse_strange_options(const CLI::App& app) {
+  for (const CLI::App* command : app.get_subcommands()) {
+    for (const std::string& extra : app.remaining(true)) {
+      if (extra.starts_with('-') && extra != "--") refuse_extras(*command, extra);
+    }
+  }
+}
+
 std::variant<Options, Help> parse(std::span<const std::string> arguments, bool dashes_end_files) {
   Options options;
   options.search.threads = 0;
@@ -61,10 +70,7 @@ std::variant<Options, Help> parse(std::span<const std::string> arguments, bool d
     app.exit(request, text, text);
     return Help{text.str()};
   } catch (const CLI::ParseError& error) {
-    // An option of another command is a better thing to tell than what follows from it.
-    for (const std::string& extra : app.get_subcommands().empty() ? std::vector<std::string>() : app.remaining(true)) {
-      if (extra.starts_with('-') && extra != "--") refuse_extras(*app.get_subcommands().front(), extra);
-    }
+    refuse_strange_options(app);
     // Before any file, "--" only ends the options.
     if (options.request.paths.empty() && !options.request.arguments.empty()) return parse(arguments, false);
     throw InputError({}, error.what(), "see --help");

@@ -30,16 +30,22 @@ engine::Result searched_again(Job& job, const Runs& faults, bool selects) {
   const auto is_race = [](const methods::SavedRun* run) { return run->has_run && run->fault == engine::Kind::race; };
   const bool is_of_conflicts = std::ranges::any_of(faults, is_race);
   Options options = job.options;
-  options.search.keep_going = job.notation->name() == "conformance";
+  const bool is_of_code = job.notation->name() == "conformance";
+  options.search.keep_going = is_of_code;  // so that the same rule comes up, if it still can
   options.request.properties.clear();
   for (const methods::SavedRun* run : selects && !is_of_conflicts ? faults : Runs{})
     options.request.properties.push_back(run->name);
   engine::Result result;
   Job again{options, job.budget, job.console, result, job.notation};
-  (options.saved.is_of_proofs  ? run_prove
-   : is_of_conflicts           ? run_conflicts
-   : options.search.keep_going ? run_conform
-                               : run_check)(again);
+  if (options.saved.is_of_proofs) {
+    run_prove(again);
+  } else if (is_of_conflicts) {
+    run_conflicts(again);
+  } else if (is_of_code) {
+    run_conform(again);
+  } else {
+    run_check(again);
+  }
   if (!job.problem.original) job.problem.original = again.problem.original;
   return result;
 }

@@ -22,7 +22,7 @@ struct Tank {
   Arguments input;
   std::string target;
   std::string condition;
-  Arguments scenario = {};
+  Arguments scenario;
 };
 
 const std::vector<Tank> all_tanks{{"tables", {tanks + "states.md"}, "promela", "n == 2"},
@@ -155,7 +155,7 @@ class EachTank : public ::testing::TestWithParam<std::size_t> {
   [[nodiscard]] Arguments outputs() const {
     return {"--report", folder.path("out.html"), "--junit", folder.path("out.xml")};
   }
-  [[nodiscard]] std::string cell(const std::string& command) const {
+  static std::string cell(const std::string& command) {
     return (*std::ranges::find(command_rows(), command, [](const Strings& row) { return row[0]; }))[GetParam() + 1];
   }
 

@@ -148,6 +148,7 @@ class Slicer {
       imply(execution(i), {Aspect::call, &method});
       read_instruction(i);
     }
+    operands_ = nullptr;
   }
 
   [[nodiscard]] Concern value(std::size_t i) const { return {Aspect::value, method_, i}; }

@@ -121,9 +121,16 @@ void JoinedModel::tell(const Event& event, engine::StepDescription& description)
     if (std::ranges::count(description.notes, "depends on code that is not run") == 0)
       description.notes.emplace_back("depends on code that is not run");
     if (description.event.empty()) description.event = stub.method->title() + "()";
-  } else if (event.is_inner) {
+  } else if (event.form != Event::Form::site) {
+    tell_of_action(event, description);
+  }
+}
+
+void JoinedModel::tell_of_action(const Event& event, engine::StepDescription& description) const {
+  const Binding& binding = comparison_.binding;
+  if (!event.move.place.cell.empty()) description.other_places.push_back(event.move.place);
+  if (event.is_inner) {
     if (event.form == Event::Form::enters) return;
-    if (!event.move.place.cell.empty()) description.other_places.push_back(event.move.place);
     description.notes.push_back(fmt::format("inside it, {}{}", binding.actions[event.subject].name,
                                             event.move.rule != nullptr ? " by " + event.move.name() : ""));
   } else if (event.form == Event::Form::enters) {
@@ -132,9 +139,8 @@ void JoinedModel::tell(const Event& event, engine::StepDescription& description)
     for (const JavaValue& value : event.arguments) arguments.push_back(value.show());
     description.event = fmt::format("{}({})", binding.actions[event.subject].name, fmt::join(arguments, ", "));
     description.is_stimulus = true;
-  } else if (event.form != Event::Form::site) {
+  } else {
     if (!description.is_stimulus) description.event = "end of " + binding.actions[event.subject].name;
-    if (!event.move.place.cell.empty()) description.other_places.push_back(event.move.place);
     if (event.move.rule != nullptr) description.notes.push_back(event.move.name());
     if (event.completion.throws) {
       description.notes.push_back("throws " + event.completion.result.text);

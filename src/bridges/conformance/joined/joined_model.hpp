@@ -105,6 +105,7 @@ class JoinedModel final : public engine::Model {
 
   [[nodiscard]] engine::Truth truth_of(engine::PredicateId predicate, engine::StateView state) const;
   void tell(const Event& event, engine::StepDescription& description) const;
+  void tell_of_action(const Event& event, engine::StepDescription& description) const;
 
   std::shared_ptr<const engine::Model> code_;
   const java::JavaModel& java_;

@@ -28,6 +28,7 @@ std::string wrong_reply(const std::string& deed, const Action& action, const Mov
 // The rule is chosen in the state at the call's start. What it does not assign stays as the inner actions left it.
 std::vector<Move> Judge::moves(std::uint32_t state, const Call& call) const {
   std::vector<Move> own = specification_.moves(state, binding_.actions[call.action], call.inputs);
+  if (call.within.empty()) return own;
   std::vector<Move> joined;
   for (const Move& move : own) {
     for (const auto& [start, reached] : call.within) {

@@ -218,6 +218,20 @@ void find_later_conditions(RuleFrame& frame) {
   }
 }
 
+void find_rule_names(RuleFrame& frame) {
+  const RuleView& view = frame.view;
+  const int header = frame.first_stub;
+  const std::string& corner = view.text(0, header);
+  if (corner.empty() || heads_rule_names(corner) || (corner.size() == 1 && view.text(0, header + 1) == "1") ||
+      is_one_of(corner, {"FIRST", "UNIQUE", "ANY"})) {
+    frame.header = 0;
+    frame.first_line = 1;
+  }
+  for (int line = 1; !frame.header && line < view.lines(); ++line) {
+    if (heads_rule_names(view.text(line, header)) && is_rule_name(view.text(line, header + 1))) frame.header = line;
+  }
+}
+
 // One header over the rules, as in DMN: the last column, or those from one called "result" on, are what is decided.
 std::optional<RuleFrame> frame_by_values(const RuleView& view, bool is_titled) {
   const auto is_header = [&](int at) {
@@ -232,15 +246,7 @@ std::optional<RuleFrame> frame_by_values(const RuleView& view, bool is_titled) {
   while (header < view.columns() && !is_header(header)) ++header;
   if (header + 1 >= view.columns()) return std::nullopt;
   RuleFrame frame{.view = view, .first_stub = header, .first_rule = header + 1, .evidence = Evidence::values};
-  const std::string& corner = view.text(0, header);
-  if (corner.empty() || heads_rule_names(corner) || (corner.size() == 1 && view.text(0, header + 1) == "1") ||
-      is_one_of(corner, {"FIRST", "UNIQUE", "ANY"})) {
-    frame.header = 0;
-    frame.first_line = 1;
-  }
-  for (int line = 1; !frame.header && line < view.lines(); ++line) {
-    if (heads_rule_names(view.text(line, header)) && is_rule_name(view.text(line, header + 1))) frame.header = line;
-  }
+  find_rule_names(frame);
   if (frame.first_line >= view.lines()) return std::nullopt;
   find_end_of_rules(frame);
   assign_bands(frame);
