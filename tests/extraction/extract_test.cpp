@@ -111,7 +111,7 @@ TEST_F(Extract, BadInputSaysWhatWasLookedFor) {
       errors_of({"extract", folder.write("Broken.java", "import lombok.Data;\n@Data class Broken {}")});
   EXPECT_THAT(broken, HasSubstr("Broken.java:1"));
   EXPECT_THAT(broken, HasSubstr("give its compiled classes"));
-  EXPECT_THAT(errors_of({"extract", folder.write("a.pml", "init { skip }")}), HasSubstr("takes Java"));
+  EXPECT_THAT(errors_of({"extract", folder.write("a.pml", "init { skip }")}), HasSubstr("is for Java"));
 }
 
 }  // namespace

@@ -14,18 +14,16 @@ namespace {
 
 std::vector<std::string> assumptions_of(const Extraction& extraction) {
   std::vector<std::string> all{
-      "no int or long overflows, and no cast fails",
+      "no integer overflows its type, and no cast fails",
       "one thread uses the objects, with asserts enabled and without reflection",
-      "other code uses only their public members",
-      "code that is not followed does not call back to change them, and throws only what it declares or is caught for",
-      "a reference from outside is not null, unless the code first tests it, or tests its field for null, or sets that "
-      "to null"};
+      "code that was not given uses only public members",
+      "code that is not followed does not call back, and throws only what it declares or is caught for",
+      "a reference from outside is not null, unless the code first tests it, or uses null for its field"};
   if (std::ranges::any_of(extraction.machines, [](const ExtractedMachine& machine) {
         return std::ranges::count(machine.variables, Variable::Holding::stored, &Variable::holding) > 0;
       }))
-    all.emplace_back(
-        "a repository starts empty, only the services use it, it gives back the very objects that it got, and its "
-        "methods do what their names say");
+    all.insert(all.end(), {"a repository starts empty, and only the services use it",
+                           "it gives back the very objects that it got, and its methods do what their names say"});
   return all;
 }
 

@@ -45,6 +45,13 @@ void Survey::scan_call(const Method& method, const Method* called) {
   }
 }
 
+void Survey::scan_access(const Method& method, const Field* field, bool writes) {
+  if (field == nullptr) return;
+  Effects& direct = uses_[&method].direct;
+  (writes ? writers_ : readers_)[field].insert(&method);
+  (writes ? direct.written : direct.read).insert(field);
+}
+
 void Survey::scan(const Method& method) {
   using java::Op;
   Effects& direct = uses_[&method].direct;
@@ -54,10 +61,7 @@ void Survey::scan(const Method& method) {
     const Method* lambda = op == Op::invokedynamic ? code_.lambda_in(method, i) : nullptr;
     const java::MemberName name = lambda != nullptr ? lambda->reference() : method.operand_of(i);
     if (op <= Op::putfield) {
-      const Field* field = code_.field(name);
-      const bool writes = op == Op::putstatic || op == Op::putfield;
-      if (field != nullptr) (writes ? writers_ : readers_)[field].insert(&method);
-      if (field != nullptr) (writes ? direct.written : direct.read).insert(field);
+      scan_access(method, code_.field(name), op == Op::putstatic || op == Op::putfield);
       continue;
     }
     const Class* owner = code_.find(name.owner);

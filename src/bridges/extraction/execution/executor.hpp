@@ -4,6 +4,10 @@
 
 namespace hanrei::extraction {
 
+// Past these a method, or a value, is over-approximated. A step is an instruction, or as much other work.
+inline constexpr std::uint64_t most_steps = 600'000;
+inline constexpr std::size_t largest_formula = 300;
+
 struct Call {
   java::Op op = java::Op::invokestatic;
   java::MemberName name;
@@ -46,9 +50,8 @@ class Executor {
   bool decide(const Formula& predicate);
   std::size_t choose(std::size_t count);
   void assume(const Formula& predicate);
-  [[nodiscard]] Formula known(const Formula& predicate) const {
-    return schema.reasoner.given(state.conditions, predicate);
-  }
+  // The predicate, without what the path has settled.
+  Formula known(const Formula& predicate);
   Formula pick_constant(const Formula& term);
   // A new number, which is the same when the path is run again.
   int serial();

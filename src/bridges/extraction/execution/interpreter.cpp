@@ -6,7 +6,6 @@
 namespace hanrei::extraction {
 namespace {
 
-constexpr std::uint64_t most_steps = 3'000'000;
 constexpr int most_unrolled = 64;
 
 }  // namespace
@@ -156,7 +155,11 @@ Value Interpreter::pop(char kind) {
 
 Formula Interpreter::pop_number(char kind) { return executor_.as_number(pop(kind)); }
 
-void Interpreter::push_number(const Formula& term, char kind) { push(executor_.integer(term), kind); }
+void Interpreter::push_number(const Formula& term, char kind) {
+  push(size_of(term) <= largest_formula ? executor_.integer(term)
+                                        : executor_.lost(executor_.schema.shape_of("I"), "a term is too long to keep"),
+       kind);
+}
 
 void Interpreter::push_lost(char kind, const std::string& why) {
   push(executor_.lost(executor_.schema.shape_of(std::string(1, kind)), why), kind);
@@ -183,15 +186,15 @@ void Interpreter::step() {
 bool Interpreter::handle(const Thrown& thrown, std::uint16_t pc) {
   const CodeBase& code = executor_.survey.code();
   const Class* type = code.find(thrown.type);
-  for (const auto& handler : method_.code.handlers) {
-    if (pc < handler.begin || pc >= handler.end) continue;
-    if (handler.type != 0 && (type == nullptr || !code.is_subtype(*type, file_.class_name(handler.type)))) continue;
-    operands_ = {
-        executor_.lost(executor_.schema.shape_of("L" + thrown.type + ";"), "what an exception carries is not known")};
-    jump(handler.target);
-    return true;
-  }
-  return false;
+  const auto handler = std::ranges::find_if(method_.code.handlers, [&](const auto& one) {
+    return one.begin <= pc && pc < one.end &&
+           (one.type == 0 || (type != nullptr && code.is_subtype(*type, file_.class_name(one.type))));
+  });
+  if (handler == method_.code.handlers.end()) return false;
+  operands_ = {
+      executor_.lost(executor_.schema.shape_of("L" + thrown.type + ";"), "what an exception carries is not known")};
+  jump(handler->target);
+  return true;
 }
 
 Value interpret(Executor& executor, const Method& method, const Values& arguments, std::size_t first, std::size_t end) {

@@ -81,8 +81,7 @@ class Summary {
       state.notes.insert(one.state.notes.begin(), one.state.notes.end());
     }
     std::vector<Formulas> ways;
-    for (const Formula& condition : conditions_)
-      ways.push_back(condition->op == Op::truth ? Formulas{} : conjuncts(condition));
+    for (const Formula& condition : conditions_) ways.push_back(conjuncts_of(condition));
     const Formula passes = all_of(executor_.schema.reasoner.either(std::move(ways)));
     const Formula kept = without(passes, executor_.local_to(*sweep_));
     if (!same(kept, passes)) executor_.approximate("a condition in the loop is not understood");
@@ -112,7 +111,7 @@ class Summary {
       const Formula own = without(
           all_of({one.state.conditions.begin() + std::ssize(executor_.state.conditions), one.state.conditions.end()}),
           is_presence);
-      ways.push_back(own->op == Op::truth ? Formulas{} : conjuncts(own));
+      ways.push_back(conjuncts_of(own));
     }
     return all_of(executor_.schema.reasoner.tidied(executor_.schema.reasoner.either(std::move(ways))))->op != Op::truth;
   }
@@ -286,54 +285,68 @@ class Summary {
     return formula;
   }
 
+  // A new value, and for which members a round gives it.
+  struct Case {
+    Formula after;
+    Formula when;
+  };
+
+  [[nodiscard]] std::vector<Case> cases_of(const Formula& forgotten, const Formulas& afters) const {
+    std::vector<Case> cases;
+    for (const Formula& after : afters) {
+      if (same(after, forgotten) || std::ranges::any_of(cases, [&](const Case& one) { return same(one.after, after); }))
+        continue;
+      std::vector<Formulas> ways;
+      for (std::size_t i = 0; i < afters.size(); ++i) {
+        if (same(afters[i], after)) ways.push_back(conjuncts_of(conditions_[i]));
+      }
+      cases.push_back({after, ways.size() == afters.size()
+                                  ? truth(true)
+                                  : all_of(executor_.schema.reasoner.either(std::move(ways)))});
+    }
+    return cases;
+  }
+
+  // What the rounds of one case make of `so_far`: a count, or members that are added, removed or updated. Else null.
+  [[nodiscard]] Formula accumulated(const Formula& so_far, const Formula& forgotten, const Case& one) const {
+    const eventb::Node& after = *one.after;
+    const auto all = [&](const Formula& value) {
+      return set_where(sweep_->bound, all_of({sweep_->member, one.when}), value);
+    };
+    if (after.type.is(Type::Kind::integer)) {
+      const auto step = value_of(build(Op::subtract, {one.after, forgotten}));
+      Formula count = one.when->op == Op::truth ? sweep_->contents.size : nullptr;
+      if (sweep_->has_no_repeats() && sweep_->member->op == Op::member)
+        count = build(Op::cardinality, {all(sweep_->member->operands[0])});
+      if (!step || !count) return nullptr;
+      return build(*step < 0 ? Op::subtract : Op::add, {so_far, build(Op::multiply, {number(std::abs(*step)), count})});
+    }
+    const bool adds_or_removes = (after.op == Op::set_union || after.op == Op::set_difference) &&
+                                 same(after[0], forgotten) && is_single(after[1]);
+    if (!adds_or_removes && !at_member(forgotten, one.after)) return nullptr;
+    const Formula change = at_start(after[1]->operands[0]);
+    return mentions_any(change, executor_.local_to(*sweep_)) ? nullptr : build(after.op, {so_far, all(change)});
+  }
+
   // Null unless all rounds that change it follow one pattern.
   Formula closed_form(const Formula& start, const Formula& forgotten, const Formulas& afters) {
     const SymbolTest is_local = executor_.local_to(*sweep_);
-    std::vector<std::pair<Formula, std::vector<Formulas>>> cases;
-    for (std::size_t i = 0; i < afters.size(); ++i) {
-      if (same(afters[i], forgotten)) continue;
-      auto same_case = std::ranges::find_if(cases, [&](const auto& one) { return same(one.first, afters[i]); });
-      if (same_case == cases.end()) same_case = cases.insert(same_case, {afters[i], {}});
-      same_case->second.push_back(conditions_[i]->op == Op::truth ? Formulas{} : conjuncts(conditions_[i]));
-    }
-    const auto step_of = [&](const Formula& after) {
-      return after->type.is(Type::Kind::integer) ? value_of(build(Op::subtract, {after, forgotten})) : std::nullopt;
+    const std::vector<Case> cases = cases_of(forgotten, afters);
+    const auto is_clear = [&](const Case& one) {
+      const bool commutes = one.after->op == cases[0].after->op || start->type.is(Type::Kind::integer);
+      return commutes && (one.when->op == Op::truth || is_deterministic_) && !mentions_any(one.when, is_local);
     };
-    const bool is_always = cases.size() == 1 && cases[0].second.size() == afters.size();
-    if (const auto step = is_always ? step_of(cases[0].first) : std::nullopt; step && sweep_->contents.size)
-      return build(Op::add, {start, build(Op::multiply, {number(*step), sweep_->contents.size})});
-    Formula result = start;
-    for (auto& [after, ways] : cases) {
-      const Formula when = is_always ? truth(true) : all_of(executor_.schema.reasoner.either(std::move(ways)));
-      if ((!is_always && !is_deterministic_) || mentions_any(when, is_local)) return nullptr;
-      const auto all = [&](const Formula& value) {
-        const Formula early = at_start(value);
-        return mentions_any(early, is_local) ? nullptr
-                                             : set_where(sweep_->bound, all_of({sweep_->member, when}), early);
-      };
-      const Formula members =
-          all(sweep_->member->op == Op::member ? sweep_->member->operands[0] : identifier(sweep_->bound[0]));
-      const bool adds_or_removes = (after->op == Op::set_union || after->op == Op::set_difference) &&
-                                   after->op == cases[0].first->op && same(after->operands[0], forgotten) &&
-                                   is_single(after->operands[1]);
-      const auto is_of_round = [&](const Symbol& one) {
-        return is_local(one) || std::ranges::count(sweep_->bound, one) > 0;
-      };
-      if (const auto step = step_of(after); step && sweep_->has_no_repeats() && sweep_->member->op == Op::member) {
-        const Formula count = build(Op::multiply, {number(std::abs(*step)), build(Op::cardinality, {members})});
-        result = build(*step < 0 ? Op::subtract : Op::add, {result, count});
-      } else if (const Formula change = adds_or_removes               ? all(after->operands[1]->operands[0])
-                                        : at_member(forgotten, after) ? all(after->operands[1]->operands[0])
-                                                                      : nullptr;
-                 change && (adds_or_removes || cases[0].first->op == Op::overriding)) {
-        result = build(after->op, {result, change});
-      } else if (cases.size() == 1 && !mentions_any(after, is_of_round)) {
-        return executor_.decide(make_binder(Op::exists, sweep_->bound, {all_of({sweep_->member, when})})) ? after
-                                                                                                          : start;
-      } else {
-        return nullptr;
-      }
+    if (!std::ranges::all_of(cases, is_clear)) return nullptr;
+    const auto is_of_round = [&](const Symbol& one) {
+      return is_local(one) || std::ranges::count(sweep_->bound, one) > 0;
+    };
+    if (cases.size() == 1 && !mentions_any(cases[0].after, is_of_round)) {
+      const bool is_set =
+          executor_.decide(make_binder(Op::exists, sweep_->bound, {all_of({sweep_->member, cases[0].when})}));
+      return is_set ? cases[0].after : start;
     }
+    Formula result = start;
+    for (const Case& one : cases) result = result ? accumulated(result, forgotten, one) : nullptr;
     return result;
   }
 

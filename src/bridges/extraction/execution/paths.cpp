@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cassert>
+#include <ranges>
 
 #include "bridges/extraction/execution/executor.hpp"
 
@@ -32,6 +33,21 @@ void add_cells(const Cell& cell, std::vector<int>& cells) {
   if (cell.forward) add_cells(*cell.forward, cells);
   add_cells(cell.source, cells);
   add_cells(cell.current, cells);
+}
+
+// A disjunction is placed where its first part was decided.
+Site site_of(const Formula& condition, const Outcomes& outcomes, std::size_t first_new) {
+  Formula first = condition;
+  while (first->op == Op::disjunction || first->op == Op::conjunction) first = Formula(first->operands[0]);
+  for (const Outcome& one : outcomes) {
+    for (std::size_t i = first_new; i < one.state.conditions.size(); ++i) {
+      const Formula& other = one.state.conditions[i];
+      const bool has_same_subject =
+          !other->operands.empty() && !first->operands.empty() && same(other->operands[0], first->operands[0]);
+      if (has_same_subject || same(other, condition)) return one.state.decided_at[i];
+    }
+  }
+  return {};
 }
 
 // Sets a variable for as long as it lives.
@@ -88,8 +104,9 @@ Site Executor::site() const {
     return &owner == schema.root.type || schema.holds(&owner) ||
            (schema.is_inside(owner) && !survey.fields_of(owner).empty());
   };
-  const auto found = std::find_if(stack.rbegin(), stack.rend(), is_domains);
-  return found != stack.rend() ? *found : stack.empty() ? Site{} : stack.back();
+  const auto inside_out = std::views::reverse(stack);
+  const auto found = std::ranges::find_if(inside_out, is_domains);
+  return found != inside_out.end() ? *found : stack.empty() ? Site{} : stack.back();
 }
 
 void Executor::fail(std::string_view exception) const {
@@ -139,6 +156,11 @@ bool Executor::decide(const Formula& predicate) {
   return holds;
 }
 
+Formula Executor::known(const Formula& predicate) {
+  if (predicate->op != Op::truth && predicate->op != Op::falsity) steps += state.conditions.size() * size_of(predicate);
+  return schema.reasoner.given(state.conditions, predicate);
+}
+
 Formula Executor::pick_constant(const Formula& term) {
   const Formulas candidates = schema.reasoner.candidates(state.conditions, term);
   if (candidates.empty()) throw DeadEnd{};
@@ -184,6 +206,7 @@ Outcomes Executor::explore(const Work& work) {
     budget_.check();
     if (paths > most_paths) throw TooHard{"it has too many paths"};
     state = start.old();
+    steps += state.heap.size() + state.conditions.size() + state.variables.size() / 4;
     trail.next = 0;
     try {
       Value result = work();
@@ -228,24 +251,20 @@ Outcome Executor::join(Outcomes alike, bool are_truths) {
   joined.state.conditions.resize(common);
   joined.state.decided_at.resize(common);
   for (const Formula& condition : schema.reasoner.either(std::move(ways))) {
-    // A disjunction is placed where its first part was decided.
-    Formula first = condition;
-    while (first->op == Op::disjunction || first->op == Op::conjunction) first = first->operands[0];
-    Site where;
-    for (const Outcome& one : alike) {
-      for (std::size_t i = common; i < one.state.conditions.size() && where.method == nullptr; ++i) {
-        const Formula& other = one.state.conditions[i];
-        if (same(other, condition) ||
-            (!other->operands.empty() && !first->operands.empty() && same(other->operands[0], first->operands[0])))
-          where = one.state.decided_at[i];
-      }
+    if (size_of(condition) > largest_formula) {
+      joined.state.notes.insert(note("a condition is too long to keep"));
+      ++joined.state.free_choices;
+      continue;
     }
     joined.state.conditions.push_back(condition);
-    joined.state.decided_at.push_back(where);
+    joined.state.decided_at.push_back(site_of(condition, alike, common));
   }
-  if (are_truths)
-    joined.result =
-        boolean(schema.reasoner.given(joined.state.conditions, all_of(schema.reasoner.either(std::move(true_ways)))));
+  if (!are_truths) return joined;
+  const Formula result = all_of(schema.reasoner.either(std::move(true_ways)));
+  joined.result = size_of(result) <= largest_formula && joined.state.free_choices == state.free_choices
+                      ? boolean(schema.reasoner.given(joined.state.conditions, result))
+                      : make_any(schema.shape_of("Z"),
+                                 {Source::Role::lost, "unknown", note("a condition is too long to keep")}, false);
   return joined;
 }
 

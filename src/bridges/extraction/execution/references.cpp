@@ -74,7 +74,7 @@ Value Executor::cast(const Value& value, std::string_view descriptor) {
 
 Formula Executor::is_instance(const Value& value, std::string_view class_name) {
   const Value now = followed(value);
-  const Formula is_there = opposite(now.is_null());
+  Formula is_there = opposite(now.is_null());
   if (now.is(Value::Kind::null)) return is_there;
   const Class* type = now.shape != nullptr ? now.shape->type : nullptr;
   if (type != nullptr && survey.code().is_subtype(*type, class_name)) return is_there;

@@ -94,6 +94,7 @@ void Executor::check_stored(const Field& field, const Value& value) {
 
 void Executor::assign(const Slot& slot, std::size_t variable, const Formula& owner, const Formula& value) {
   Formula& whole = state.variables[variable];
+  if (size_of(whole) + size_of(value) > 8 * largest_formula) throw TooHard{"what it does is too long to write"};
   const Holding holding = schema.variables[variable].holding;
   state.assigned_at[variable] = site();
   if (!slot.is_per_instance) {

@@ -62,7 +62,7 @@ Formulas projection_of(const State& state, const Formulas& placeholders) {
   all = without(all, [&](const Symbol& one) {
     return !one.name.starts_with('@') && !contains_formula(placeholders, identifier(one));
   });
-  return all->op == Op::truth ? Formulas{} : conjuncts(all);
+  return conjuncts_of(all);
 }
 
 }  // namespace

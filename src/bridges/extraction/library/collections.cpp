@@ -59,7 +59,7 @@ Answer taken_from(Executor& executor, const Call& call, const Contents& contents
                                             build(Op::less, {index, size_of(executor, contents)})})))
     executor.fail("java/lang/IndexOutOfBoundsException");
   const auto position = has_index && contents.form == Contents::Form::listed ? value_of(index) : std::nullopt;
-  const Answer member =
+  Answer member =
       position ? contents.items[*position] : some_member(executor, contents, call[0].slot != nullptr ? index : nullptr);
   if (!member && (name.starts_with("poll") || name.starts_with("peek")) && !call.name.owner.ends_with("Stack"))
     return Value{Value::Kind::null};
@@ -111,7 +111,7 @@ Answer query_of(Executor& executor, const Call& call, const Contents& contents) 
   }
   if (name == "indexOf" || name == "lastIndexOf") {
     if (!executor.decide(has_member(executor, contents, call[1]))) return executor.integer(number(-1));
-    const Value index = executor.lost(executor.schema.shape_of("I"), "the order of a list is not kept");
+    Value index = executor.lost(executor.schema.shape_of("I"), "the order of a list is not kept");
     executor.assume(all_of({build(Op::greater_equal, {index.term, number(0)}),
                             build(Op::less, {index.term, size_of(executor, contents)})}));
     return index;
@@ -210,9 +210,9 @@ Answer iterator_call(Executor& executor, const Call& call) {
   }
   if (call.name.name != "next") return std::nullopt;
   const bool is_next_known = is_listed && at.phase == Cell::Phase::loose && at.position < std::ssize(at.contents.items);
-  const Answer member = is_at_member    ? at.current
-                        : is_next_known ? at.contents.items[at.position]
-                                        : some_member(executor, at.contents);
+  Answer member = is_at_member    ? at.current
+                  : is_next_known ? at.contents.items[at.position]
+                                  : some_member(executor, at.contents);
   if (!member) executor.fail("java/util/NoSuchElementException");
   Cell& moved = executor.edit(call[0].cell);
   moved.current = *member;

@@ -32,7 +32,7 @@ Answer check_call(Executor& executor, const Call& call) {
   if (executor.decide(call[0].is_null()))
     executor.fail(contains(call.name.owner, "springframework") ? "java/lang/IllegalArgumentException"
                                                                : "java/lang/NullPointerException");
-  const Value checked = executor.dereference(call[0]);
+  Value checked = executor.dereference(call[0]);
   if (wants_content && executor.decide(checked.is(Value::Kind::collection)
                                            ? has_no_members(executor, executor.contents_of(checked))
                                            : executor.lost_truth("the content of a string is not known")))
@@ -56,6 +56,14 @@ Value ordinal_of(Executor& executor, const Value& constant) {
   return executor.integer(
       number(std::ranges::find(names, executor.schema.meaning_of(executor.pick_constant(constant.term)).text) -
              names.begin()));
+}
+
+Answer enum_call(Executor& executor, const Call& call) {
+  if (call.name.name == "ordinal" && call.size() == 1) return ordinal_of(executor, call[0]);
+  if (call.name.name != "compareTo" || call.size() != 2 || !call[1].is_scalar(Shape::Kind::enumeration))
+    return std::nullopt;
+  const Value own = ordinal_of(executor, call[0]);
+  return executor.integer(build(Op::subtract, {own.term, ordinal_of(executor, executor.dereference(call[1])).term}));
 }
 
 Answer object_call(Executor& executor, const Call& call) {
@@ -84,13 +92,7 @@ Answer object_call(Executor& executor, const Call& call) {
                ? Value{Value::Kind::type, receiver.shape}
                : executor.lost(executor.schema.shape_of("Ljava/lang/Class;"), "the class of this object is not known");
   }
-  if (receiver.is_scalar(Shape::Kind::enumeration) && name == "ordinal" && call.size() == 1)
-    return ordinal_of(executor, receiver);
-  if (receiver.is_scalar(Shape::Kind::enumeration) && name == "compareTo" &&
-      call[1].is_scalar(Shape::Kind::enumeration)) {
-    const Value own = ordinal_of(executor, receiver);
-    return executor.integer(build(Op::subtract, {own.term, ordinal_of(executor, executor.dereference(call[1])).term}));
-  }
+  if (receiver.is_scalar(Shape::Kind::enumeration)) return enum_call(executor, call);
   if (receiver.is(Value::Kind::entry) && receiver.parts.size() == 2 && is_one_of(name, {"getKey", "getValue"}))
     return receiver.parts[name == "getKey" ? 0 : 1];
   if (receiver.is(Value::Kind::entry)) throw TooHard{"it changes a map through one of its entries"};

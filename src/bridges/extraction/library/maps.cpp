@@ -67,10 +67,10 @@ Answer computed(Executor& executor, const Call& call, const Value& old) {
   const std::string_view name = call.name.name;
   const bool is_new = executor.decide(old.is_null());
   if (name == (is_new ? "computeIfPresent" : "computeIfAbsent")) return old;
-  const Value value = name == "computeIfAbsent" ? executor.apply(call[2], {call[1]})
-                      : name != "merge"         ? executor.apply(call[2], {call[1], old})
-                      : is_new                  ? call[2]
-                                                : executor.apply(call[3], {old, call[2]});
+  Value value = name == "computeIfAbsent" ? executor.apply(call[2], {call[1]})
+                : name != "merge"         ? executor.apply(call[2], {call[1], old})
+                : is_new                  ? call[2]
+                                          : executor.apply(call[3], {old, call[2]});
   if (is_absent(executor, value)) {
     remove_key(executor, call[0], call[1]);
   } else {
@@ -81,7 +81,7 @@ Answer computed(Executor& executor, const Call& call, const Value& old) {
 
 Answer at_key(Executor& executor, const Call& call, const Contents& contents) {
   const std::string_view name = call.name.name;
-  const Value old = value_at(executor, contents, call[1]);
+  Value old = value_at(executor, contents, call[1]);
   if (name == "get") return old;
   if (name == "getOrDefault") return executor.decide(old.is_null()) ? call[2] : old;
   if (name == "merge" || name.starts_with("compute")) return computed(executor, call, old);

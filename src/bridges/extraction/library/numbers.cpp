@@ -28,7 +28,7 @@ Formula literal_of(Executor& executor, const Value& text, bool is_decimal) {
   if (!value || !is_decimal) return value ? number(*value) : nullptr;
   std::int64_t scale = 1;
   for (std::size_t i = digits.find('.'); i < digits.size() - 1; ++i) scale *= 10;
-  const Formula scaled = in_units(executor, number(*value));
+  Formula scaled = in_units(executor, number(*value));
   if (scale == 1) return scaled;
   return executor.new_unknown(Type::integer(), {Source::Role::chosen, "fraction"}, [&](const Formula& part) {
     return Formulas{make(Op::equal, {part, make(Op::divide, {scaled, number(scale)})}),
@@ -150,7 +150,9 @@ Answer number_call(Executor& executor, const Call& call) {
                              ? binary_result(executor, name, operands[0].term, operands[1].term, is_decimal)
                              : nullptr;
   const std::string_view type = java::result_of(call.name.descriptor);
-  return result ? Answer(number_of(executor, type.size() == 1 ? "I" : type, result)) : std::nullopt;
+  return result && size_of(result) <= largest_formula
+             ? Answer(number_of(executor, type.size() == 1 ? "I" : type, result))
+             : std::nullopt;
 }
 
 }  // namespace hanrei::extraction

@@ -148,7 +148,7 @@ class Repository {
 
   // One field for each argument, or nothing if the name does not tell.
   [[nodiscard]] std::optional<std::vector<const Field*>> compared_fields() const {
-    std::string_view name = call_.name.name;
+    const std::string_view name = call_.name.name;
     const std::vector<std::string_view> types = java::parameters_of(call_.name.descriptor);
     std::vector<const Field*> fields;
     if (is_one_of(name,

@@ -13,6 +13,10 @@ bool same_atom(const Formula& a, const Formula& b) {
 
 bool same_list(const Formulas& a, const Formulas& b) { return std::ranges::equal(a, b, eventb::same); }
 
+unsigned signs_between(std::int64_t low, std::int64_t high) {
+  return (low < 0 ? 1U : 0U) | (low <= 0 && high >= 0 ? 2U : 0U) | (high > 0 ? 4U : 0U);
+}
+
 // The signs that the two sides' difference may have, as far as facts about the same sum tell.
 unsigned possible_signs(const Formulas& facts, const Formula& atom) {
   const auto asked = difference_of(atom->operands[0], atom->operands[1]);
@@ -33,9 +37,7 @@ unsigned possible_signs(const Formulas& facts, const Formula& atom) {
     if ((signs & 1U) == 0) low = std::max(low.value_or(pivot + gap), pivot + gap);
     if ((signs & 4U) == 0) high = std::min(high.value_or(pivot - gap), pivot - gap);
   }
-  if (low) possible &= *low > 0 ? 4U : *low == 0 ? 6U : 7U;
-  if (high) possible &= *high < 0 ? 1U : *high == 0 ? 3U : 7U;
-  return possible;
+  return possible & signs_between(low.value_or(-1), high.value_or(1));
 }
 
 // Whether ∀x·x ∈ S ⇒ P says the atom of something that is known to be in S.
@@ -159,7 +161,7 @@ Formula Reasoner::joined(const Formula& a, const Formula& b) const {
 }
 
 Formula Reasoner::one_of(const Formulas& cases) const {
-  const Formula flat = any_of(cases);
+  Formula flat = any_of(cases);
   if (flat->op != Op::disjunction) return flat;
   Formulas kept;
   for (const Formula& one : flat->operands) {
@@ -188,12 +190,14 @@ Formulas Reasoner::either(std::vector<Formulas> alternatives) const {
         if (same(one[0], first)) tails.emplace_back(one.begin() + 1, one.end());
         return same(one[0], first);
       });
-      Formulas rest = either(std::move(tails));
+      const Formulas rest = either(std::move(tails));
       auto branch = std::ranges::find_if(branches, [&](const auto& other) { return same_list(other.second, rest); });
-      if (branch == branches.end()) branch = branches.insert(branch, {{}, std::move(rest)});
+      // A case that needs no more comes first, since it shortens the others.
+      if (branch == branches.end())
+        branch = branches.emplace(rest.empty() ? branches.begin() : branch, Formulas{}, rest);
       branch->first.push_back(first);
     }
-    std::ranges::stable_partition(branches, [](const auto& branch) { return branch.second.empty(); });
+
     Formulas cases;
     for (const auto& [firsts, rest] : branches) cases.push_back(all_of({one_of(firsts), all_of(rest)}));
     append(result, one_of(cases));

@@ -33,7 +33,8 @@ bool accumulate(const Formula& term, std::int64_t factor, Linear& sum) {
     if (const auto value = small_value_of(node[side])) return accumulate(node[1 - side], factor * *value, sum);
   }
   const std::string text = to_text(term);
-  if ((sum.factors[text] += factor) == 0) sum.factors.erase(text);
+  sum.factors[text] += factor;
+  if (sum.factors[text] == 0) sum.factors.erase(text);
   return true;
 }
 
@@ -43,7 +44,7 @@ Formula sum_of(Op op, const Formula& a, const Formula& b) {
   if (right == 0) return a;
   if (b->op == Op::minus) return build(other, {a, b->operands[0]});
   if (value_of(a) == 0) return op == Op::add ? b : build(Op::minus, {b});
-  const Formula whole = make(op, {a, b});
+  Formula whole = make(op, {a, b});
   if (const auto sum = difference_of(whole, number(0)); sum && sum->factors.empty()) return number(sum->constant);
   if (a->op == other && same(a->operands[1], b)) return a->operands[0];
   const auto inner = a->op == Op::add || a->op == Op::subtract ? small_value_of(a->operands[1]) : std::nullopt;
@@ -255,8 +256,8 @@ Formula projected(Op projection, const Formula& pair, const Type& side) {
 }  // namespace
 
 Formula build(Op op, Formulas operands) {
-  Formula simpler = worked_out(op, operands);
-  return simpler ? simpler : make(op, std::move(operands));
+  if (Formula simpler = worked_out(op, operands)) return simpler;
+  return make(op, std::move(operands));
 }
 
 Formula opposite(const Formula& predicate) {

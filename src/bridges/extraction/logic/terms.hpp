@@ -44,6 +44,10 @@ inline bool is_point(const Formula& set) { return is_single(set) && set->operand
 inline bool is_comparison(const Formula& atom) {
   return atom->op >= Op::equal && atom->op <= Op::greater_equal && atom->operands[0]->type.is(Type::Kind::integer);
 }
+// None of ⊤.
+inline Formulas conjuncts_of(const Formula& predicate) {
+  return predicate->op == Op::truth ? Formulas{} : conjuncts(predicate);
+}
 bool has_integers(const Type& type);
 bool has_operator(const Formula& formula, Op op);
 bool contains_formula(const Formulas& formulas, const Formula& one);

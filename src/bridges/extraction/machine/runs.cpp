@@ -26,6 +26,7 @@ class Runner {
   void run_all() {
     const Class& root = *schema_.root.type;
     run_initialisations();
+    if (study_.has_learnt()) return;
     for (const Class* type : schema_.root.services.empty() ? std::vector{&root} : schema_.root.services) {
       for (const Method* method : open_methods(*type)) {
         if (!method->is_constructor()) run_method(*type, *method);
@@ -95,12 +96,17 @@ class Runner {
             : &type == schema_.root.type || !schema_.holds(&type) ? own_name
                                                                   : owner + "_" + own_name,
             &method};
-    executor_.steps = 0;
+    add_run(std::move(run), executor_.first_state(), work);
+  }
+
+  void add_run(Run run, const State& start, const Executor::Work& work) {
+    executor_.steps = study_.too_long.contains(run.method) ? most_steps : 0;
     try {
-      run.outcomes = executor_.run_from(executor_.first_state(), work);
+      run.outcomes = executor_.run_from(start, work);
     } catch (const TooHard& hard) {
-      run.outcomes = anything(executor_.first_state(), method, hard.why);
+      run.outcomes = anything(start, *run.method, hard.why);
     }
+    if (executor_.steps >= most_steps) study_.too_long.insert(run.method);
     study_.runs.push_back(std::move(run));
   }
 
@@ -155,14 +161,7 @@ class Runner {
       forget_heap(executor_.state);
       return Value{};
     };
-    Run run{{}, &method, nullptr, true};
-    executor_.steps = 0;
-    try {
-      run.outcomes = executor_.run_from(empty_world(), work);
-    } catch (const TooHard& hard) {
-      run.outcomes = anything(empty_world(), method, hard.why);
-    }
-    study_.runs.push_back(std::move(run));
+    add_run({{}, &method, nullptr, true}, empty_world(), work);
   }
 
   void run_initialisations() {
@@ -222,7 +221,7 @@ class Runner {
 Value any_receiver(Executor& executor, const Class& type) {
   const Shape& shape = executor.schema.shape_of(type.descriptor());
   if (&type == executor.schema.root.type && !executor.schema.findings.is_shared) return {Value::Kind::root, &shape};
-  Source source{Source::Role::argument, &type == executor.schema.root.type ? "receiver" : "self", -1, -1};
+  const Source source{Source::Role::argument, &type == executor.schema.root.type ? "receiver" : "self", -1, -1};
   const Value receiver = executor.any(shape, source, false);
   if (shape.is(Shape::Kind::instance))
     executor.assume(build(Op::member, {receiver.term, executor.schema.all_values(shape, executor.state.variables)}));
@@ -237,8 +236,7 @@ std::unique_ptr<Study> study(Survey& survey, const Root& root, const Budget& bud
     found->schema = std::make_unique<Schema>(survey, root, found->findings);
     found->executor = std::make_unique<Executor>(*found->schema, found->findings, budget);
     Runner(*found).run_all();
-  } while (found->findings.count() != found->schema->findings.count() ||
-           found->findings.nullable != found->schema->findings.nullable);
+  } while (found->has_learnt());
   return found;
 }
 

@@ -16,9 +16,14 @@ struct Run {
 // A root's runs, with a schema that they all agree with.
 struct Study {
   Findings findings;
+  std::set<const Method*> too_long;  // so that they are not tried in every pass
   std::unique_ptr<Schema> schema;
   std::unique_ptr<Executor> executor;
   std::vector<Run> runs;
+
+  [[nodiscard]] bool has_learnt() const {
+    return findings.count() != schema->findings.count() || findings.nullable != schema->findings.nullable;
+  }
 };
 
 std::unique_ptr<Study> study(Survey& survey, const Root& root, const Budget& budget);

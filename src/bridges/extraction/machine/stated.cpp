@@ -42,19 +42,20 @@ Formula constraint_of(Executor& executor, const java::Annotation& annotation, co
     const bool has_unit = bound && value.is_scalar(Shape::Kind::decimal) && value_of(bound) != 0;
     return bound ? build(op, {term, has_unit ? build(Op::multiply, {bound, executor.schema.unit()}) : bound}) : nullptr;
   };
+  if (name == "Size" || name == "Range") {
+    Formulas bounds{compared(Op::greater_equal, bound_of(annotation, "min")),
+                    compared(Op::less_equal, bound_of(annotation, "max"))};
+    std::erase(bounds, nullptr);
+    return all_of(bounds);
+  }
   const java::ElementValue* inclusive = element_of(annotation, "inclusive");
   const bool is_strict = inclusive != nullptr && inclusive->bits == 0;
-  if (name == "Min" || name == "DecimalMin")
-    return compared(is_strict ? Op::greater : Op::greater_equal, bound_of(annotation, "value"));
-  if (name == "Max" || name == "DecimalMax")
-    return compared(is_strict ? Op::less : Op::less_equal, bound_of(annotation, "value"));
-  if (name == "NotEmpty" || name.starts_with("Positive"))
-    return compared(name.ends_with("Zero") ? Op::greater_equal : Op::greater, number(0));
-  if (name.starts_with("Negative")) return compared(name.ends_with("Zero") ? Op::less_equal : Op::less, number(0));
-  if (name != "Size" && name != "Range") return nullptr;
-  const Formula low = compared(Op::greater_equal, bound_of(annotation, "min"));
-  const Formula high = compared(Op::less_equal, bound_of(annotation, "max"));
-  return all_of({low ? low : truth(true), high ? high : truth(true)});
+  const bool is_lower = name.ends_with("Min") || name == "NotEmpty" || name.starts_with("Positive");
+  const bool has_bound = name.ends_with("Min") || name.ends_with("Max");
+  const bool may_equal = has_bound ? !is_strict : name.ends_with("Zero");
+  static constexpr std::array relations{Op::less, Op::less_equal, Op::greater, Op::greater_equal};
+  return compared(relations[(is_lower ? 2 : 0) + (may_equal ? 1 : 0)],
+                  has_bound ? bound_of(annotation, "value") : number(0));
 }
 
 bool starts_assert(const Method& method, std::size_t index) {
@@ -146,8 +147,10 @@ class StatedFinder {
         const Formula invariant = invariant_against(outcome);
         if (!invariant && is_certain) omit(where);
         if (!invariant || invariant->op == Op::truth || (!is_certain && is_refuted(invariant))) continue;
-        if (std::ranges::none_of(found_, [&](const Stated& other) { return same(other.formula, invariant); }))
-          found_.push_back({name, invariant, where});
+        for (const Formula& part : conjuncts(invariant)) {
+          if (std::ranges::none_of(found_, [&](const Stated& other) { return same(other.formula, part); }))
+            found_.push_back({name, part, where});
+        }
       }
     } catch (const TooHard&) {
       if (is_certain) omit(place);
@@ -167,8 +170,10 @@ class StatedFinder {
           if (executor_.decide(value.is_null())) return;
           value = executor_.get_field(value, *step);
         }
-        if (executor_.decide(value.is_null()))
-          return kind.starts_with("Not") ? executor_.fail(assertion_error) : void();
+        if (executor_.decide(value.is_null())) {
+          if (kind.starts_with("Not")) executor_.fail(assertion_error);
+          return;
+        }
         const Formula holds = constraint_of(executor_, annotation, executor_.dereference(value));
         if (!executor_.decide(holds ? holds : executor_.lost_truth("not understood"))) executor_.fail(assertion_error);
       });

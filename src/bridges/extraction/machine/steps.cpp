@@ -73,7 +73,7 @@ class StepMaker {
     const Formulas tidied = executor_.schema.reasoner.tidied(step_.formulas());
     std::vector<Step::Guard> guards;
     for (std::size_t i = 0; i < tidied.size(); ++i) {
-      for (const Formula& part : tidied[i]->op == Op::truth ? Formulas{} : conjuncts(tidied[i]))
+      for (const Formula& part : conjuncts_of(tidied[i]))
         guards.push_back({part, step_.guards[i].site, step_.guards[i].defines});
     }
     step_.guards = std::move(guards);

@@ -9,6 +9,30 @@
 
 namespace hanrei::extraction {
 
+namespace {
+
+// The constants of a set, with their axioms. It says whether they are all its members.
+bool add_members(const Name& set, const std::vector<Name>& names, eventb::Component& context) {
+  std::vector<std::string> members;
+  bool is_enum = false;
+  for (const Name& member : names) {
+    if (member.descriptor != set.descriptor || member.meaning == Name::Meaning::type) continue;
+    is_enum = member.meaning == Name::Meaning::enum_constant;
+    context.identifiers.push_back(element_at({}, member.name, {}, is_enum ? "" : quoted_text(member.text)));
+    if (!is_enum) context.predicates.push_back({member.name + "_type", fmt::format("{} ∈ {}", member.name, set.name)});
+    for (std::size_t i = 0; i < members.size() && !is_enum; ++i)
+      context.predicates.push_back(
+          {fmt::format("{}_differs{}", member.name, i + 1), fmt::format("{} ≠ {}", member.name, members[i])});
+    members.push_back(member.name);
+  }
+  if (is_enum)
+    context.predicates.push_back(
+        {set.name + "_values", fmt::format("partition({}, {{{}}})", set.name, fmt::join(members, "}, {"))});
+  return is_enum;
+}
+
+}  // namespace
+
 eventb::Element element_at(const Place& place, std::string name, std::string text, const std::string& remark) {
   std::string comment = std::filesystem::path(place.file).filename();
   if (place.line > 0) comment += fmt::format(":{}", place.line);
@@ -37,10 +61,9 @@ Formula Wording::worded(const Formula& formula, const Scope& scope) {
   counts_ |= node.op == Op::cardinality;
   if (is_constant(formula)) used_.insert(node.name.erase(0, 1));
   if (is_unknown(formula)) node.name = scope.names.at(node.name);
-  std::optional<Scope> inner;
-  if (!node.bound.empty()) inner = scope;
-  for (Symbol& symbol : node.bound) symbol.name = std::string(declare(symbol, *inner));
-  for (Formula& operand : node.operands) operand = worded(operand, inner ? *inner : scope);
+  Scope inner = node.bound.empty() ? Scope{} : scope;
+  for (Symbol& symbol : node.bound) symbol.name = std::string(declare(symbol, inner));
+  for (Formula& operand : node.operands) operand = worded(operand, node.bound.empty() ? scope : inner);
   return std::make_shared<const eventb::Node>(std::move(node));
 }
 
@@ -64,34 +87,19 @@ eventb::Component Wording::context(const std::string& name) const {
   const bool has_collections = counts_ || std::ranges::any_of(schema.variables, [](const Variable& one) {
                                  return one.holding > Variable::Holding::optional;
                                });
-  Namer labels;
-  const auto add_axiom = [&](const std::string& label, const std::string& text) {
-    context.predicates.push_back({labels.take(label), text});
-  };
   for (const Name& one : names) {
     if (one.meaning == Name::Meaning::unit) {
       context.identifiers.push_back(
           element_at({}, one.name, {}, "BigDecimal.ONE, in the smallest unit that a run needs"));
-      add_axiom(one.name + "_type", one.name + " ∈ ℕ1");
+      context.predicates.push_back({one.name + "_type", one.name + " ∈ ℕ1"});
     }
     if (one.meaning != Name::Meaning::type) continue;
     const Class* type = schema.survey.code().of_type(one.descriptor);
     context.sets.push_back(element_at(type != nullptr && type->is_own() ? place_of(*type) : Place{}, one.name, {},
                                       java::source_name(one.descriptor)));
-    std::vector<std::string> members;
-    bool is_enum = false;
-    for (const Name& member : names) {
-      if (member.descriptor != one.descriptor || member.meaning == Name::Meaning::type) continue;
-      is_enum = member.meaning == Name::Meaning::enum_constant;
-      context.identifiers.push_back(element_at({}, member.name, {}, is_enum ? "" : quoted_text(member.text)));
-      if (!is_enum) add_axiom(member.name + "_type", fmt::format("{} ∈ {}", member.name, one.name));
-      for (const std::string& other : is_enum ? std::vector<std::string>{} : members)
-        add_axiom(member.name + "_differs", fmt::format("{} ≠ {}", member.name, other));
-      members.push_back(member.name);
-    }
-    if (is_enum)
-      add_axiom(one.name + "_values", fmt::format("partition({}, {{{}}})", one.name, fmt::join(members, "}, {")));
-    if (!is_enum && has_collections) add_axiom(one.name + "_finite", fmt::format("finite({})", one.name));
+    const bool is_enum = add_members(one, names, context);
+    if (!is_enum && has_collections)
+      context.predicates.push_back({one.name + "_finite", fmt::format("finite({})", one.name)});
   }
   return context;
 }

@@ -74,8 +74,8 @@ class MachineWriter {
     machine_.events.push_back(
         {element_at({}, std::string(idle_event), {}, "a query, or a call that is refused before it changes anything")});
     result_.names = wording_.used_names();
-    std::ranges::stable_sort(result_.approximations, {},
-                             [](const Approximation& one) { return std::pair(one.place.file, one.place.line); });
+    std::ranges::sort(result_.approximations, {},
+                      [](const Approximation& one) { return std::tie(one.place.file, one.place.line, one.what); });
     project.components.push_back(wording_.context(context));
     project.components.push_back(std::move(machine_));
     return std::move(result_);
@@ -141,9 +141,9 @@ class MachineWriter {
     return {Assignment::Kind::becomes_such_that, targets, {whole}};
   }
 
-  void write_initialisation() {
+  // About the primed variables. The place becomes that of the first constructor.
+  Formulas initial_conditions(Place& place) {
     std::vector<Formulas> ways;
-    Place place = place_of(*schema_.root.type);
     for (const Run& run : study_.runs) {
       for (const Outcome& outcome : run.initialises ? run.outcomes : Outcomes{}) {
         const auto step = outcome.thrown.empty() ? step_of(executor_, outcome.state, true) : std::nullopt;
@@ -164,6 +164,12 @@ class MachineWriter {
     }
     for (Formulas& way : ways) std::erase_if(way, [&](const Formula& one) { return contains_formula(all, one); });
     if (!ways.empty()) std::ranges::copy(schema_.reasoner.either(std::move(ways)), std::back_inserter(all));
+    return all;
+  }
+
+  void write_initialisation() {
+    Place place = place_of(*schema_.root.type);
+    Formulas all = initial_conditions(place);
     const std::size_t variables = schema_.variables.size();
     for (std::size_t i = 0; i < variables; ++i)
       all.insert(all.begin() + i, identifier(primed(symbol_of(schema_.identifiers[i]))));
@@ -241,8 +247,10 @@ class MachineWriter {
   }
 
   void write_events(const Run& run) {
-    Outcomes outcomes = run.outcomes;
-    std::ranges::stable_partition(outcomes, [](const Outcome& one) { return one.thrown.empty(); });
+    Outcomes outcomes;
+    for (const bool returns : {true, false})
+      std::ranges::copy_if(run.outcomes, std::back_inserter(outcomes),
+                           [&](const Outcome& one) { return one.thrown.empty() == returns; });
     const std::size_t first = machine_.events.size();
     for (const Outcome& outcome : outcomes) {
       const auto step = step_of(executor_, outcome.state, false);
