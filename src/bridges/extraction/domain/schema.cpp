@@ -12,6 +12,18 @@ using Holding = Variable::Holding;
 
 constexpr std::size_t most_entities = 24;
 
+constexpr int deepest_part = 2;
+
+// Itself, or an object that it has in a field.
+bool is_changed(Survey& survey, const Class& type, const Effects& effects, int depth) {
+  return std::ranges::any_of(survey.fields_of(type), [&](const Field* field) {
+    if (field->owner == &type && effects.may_change(*field)) return true;
+    const Class* part = survey.code().of_type(field->member.descriptor);
+    return depth < deepest_part && part != nullptr && part->is_own() && effects.read.contains(field) &&
+           is_changed(survey, *part, effects, depth + 1);
+  });
+}
+
 std::optional<Holding> holding_of(const Shape& shape, bool is_nullable) {
   if (shape.is_storable) return is_nullable ? Holding::optional : Holding::value;
   if (is_nullable || shape.element == nullptr || !shape.element->is_storable || shape.is(Shape::Kind::repository))
@@ -67,9 +79,7 @@ void Schema::consider(const JavaType& type, const Effects& effects, bool is_stor
   if (survey.implementations_of(*one) != std::vector{one} || !survey.is_mutable(*one) ||
       !survey.repositories_used_by(*one).empty())
     return;
-  const auto is_changed = [&](const Field* field) { return field->owner == one && effects.may_change(*field); };
-  if (is_stored || effects.created.contains(one) || std::ranges::any_of(survey.fields_of(*one), is_changed))
-    entities.push_back(one);
+  if (is_stored || effects.created.contains(one) || is_changed(survey, *one, effects, 0)) entities.push_back(one);
 }
 
 void Schema::find_entities() {

@@ -80,10 +80,18 @@ void Survey::scan(const Method& method) {
   }
 }
 
+// Nothing calls it but, it seems, a framework: as an event handler, or from a superclass.
+bool Survey::is_hook(const Method& method) const {
+  const auto callers = callers_.find(&method);
+  if (method.is_constructor() || (callers != callers_.end() && !callers->second.empty())) return false;
+  return !method.member.name.starts_with("set") && (has_flag(method, java::flag::is_protected) ||
+                                                    !method.owner->file->annotations(method.member.attributes).empty());
+}
+
 bool Survey::only_constructs(const Method& method) {
   if (method.is_constructor()) return true;
   const auto [known, is_new] = constructs_.emplace(&method, false);
-  if (!is_new || has_flag(method, java::flag::is_public) || method.is_static()) return known->second;
+  if (!is_new || has_flag(method, java::flag::is_public) || method.is_static() || is_hook(method)) return known->second;
   const std::set<const Method*>& callers = callers_[&method];
   // A package's method that nobody calls may still be the class's interface, as in a project without `public`.
   if (callers.empty() && !has_flag(method, java::flag::is_private | java::flag::is_protected)) return false;
@@ -163,9 +171,11 @@ const Method* Survey::own_method(const Class& type, std::string_view name, std::
 
 bool Survey::is_open(const Method& method, const std::function<bool(const Class&)>& is_inside) const {
   const bool is_lambda = method.member.name.starts_with("lambda$");
-  if (is_lambda || (has_flag(method, java::flag::is_public) && has_flag(method, java::flag::is_synthetic)))
-    return false;
-  if (has_flag(method, java::flag::is_public)) return true;
+  // A bridge leads to a method that counts itself, unless that is of a superclass which is not public.
+  const bool is_bridge = has_flag(method, java::flag::is_public) && has_flag(method, java::flag::is_synthetic) &&
+                         std::ranges::count(method.instructions, java::Op::invokespecial, &java::Instruction::op) == 0;
+  if (is_lambda || is_bridge) return false;
+  if (has_flag(method, java::flag::is_public) || is_hook(method)) return true;
   const auto callers = callers_.find(&method);
   if (callers == callers_.end() || callers->second.empty()) {
     const bool is_for_mappers = method.is_constructor() && method.parameters().empty() &&

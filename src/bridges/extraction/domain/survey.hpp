@@ -89,6 +89,7 @@ class Survey {
   void scan(const Method& method);
   void scan_access(const Method& method, const Field* field, bool writes);
   void scan_call(const Method& method, const Method* called);
+  [[nodiscard]] bool is_hook(const Method& method) const;
   bool only_constructs(const Method& method);
   bool is_changed_later(const Field& field, const Class& type);
   const Class* find_stored(const Class& type);

@@ -74,6 +74,11 @@ void Executor::may_throw(const Call& call) {
 Value Executor::foreign(const Call& call) {
   const bool is_plain = is_harmless(call.name);
   const bool constructs = call.name.name == "<init>";
+  if (call.name.owner.starts_with("java/lang/reflect/") &&
+      std::ranges::any_of(call.arguments, [&](const Value& one) { return reaches_state(one); })) {
+    if (is_initialising) throw TooHard{"it uses reflection"};
+    for (std::size_t i = 0; i < state.variables.size(); ++i) forget_variable(i, "reflection may change anything");
+  }
   for (std::size_t i = constructs ? 1 : 0; i < call.size() && !is_plain; ++i) escape(call[i]);
   if (!call.name.owner.ends_with("Builder") && !call.name.owner.ends_with("Logger")) may_throw(call);
   const std::string why = "the result of " + title_of(call.name) + " is not known";

@@ -63,6 +63,30 @@ public class Board {
     }
   }
 
+  public void chain() {
+    Card last = null;
+    for (Card card : cards) {
+      card.blocker = last;
+      last = card;
+    }
+    focus = last;
+  }
+
+  public void spread() {
+    for (Card card : cards) {
+      if (card.blocker != null)
+        card.blocker.age += card.age;
+    }
+  }
+
+  public void copy(String title) {
+    Card made = new Card(title);
+    made.blocker = made;
+    made.labels.addAll(focus.labels);
+    done.add(made);
+    made.age = done.size();
+  }
+
   public void tickDone() {
     done.forEach(card -> card.age--);
   }

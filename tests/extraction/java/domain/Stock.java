@@ -118,6 +118,45 @@ public class Stock {
       levels.put(history.get(at).sku(), history.get(at).count());
   }
 
+  public void purge(int bound) {
+    List<Sku> gone = new ArrayList<>();
+    for (Sku sku : levels.keySet()) {
+      if (levels.get(sku) < bound)
+        gone.add(sku);
+    }
+    gone.forEach(levels::remove);
+    alarm = gone.isEmpty();
+  }
+
+  public void takeAll(List<Lot> lots) {
+    for (Lot lot : lots) {
+      if (levels.getOrDefault(lot.sku(), 0) < lot.count())
+        throw new IllegalStateException();
+      levels.computeIfPresent(lot.sku(), (sku, level) -> level - lot.count());
+    }
+  }
+
+  public void halve() {
+    for (Map.Entry<Sku, Integer> entry : levels.entrySet()) entry.setValue(entry.getValue() / 2);
+  }
+
+  public void pairs() {
+    low = 0;
+  outer:
+    for (int shelf : shelves) {
+      for (int other : shelves) {
+        if (other > shelf)
+          continue outer;
+      }
+      low++;
+    }
+  }
+
+  public void keepBlocked() {
+    levels.keySet().retainAll(blocked);
+    shelves.removeAll(List.of(0, 1));
+  }
+
   public void tag(String tag) {
     tags.add(tag);
   }

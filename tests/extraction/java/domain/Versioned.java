@@ -1,6 +1,6 @@
 package domain;
 
-public abstract class Versioned {
+abstract class Versioned {
   private long version;
 
   protected int step() {

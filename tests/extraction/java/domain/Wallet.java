@@ -135,6 +135,39 @@ public class Wallet {
     locked = rate > 0.5;
   }
 
+  public void retry(int times) {
+    int done = 0;
+    while (true) {
+      try {
+        balance = balance.minus(new Money(1, balance.currency()));
+        if (++done >= times)
+          break;
+      } catch (IllegalArgumentException e) {
+        locked = true;
+        return;
+      }
+    }
+    tries = done;
+  }
+
+  public void swap(Wallet other) {
+    Money mine = balance;
+    balance = other.balance;
+    other.balance = mine;
+    other.limit = limit;
+  }
+
+  public void same(Money money, Integer maybeLimit) {
+    locked = money.equals(lastPayment) ^ Objects.equals(limit, maybeLimit);
+  }
+
+  public void later(int amount) {
+    int[] box = {tries};
+    Runnable raise = () -> box[0] += amount;
+    java.util.stream.IntStream.range(0, 2).forEach(i -> raise.run());
+    tries = Math.min(box[0], 3);
+  }
+
   public int dive(int depth) {
     if (depth <= 0)
       return tries = 0;
