@@ -132,6 +132,22 @@ std::vector<Conjecture> limits_of(const Machine& machine) {
   return found;
 }
 
+std::vector<Labelled> fixed_numbers(const Machine& machine) {
+  std::map<std::string, int> writes;
+  for (const Event& event : machine.events) {
+    for (const Action& action : event.actions) {
+      for (const Symbol& target : action.assignment.targets) ++writes[target.name];
+    }
+  }
+  std::vector<Labelled> facts;
+  for (const Action& action : machine.events.front().actions) {
+    const auto& [kind, targets, values, is_pointwise] = action.assignment;
+    if (kind == Assignment::Kind::becomes_equal && values[0]->op == Op::number && writes[targets[0].name] == 1)
+      facts.push_back({action.label, make(Op::equal, {identifier(targets[0]), values[0]}), true, action.place});
+  }
+  return facts;
+}
+
 std::vector<std::string> unvarying(Evidence& evidence) {
   std::vector<std::string> names;
   for (const Symbol& variable : evidence.worlds.front()->instance.machine.variables) {
@@ -141,10 +157,11 @@ std::vector<std::string> unvarying(Evidence& evidence) {
     const Codes codes = evidence.compile(term);
     const Codes is_idle = evidence.compile(is_function ? make(Op::equal, {term, make_atom(Op::empty_set, term->type)})
                                                        : make(Op::falsity));
-    std::map<std::size_t, std::optional<Word>> first_values;
+    std::map<std::size_t, Word> first_values;
     const auto is_as_first = [&](Sample state) {
-      const auto value = evidence.value(codes, state);
-      return evidence.value(is_idle, state) == 1 || first_values.try_emplace(state.world, value).first->second == value;
+      const Word value = evidence.value(codes, state).value_or(0);
+      return evidence.value(is_idle, state).value_or(0) == 1 ||
+             first_values.try_emplace(state.world, value).first->second == value;
     };
 
     if (std::ranges::all_of(evidence.reached, is_as_first)) names.push_back(variable.name);

@@ -13,6 +13,8 @@ std::vector<Conjecture> keys_of(const Machine& machine);
 // `card(lines) ≤ 20`, where a guard compares the two.
 std::vector<Conjecture> limits_of(const Machine& machine);
 
+// `x = 0`, where the initialisation says so and no event assigns x.
+std::vector<Labelled> fixed_numbers(const Machine& machine);
 // The variables that keep one value, and the functions that give one number or truth. In a program, these are the
 // fields that a framework sets, such as a version for locking.
 std::vector<std::string> unvarying(Evidence& evidence);

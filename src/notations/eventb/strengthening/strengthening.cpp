@@ -33,7 +33,10 @@ class Strengthener {
     effort_ = std::min(options_.effort, 0.8 * budget_.limits().time.value_or(Seconds::max()) - budget_.elapsed());
     deadline_ = budget_.elapsed() + effort_;
     found_.states = evidence_.reached.size();
-    if (options_.can_say) evidence_.favour_early_states();
+    if (options_.can_say) {
+      evidence_.favour_early_states();
+      std::ranges::move(fixed_numbers(studied_), std::back_inserter(studied_.invariants));
+    }
     drop_false_invariants();
     evidence_.assume(studied_.invariants);
     for (const Labelled& invariant : studied_.invariants) {
