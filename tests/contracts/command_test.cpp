@@ -56,6 +56,17 @@ TEST(ContractsCommand, LeavesOutWhatOverflowRefutesAndWhatTheUserRejects) {
   EXPECT_EQ(ask({"strengthen", file, "-o", folder.path("Other.java")})["/verdict"], "error");
 }
 
+TEST(ContractsCommand, KnowsThatSmallTypesWrapRound) {
+  const Scratch folder;
+  const std::string file = folder.write("Dial.java", R"(
+    public class Dial {
+      private byte turns, level;
+      public void turn() { turns++; }
+      public void raise() { if (level < 5) level++; }
+    })");
+  EXPECT_THAT(invariants_in(ask({"strengthen", file})), ::testing::UnorderedElementsAre("level >= 0", "level <= 5"));
+}
+
 TEST(ContractsCommand, WorksFromAJarWhichItCannotPatch) {
   const Scratch folder;
   folder.write("Gate.java", "public class Gate { private int in; public void enter() { if (in < 2) in++; } }");

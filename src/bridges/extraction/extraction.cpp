@@ -14,7 +14,7 @@ namespace {
 
 std::vector<std::string> assumptions_of(const Extraction& extraction) {
   std::vector<std::string> all{
-      "no integer overflows its type, and no cast fails",
+      "no int or long overflows, and no cast fails",
       "one thread uses the objects, with asserts enabled and without reflection",
       "code that was not given uses only public members",
       "code that is not followed does not call back, and throws only what it declares or is caught for",

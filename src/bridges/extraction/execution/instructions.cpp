@@ -126,7 +126,7 @@ void Interpreter::combine_bits(Code op, char kind) {
   const Value b = pop(op < Code::iand ? 'I' : kind);
   const Value a = pop(kind);
   const auto is_truth = [](const Value& one) {
-    const auto value = one.is_scalar(Shape::Kind::integer) ? value_of(one.term) : std::nullopt;
+    const std::int64_t value = one.is_scalar(Shape::Kind::integer) ? value_of(one.term).value_or(-1) : -1;
     return one.is_scalar(Shape::Kind::boolean) || value == 0 || value == 1;
   };
   if (op < Code::iand || kind == 'J' || !is_truth(a) || !is_truth(b))
@@ -148,7 +148,18 @@ void Interpreter::convert(Code op) {
   const Value value = pop(from);
   if (op > Code::lcmp) pop(from);
   if (from == 'F' || from == 'D' || to == 'F' || to == 'D') return push_lost(to, floating);
+  if (op >= Code::i2b && !fits(executor_.as_number(value), op))
+    return push_lost('I', "a number that does not fit a byte, char or short wraps round");
   push(value, to);
+}
+
+// Ordinary runs pass the ends of these small types, so they are not taken to be unbounded.
+bool Interpreter::fits(const Formula& term, Code cast) {
+  static constexpr std::array<std::pair<std::int64_t, std::int64_t>, 3> ranges{
+      {{INT8_MIN, INT8_MAX}, {0, UINT16_MAX}, {INT16_MIN, INT16_MAX}}};
+  const auto [least, greatest] = ranges[cast - Code::i2b];
+  return executor_.decide(
+      all_of({build(Op::greater_equal, {term, number(least)}), build(Op::less_equal, {term, number(greatest)})}));
 }
 
 bool Interpreter::is_taken(Code op) {

@@ -46,6 +46,7 @@ class Interpreter {
   void calculate(unsigned family, char kind);
   void combine_bits(Code op, char kind);
   void convert(Code op);
+  bool fits(const Formula& term, Code cast);
   bool is_taken(Code op);
   void select(const Instruction& instruction);
   void finish();
