@@ -14,7 +14,7 @@ void suggest_actions(Job& job) {
   engine::Exhibit draft = conformance::suggest(job.options.request, job.budget, job.result.diagnostics);
   report::Grid grid{draft.title, {draft.columns}};
   for (const engine::Exhibit::Row& row : draft.rows) grid.rows.push_back(row.cells);
-  const std::string extension = lower_ascii(std::filesystem::path(job.options.output).extension().string());
+  const std::string extension = extension_of(job.options.output);
   if (job.options.json) job.result.exhibits.push_back(std::move(draft));
   if (extension == ".xlsx") {
     report::write_workbook({&grid, 1}, job.options.output);

@@ -60,7 +60,7 @@ std::vector<Grid> japanese_starter() {
 
 void run_new(Job& job) {
   const std::filesystem::path file = job.options.output;
-  const std::string extension = lower_ascii(file.extension().string());
+  const std::string extension = extension_of(file);
   if (!is_one_of(extension, {".xlsx", ".md"}))
     throw InputError({file}, "a new design is a workbook or Markdown", "end its name in .xlsx or .md");
   if (std::error_code ignored; std::filesystem::exists(std::filesystem::symlink_status(file, ignored)))

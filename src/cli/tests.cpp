@@ -13,8 +13,7 @@ namespace {
 std::string format_of_tests(const Options& options) {
   const bool to_console = writes_to_console(options);
   std::string format = options.format;
-  if (format.empty())
-    format = to_console ? "md" : lower_ascii(std::filesystem::path(options.output).extension().string());
+  if (format.empty()) format = to_console ? "md" : extension_of(options.output);
   if (format.starts_with('.')) format.erase(0, 1);
   if (!is_one_of(format, {"xlsx", "csv", "md", "json"}))
     throw InputError({options.output}, "cannot tell the format from the file's name",

@@ -74,4 +74,15 @@ struct Estimate {
 // Bounds on calculate() for operands within bounds. They decide which checks can be left out.
 Estimate estimate(Operator op, Interval a, Interval b);
 
+// The comparison that says the same of its operands in the other order.
+inline Operator mirrored(Operator op) {
+  switch (op) {
+    case Operator::less: return Operator::greater;
+    case Operator::less_equal: return Operator::greater_equal;
+    case Operator::greater: return Operator::less;
+    case Operator::greater_equal: return Operator::less_equal;
+    default: return op;
+  }
+}
+
 }  // namespace hanrei::guarded

@@ -12,6 +12,7 @@
 
 #include "support/budget.hpp"
 #include "support/diagnostic.hpp"
+#include "support/text.hpp"
 
 namespace hanrei {
 namespace {
@@ -69,6 +70,8 @@ class Draft {
 };
 
 }  // namespace
+
+std::string extension_of(const std::filesystem::path& file) { return lower_ascii(file.extension().string()); }
 
 std::string read_file(const fs::path& file, std::uint64_t most_bytes) {
   std::ifstream stream(file, std::ios::binary);

@@ -9,6 +9,9 @@
 
 namespace hanrei {
 
+// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& file);
+
 // All throw InputError.
 std::string read_file(const std::filesystem::path& file, std::uint64_t most_bytes);
 void refuse_to_overwrite(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs);

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <unordered_set>
+#include "support/sorting.hpp"
 
 namespace hanrei::values {
 
 Value make_set(Store& store, std::vector<Value> members) {
-  if (!std::ranges::is_sorted(members, store.less())) std::ranges::sort(members, store.less());
-  members.erase(std::ranges::unique(members).begin(), members.end());
+  sort_unique(members, store.less());
   return store.make(Kind::set, members);
 }
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "engine/digraph.hpp"
+#include "support/sorting.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::engine {
@@ -50,8 +51,7 @@ struct Structure {
 };
 
 Edges without_redundant(Edges edges) {
-  std::ranges::sort(edges);
-  edges.erase(std::ranges::unique(edges).begin(), edges.end());
+  sort_unique(edges);
   Edges kept;
   for (const Automaton::Edge& edge : edges) {
     const auto outdoes = [&](const Automaton::Edge& other) {

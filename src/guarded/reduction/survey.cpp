@@ -4,6 +4,7 @@
 #include <ranges>
 #include <stdexcept>
 #include <utility>
+#include "support/sorting.hpp"
 
 namespace hanrei::guarded {
 namespace {
@@ -11,8 +12,7 @@ namespace {
 constexpr std::uint32_t longest_divided_array = 256;
 
 void tidy(Cells& cells) {
-  std::ranges::sort(cells);
-  cells.erase(std::ranges::unique(cells).begin(), cells.end());
+  sort_unique(cells);
   cells.shrink_to_fit();
 }
 

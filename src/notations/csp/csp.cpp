@@ -2,6 +2,7 @@
 
 #include "notations/csp/assertions.hpp"
 #include "notations/csp/stepping.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -25,7 +26,7 @@ class Csp final : public engine::Notation {
   [[nodiscard]] std::string_view inputs() const override { return "CSPm as .csp, .cspm or .fdr2"; }
 
   [[nodiscard]] bool claims(const std::filesystem::path& path) const override {
-    return is_one_of(lower_ascii(path.extension().string()), {".csp", ".cspm", ".fdr", ".fdr2", ".fdr3", ".fdr4"});
+    return is_one_of(extension_of(path), {".csp", ".cspm", ".fdr", ".fdr2", ".fdr3", ".fdr4"});
   }
 
   [[nodiscard]] std::vector<std::filesystem::path> files(const engine::Request& request) const override {

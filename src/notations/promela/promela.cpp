@@ -8,6 +8,7 @@
 #include "notations/promela/sizing/models.hpp"
 #include "notations/promela/syntax/parser.hpp"
 #include "notations/promela/text/preprocessor.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -53,8 +54,7 @@ class Promela final : public engine::Notation {
   }
 
   [[nodiscard]] bool claims(const std::filesystem::path& path) const override {
-    return is_one_of(lower_ascii(path.extension().string()),
-                     {".pml", ".pm", ".prom", ".prm", ".pr", ".promela", ".spin"});
+    return is_one_of(extension_of(path), {".pml", ".pm", ".prom", ".prm", ".pr", ".promela", ".spin"});
   }
 
   [[nodiscard]] std::vector<std::filesystem::path> files(const Request& request) const override {

@@ -8,6 +8,7 @@
 #include "notations/vdm/library/library.hpp"
 #include "notations/vdm/syntax/parser.hpp"
 #include "notations/vdm/types/checker.hpp"
+#include "support/files.hpp"
 #include "support/suggestion.hpp"
 #include "support/unicode.hpp"
 
@@ -15,8 +16,6 @@ namespace hanrei::vdm {
 namespace {
 
 constexpr std::uint64_t largest_source = 16U << 20U;
-
-std::string extension_of(const std::filesystem::path& file) { return lower_ascii(file.extension().string()); }
 
 bool is_of_classes(const SourceFile& file) {
   return is_one_of(extension_of(file.name), {".vdmpp", ".vpp"}) || starts_with_class(without_latex(file.text));

@@ -3,6 +3,7 @@
 #include "notations/vdm/commands/commands.hpp"
 #include "notations/vdm/java/java.hpp"
 #include "notations/vdm/loading.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -15,7 +16,7 @@ bool holds_sources(const std::filesystem::path& folder) {
   bool has_tables = false;
   for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
     if (is_source(entry->path())) return true;
-    has_tables |= is_one_of(lower_ascii(entry->path().extension().string()), {".csv", ".tsv", ".xlsx"});
+    has_tables |= is_one_of(extension_of(entry->path()), {".csv", ".tsv", ".xlsx"});
   }
   return !has_tables && !source_paths({.paths = {folder}}).empty();
 }
@@ -27,7 +28,7 @@ class Vdm final : public engine::Notation {
 
   [[nodiscard]] bool claims(const std::filesystem::path& path) const override {
     if (std::error_code error; std::filesystem::is_directory(path, error)) return holds_sources(path);
-    return is_source(path) || lower_ascii(path.extension().string()) == ".tex";
+    return is_source(path) || extension_of(path) == ".tex";
   }
 
   [[nodiscard]] std::vector<std::filesystem::path> files(const engine::Request& request) const override {

@@ -6,6 +6,7 @@
 
 #include "notations/csp/evaluation/large_stack.hpp"
 #include "support/nesting.hpp"
+#include "support/sorting.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::csp {
@@ -123,8 +124,7 @@ Value Operational::choice(Values operands) {
       std::ranges::copy(is_choice ? evaluator_.store.items(operand).subspan(1) : Values(&operand, 1),
                         std::back_inserter(items));
   }
-  std::ranges::sort(items, {}, &Value::word);
-  items.erase(std::ranges::unique(items).begin(), items.end());
+  sort_unique(items, {}, &Value::word);
   return items.size() == 1   ? evaluator_.term(Term::stop)
          : items.size() == 2 ? items[1]
                              : evaluator_.term(Term::external, items);

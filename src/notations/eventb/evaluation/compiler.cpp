@@ -5,6 +5,7 @@
 #include "notations/eventb/evaluation/extent.hpp"
 #include "notations/eventb/evaluation/planner.hpp"
 #include "support/diagnostic.hpp"
+#include "support/sorting.hpp"
 
 namespace hanrei::eventb::concrete {
 namespace {
@@ -106,8 +107,7 @@ Code Compiler::value(const Formula& formula) {
   std::vector<Slot> outer = std::exchange(reads_, {});
   Code result = is_predicate(formula->op) ? predicate(formula) : expression(formula);
   std::erase_if(reads_, [&](Slot slot) { return slot >= depth(); });
-  std::ranges::sort(reads_);
-  reads_.erase(std::ranges::unique(reads_).begin(), reads_.end());
+  sort_unique(reads_);
   if (result.body && reads_.empty()) result = folded(result);
   if (result.is_constant()) reads_.clear();
   if (result.body && reads_.size() <= Frame::Memo::most_inputs && is_costly(*formula, universe_))

@@ -1,6 +1,7 @@
 #include "notations/eventb/evaluation/sort.hpp"
 
 #include "notations/eventb/evaluation/numbers.hpp"
+#include "support/sorting.hpp"
 
 namespace hanrei::eventb::concrete {
 namespace {
@@ -95,8 +96,7 @@ void SetBuilder::add_all(Word set) {
 
 Word SetBuilder::finish() {
   if (items_.empty()) return static_cast<Word>(bits_);
-  if (!std::ranges::is_sorted(items_)) std::ranges::sort(items_);
-  items_.erase(std::ranges::unique(items_).begin(), items_.end());
+  sort_unique(items_);
   return sort_.heap->intern(items_);
 }
 

@@ -1,4 +1,5 @@
 #include "notations/eventb/evaluation/spaces.hpp"
+#include "support/sorting.hpp"
 
 namespace hanrei::eventb::concrete {
 namespace {
@@ -153,8 +154,7 @@ std::pair<Word, Word> sides_of(const Sort& sort, Word relation) {
     sides[1].push_back(y);
   }
   for (std::vector<Word>& side : sides) {
-    std::ranges::sort(side);
-    side.erase(std::ranges::unique(side).begin(), side.end());
+    sort_unique(side);
   }
   return {std::ssize(sides[0]), std::ssize(sides[1])};
 }

@@ -152,6 +152,7 @@ Formula with_operands(const Formula& formula, std::vector<Formula> operands);
 // The set of all values of a type.
 Formula whole_set(const Type& type);
 // These four leave out what ⊤ and ⊥ make needless, and flatten.
+inline Formula at_most(const Formula& a, const Formula& b) { return make(Op::less_equal, {a, b}); }
 Formula all_of(const std::vector<Formula>& predicates);
 Formula any_of(const std::vector<Formula>& predicates);
 Formula implies(const Formula& premise, const Formula& conclusion);

@@ -25,7 +25,7 @@ constexpr std::uint64_t largest_project = 1024 * mebibyte;
 constexpr std::size_t most_components = 2000;
 
 bool has_extension(const fs::path& path, Words extensions) {
-  return !path.filename().string().starts_with("._") && is_one_of(lower_ascii(path.extension().string()), extensions);
+  return !path.filename().string().starts_with("._") && is_one_of(extension_of(path), extensions);
 }
 
 bool is_rodin_file(const fs::path& path) { return has_extension(path, {".bum", ".buc"}); }

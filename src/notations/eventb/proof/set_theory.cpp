@@ -11,7 +11,6 @@ Formula related(const Formula& x, const Formula& y, const Formula& relation) {
 Formula applied(const Formula& function, const Formula& x) { return make(Op::apply, {function, x}); }
 Formula defined_at(const Formula& x, const Formula& relation) { return is_in(x, make(Op::domain, {relation})); }
 Formula included(const Formula& part, const Formula& whole) { return make(Op::subset, {part, whole}); }
-Formula at_most(const Formula& a, const Formula& b) { return make(Op::less_equal, {a, b}); }
 bool is_singleton(const Formula& set) { return set->op == Op::extension && set->operands.size() == 1; }
 
 Formula projected(const Formula& pair, bool first) {

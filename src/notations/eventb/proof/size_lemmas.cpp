@@ -10,10 +10,9 @@ namespace {
 Formula is_finite(const Formula& set) { return make(Op::finite, {set}); }
 Formula card_of(const Formula& set) { return make(Op::cardinality, {set}); }
 Formula iff(const Formula& a, const Formula& b) { return make(Op::equivalence, {a, b}); }
-Formula no_more_than(const Formula& a, const Formula& b) { return make(Op::less_equal, {a, b}); }
 
 Formula is_no_larger(const Formula& small, const Formula& large) {
-  return implies(is_finite(large), all_of({is_finite(small), no_more_than(card_of(small), card_of(large))}));
+  return implies(is_finite(large), all_of({is_finite(small), at_most(card_of(small), card_of(large))}));
 }
 
 Formula is_as_large(const Formula& a, const Formula& b) {
@@ -69,7 +68,7 @@ Formula lemma_by_form(const Formula& set, const SetTheory& theory) {
     case Op::overriding:
       return implies(
           both_finite(),
-          all_of({is_finite(set), no_more_than(card_of(set), make(Op::add, {card_of(node[0]), card_of(node[1])}))}));
+          all_of({is_finite(set), at_most(card_of(set), make(Op::add, {card_of(node[0]), card_of(node[1])}))}));
     case Op::power_set:
     case Op::power_set1: return iff(is_finite(set), is_finite(node[0]));
     case Op::lambda:
@@ -100,8 +99,8 @@ Formula simplified_domain(const Formula& relation) {
 Formula size_lemma(const Formula& set, SetTheory& theory, bool is_thorough) {
   const Formula has_no_two = theory.for_each(
       set, [&](const Formula& x) { return theory.for_each(set, [&](const Formula& y) { return equals(x, y); }); });
-  const auto is_small = [&](int most) { return all_of({is_finite(set), no_more_than(card_of(set), number(most))}); };
-  std::vector<Formula> facts{no_more_than(number(0), card_of(set)), iff(is_empty(set), is_small(0)),
+  const auto is_small = [&](int most) { return all_of({is_finite(set), at_most(card_of(set), number(most))}); };
+  std::vector<Formula> facts{at_most(number(0), card_of(set)), iff(is_empty(set), is_small(0)),
                              lemma_by_form(set, theory)};
   if (set->op == Op::domain) facts.push_back(is_as_large(set, simplified_domain(set->operands[0])));
   if (!is_thorough) return all_of(facts);
@@ -129,7 +128,7 @@ Formula size_lemma(const Formula& set, SetTheory& theory, bool is_thorough) {
 Formula size_lemma(const Formula& part, const Formula& whole) {
   const Formula is_all = iff(equals(card_of(part), card_of(whole)), make(Op::subset, {whole, part}));
   return implies(all_of({is_finite(whole), make(Op::subset, {part, whole})}),
-                 all_of({is_finite(part), no_more_than(card_of(part), card_of(whole)), is_all}));
+                 all_of({is_finite(part), at_most(card_of(part), card_of(whole)), is_all}));
 }
 
 Formula size_consequence(const Formula& predicate) {

@@ -3,6 +3,7 @@
 #include "notations/eventb/evaluation/extent.hpp"
 #include "notations/eventb/mutation/rules.hpp"
 #include "notations/eventb/strengthening/linear.hpp"
+#include "support/sorting.hpp"
 
 namespace hanrei::eventb::strengthening {
 namespace {
@@ -85,8 +86,7 @@ class Miner {
       for (Word element = 1; element < size; ++element) ranges[i].push_back(element);
       for (std::size_t field = 0; size == 0 && field < instance.fields.size(); ++field)
         add_integers(*instance.fields[field].sort, sample.state[field], ranges[i]);
-      std::ranges::sort(ranges[i]);
-      ranges[i].erase(std::ranges::unique(ranges[i]).begin(), ranges[i].end());
+      sort_unique(ranges[i]);
     }
     const std::size_t count = ranges[0].size() * ranges[1].size();
     for (std::size_t i = 0; i < std::min(count, most); ++i) {

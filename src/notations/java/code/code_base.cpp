@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "support/sorting.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::java::code {
@@ -112,8 +113,7 @@ CodeBase::CodeBase(std::shared_ptr<const Program> program) : program_(std::move(
     if (const Class* type = load(name); type != nullptr && type->is_own()) own_.push_back(type);
   }
   for (const Class* type : own_) mention_classes(*type);
-  std::ranges::sort(mentioned_, {}, &Class::name);
-  mentioned_.erase(std::ranges::unique(mentioned_).begin(), mentioned_.end());
+  sort_unique(mentioned_, {}, &Class::name);
   for (const Class* type : own_) {
     if (type->is_concrete()) std::ranges::copy(lineage(*type), std::inserter(instantiable_, instantiable_.end()));
     for (const Method& method : type->methods) survey(method);

@@ -84,7 +84,7 @@ std::string Jar::attribute(std::string_view name) const {
 }
 
 bool has_extension(const std::filesystem::path& path, std::string_view extension) {
-  return lower_ascii(path.extension().string()) == extension;
+  return extension_of(path) == extension;
 }
 
 std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder, std::string_view extension) {

@@ -14,6 +14,7 @@
 #include "notations/java/input/entry.hpp"
 #include "notations/java/input/jpf.hpp"
 #include "support/files.hpp"
+#include "support/sorting.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -64,8 +65,7 @@ class LoadedProgram : public Program {
     for (const auto& jar : sorted.jars) add_to_path(jar, Origin::user);
     for (const auto& part : inputs_.class_path) add_to_path(part, Origin::library);
     compile_sources(sorted.sources, budget);
-    std::ranges::sort(user_classes);
-    user_classes.erase(std::ranges::unique(user_classes).begin(), user_classes.end());
+    sort_unique(user_classes);
     find_sources_of_classes(budget);
     if (inputs_.needs_main) choose_main();
     arguments = inputs_.arguments;
@@ -339,7 +339,7 @@ bool is_java_input(const std::filesystem::path& path) {
   if (std::error_code absent; is_directory(path, absent)) {
     return !input::files_below(path, ".java").empty() || !input::files_below(path, ".class").empty();
   }
-  return is_one_of(lower_ascii(path.extension().string()), {".java", ".class", ".jar", ".jpf"});
+  return is_one_of(extension_of(path), {".java", ".class", ".jar", ".jpf"});
 }
 
 std::vector<std::filesystem::path> input_files(const Inputs& inputs) {

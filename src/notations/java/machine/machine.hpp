@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "notations/java/machine/endings.hpp"
@@ -83,9 +84,13 @@ class Machine {
   // It follows `decisions`, and adds a first alternative for each choice beyond them. After `failed` and `unsupported`,
   // `failure` says why. Only after `moved` and `disabled` is the state of any use.
   Outcome step(unsigned number);
-  // About how much the last step did, in calls and backward jumps, and how many choices it made.
+  // About how much the last step did, in calls and backward jumps.
   [[nodiscard]] std::uint64_t effort() const { return spent_ - fuel_; }
-  [[nodiscard]] std::size_t choices_made() const { return next_decision_; }
+  // Null unless `object` is a thread that has been started.
+  [[nodiscard]] Thread* thread_of(Ref object) {
+    const auto found = std::ranges::find(threads, object, &Thread::object);
+    return object == 0 || found == threads.end() ? nullptr : &*found;
+  }
   // Lets call() be used outside a step.
   void act_as(Ref thread_object);
   // Writes the running thread's frames to its Thread.

@@ -35,7 +35,6 @@ struct Call {
   [[nodiscard]] Ref ref(std::size_t slot) const { return static_cast<Ref>(arguments[slot]); }
   [[nodiscard]] std::int32_t int32(std::size_t slot) const { return static_cast<std::int32_t>(arguments[slot]); }
   [[nodiscard]] std::int64_t int64(std::size_t slot) const { return static_cast<std::int64_t>(arguments[slot]); }
-  [[nodiscard]] float float32(std::size_t slot) const { return std::bit_cast<float>(ref(slot)); }
   [[nodiscard]] double float64(std::size_t slot) const { return std::bit_cast<double>(arguments[slot]); }
   [[nodiscard]] std::string text(std::size_t slot) const { return vm.text_of(ref(slot)); }
   [[nodiscard]] const Class& type(std::size_t slot) const { return vm.mirrored(ref(slot)); }

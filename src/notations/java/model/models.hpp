@@ -19,7 +19,6 @@ class JavaModels final : public engine::ModelSource {
   [[nodiscard]] std::function<void(engine::Result&)> conclusion() const;
 
  private:
-  void rehearse();
   void learn_as_check_does();
 
   std::shared_ptr<Runtime> runtime_;

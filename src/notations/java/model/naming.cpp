@@ -63,11 +63,6 @@ bool is_worth_showing(const Field& field) {
   return !field.is(flag::is_static) || !file || !file->attribute(field.member->attributes, "ConstantValue");
 }
 
-const Thread* thread_with(const Machine& vm, Ref object) {
-  const auto found = std::ranges::find(vm.threads, object, &Thread::object);
-  return found == vm.threads.end() ? nullptr : &*found;
-}
-
 class StandstillWriter {
  public:
   explicit StandstillWriter(Machine& vm) : vm_(vm), names_(vm) {}
@@ -76,7 +71,7 @@ class StandstillWriter {
     const Ref subject = thread.subject;
     switch (thread.wait) {
       case Wait::notification:
-        if (vm_.class_of(subject).extends(*vm_.runtime.known.thread) && thread_with(vm_, subject) != nullptr)
+        if (vm_.class_of(subject).extends(*vm_.runtime.known.thread) && vm_.thread_of(subject) != nullptr)
           return fmt::format("waits for {} to end", names_.of(subject));
         if (!thread.is_notified && thread.deadline == 0) return "waits to be notified on " + name(subject);
         [[fallthrough]];

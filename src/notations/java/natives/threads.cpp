@@ -69,11 +69,6 @@ std::int64_t timeout_of(Call& call, std::size_t slot) {
   return in_nanoseconds(call.int64(slot));
 }
 
-Thread* thread_of(Machine& vm, Ref object) {
-  const auto found = std::ranges::find(vm.threads, object, &Thread::object);
-  return object == 0 || found == vm.threads.end() ? nullptr : &*found;
-}
-
 // Under the monitor, only an interrupt can come between this thread and the wait set.
 bool enter_wait_set(Machine& vm, Ref monitor) {
   if (vm.object(monitor).owner != vm.current() + 1)
@@ -202,7 +197,7 @@ void read_milliseconds(Call& call) {
 
 void unpark_thread(Call& call) {
   if (!call.vm.take_turn()) return;
-  if (Thread* target = thread_of(call.vm, call.ref(1)); target != nullptr && target->life == Life::alive)
+  if (Thread* target = call.vm.thread_of(call.ref(1)); target != nullptr && target->life == Life::alive)
     target->has_permit = true;
 }
 
@@ -212,7 +207,7 @@ void join_thread(Call& call) {
   const Ref object = call.ref(0);
   const bool is_simple = vm.runtime.options.reduce && call.int64(1) == 0 && vm.object(object).owner != vm.current() + 1;
   if (is_simple && !vm.take_turn(Wait::join, object)) return;
-  Thread* target = thread_of(vm, object);
+  Thread* target = vm.thread_of(object);
   if (!is_simple || (target != nullptr && is_interrupted(vm))) {
     notice(vm, Habit::observes_threads);
     call.decline();
@@ -235,7 +230,7 @@ Slot status_of(Machine& vm, Ref object) {
   constexpr Slot blocked = 0x401;
   constexpr Slot waiting = 0x191;
   constexpr Slot timed_waiting = 0x1A1;
-  const Thread* other = thread_of(vm, object);
+  const Thread* other = vm.thread_of(object);
   if (other == nullptr || other->life != Life::alive || other == &vm.thread())
     return vm.get(fields_of_thread(vm, object), "threadStatus");
   const Slot asleep = other->deadline != 0 || other->wait == Wait::sleep ? timed_waiting : waiting;

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 enum class Container : std::uint8_t { workbook, markdown, separated, unknown };
 
 Container container_of(const fs::path& file) {
-  const std::string extension = lower_ascii(file.extension().string());
+  const std::string extension = extension_of(file);
   if (is_one_of(extension, {".xlsx", ".xlsm"})) return Container::workbook;
   if (is_one_of(extension, {".md", ".markdown"})) return Container::markdown;
   return is_one_of(extension, {".csv", ".tsv"}) ? Container::separated : Container::unknown;

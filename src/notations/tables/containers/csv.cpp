@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "notations/tables/containers/containers.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::tables {
@@ -85,7 +86,7 @@ std::string hide_inner_quotes(std::string_view text, char separator) {
 }  // namespace
 
 Sheet read_csv(const std::filesystem::path& file, std::string_view text) {
-  std::string separators = lower_ascii(file.extension().string()) == ".tsv" ? "\t" : ",;\t|";
+  std::string separators = extension_of(file) == ".tsv" ? "\t" : ",;\t|";
   int first_line = 1;
   if (text.size() > 5 && text.starts_with("sep=") && text[5] == '\n') {  // Excel's own hint
     separators = text.substr(4, 1);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "support/sorting.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -13,11 +14,6 @@ namespace {
 
 int position_in(const std::vector<int>& numbers, int number) {
   return static_cast<int>(std::ranges::lower_bound(numbers, number) - numbers.begin());
-}
-
-void sort_unique(std::vector<int>& numbers) {
-  std::ranges::sort(numbers);
-  numbers.erase(std::ranges::unique(numbers).begin(), numbers.end());
 }
 
 }  // namespace

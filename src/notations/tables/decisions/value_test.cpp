@@ -134,23 +134,13 @@ std::optional<Bounds> signs_after(std::string_view text, std::string& unit) {
   return bounds.empty() || !text.empty() ? std::nullopt : std::optional(bounds);
 }
 
-Operator turned_round(Operator op) {
-  switch (op) {
-    case Operator::less: return Operator::greater;
-    case Operator::less_equal: return Operator::greater_equal;
-    case Operator::greater: return Operator::less;
-    case Operator::greater_equal: return Operator::less_equal;
-    default: return op;
-  }
-}
-
 std::optional<Question> question_with_signs(std::string_view text) {
   auto sign = find_sign(text, leading_signs);
   if (!sign) return std::nullopt;
   Question question;
   Bounds bounds;
   if (std::string low = operand_in(text.substr(0, sign->first), question.test.unit); read_decimal(low)) {
-    bounds.push_back({turned_round(sign->second.second), std::move(low)});
+    bounds.push_back({mirrored(sign->second.second), std::move(low)});
     text.remove_prefix(sign->first + sign->second.first.size());
     sign = find_sign(text, leading_signs);
   }

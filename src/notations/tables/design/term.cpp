@@ -13,16 +13,6 @@ namespace {
 
 using guarded::Operator;
 
-Operator mirrored(Operator op) {
-  switch (op) {
-    case Operator::less: return Operator::greater;
-    case Operator::less_equal: return Operator::greater_equal;
-    case Operator::greater: return Operator::less;
-    case Operator::greater_equal: return Operator::less_equal;
-    default: return op;
-  }
-}
-
 // Beside something with named values, a word is one of those, even if a variable of another type has that name.
 std::optional<Interval> as_name_in(const Domain& domain, const Term& term) {
   const bool has_same_type = !term.is_literal && term.names && term.names->names == domain.names;

@@ -108,7 +108,6 @@ class Program {
   int variable(const Definition& definition);
   int counter(const Definition& operation, History history);
   [[nodiscard]] std::deque<Variable>& variables() { return variables_; }
-  [[nodiscard]] std::size_t static_count() const { return static_count_; }
 
   Value quote_named(const std::string& name) { return quote(*quotes_.insert(name).first); }
   FieldSite* field_site(const std::string& name) { return &field_sites_.emplace_back(FieldSite{name}); }
