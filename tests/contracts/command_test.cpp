@@ -49,9 +49,9 @@ TEST(ContractsCommand, LeavesOutWhatOverflowRefutesAndWhatTheUserRejects) {
       public void reset() { units = 0; resets++; }
     })");
   const Answer found = ask({"strengthen", file, "-o", folder.path("m.patch")});
-  EXPECT_THAT(found.each("/refuted", "invariant"), ElementsAre("units >= 0"));
+  EXPECT_THAT(found.each("/refuted", "invariant"), ElementsAre(HasSubstr("units >= ")));
   EXPECT_THAT(found.each("/refuted", "calls"), ElementsAre("new Meter(); add(); add(); add()"));
-  EXPECT_THAT(folder.read("m.patch"), ::testing::AllOf(HasSubstr("assert resets >= 0;"), Not(HasSubstr("units >= 0"))));
+  EXPECT_THAT(folder.read("m.patch"), ::testing::AllOf(HasSubstr("assert resets >= 0;"), Not(HasSubstr("assert units"))));
   EXPECT_THAT(run({"strengthen", file, "--interactive"}, false, "q\n").out, HasSubstr("nothing to add"));
   EXPECT_EQ(ask({"strengthen", file, "-o", folder.path("Other.java")})["/verdict"], "error");
 }

@@ -5,7 +5,7 @@ class Stealing {
   static volatile int counted;
   static int plain;
 
-  static void both(Runnable forked, Runnable own) {
+  private static void both(Runnable forked, Runnable own) {
     ForkJoinPool pool = new ForkJoinPool(2);
     pool.invoke(ForkJoinTask.adapt(() -> {
       ForkJoinTask<?> other = ForkJoinTask.adapt(forked).fork();
