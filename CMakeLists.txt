@@ -15,6 +15,10 @@ endif()
 
 # Designated initialisers leave members out on purpose. g++ 12 reports faults inside std::string that are not there.
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-array-bounds>")
+# Otherwise std::popcount is a call of a library. Every x86-64 since 2008 has the instruction.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_compile_options(-mpopcnt)
+endif()
 # Relocating LLVM's tables in a position-independent program would slow every start.
 add_link_options($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie> -Wl,--gc-sections)
 find_program(MOLD mold)

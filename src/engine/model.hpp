@@ -180,6 +180,12 @@ class Model : public StateSpace {
 
   // For people. Names are distinct. What does not exist in a state is left out, or has an empty value.
   [[nodiscard]] virtual std::vector<NamedValue> describe_state(StateView state) const = 0;
+  // The part of that which may be otherwise in `other`, if it is quicker to find. A long trace changes few of many
+  // values.
+  [[nodiscard]] virtual std::optional<std::vector<NamedValue>> describe_difference(StateView /*state*/,
+                                                                                   StateView /*other*/) const {
+    return std::nullopt;
+  }
   // The source may be empty, if only the place is wanted.
   [[nodiscard]] virtual StepDescription describe_step(const Step& step, StateView source) const = 0;
   [[nodiscard]] virtual FaultDescription describe_fault(const Step& step) const = 0;

@@ -164,11 +164,15 @@ Trace describe_run(const Model& model, const Replayed& replayed, const Budget& b
       TraceStep& shown =
           trace.steps.emplace_back(TraceStep{model.describe_step(step, source), {}, step.fault.has_value()});
       if (step.fault) break;
-      std::vector<NamedValue> values = model.describe_state(source = step.target);
-      shown.changes = changes_between(trace.last, values);
-      trace.last = std::move(values);
+      const auto before = model.describe_difference(source, step.target);
+      auto after = model.describe_difference(step.target, source);
+      if (!after) after = model.describe_state(step.target);
+      shown.changes = changes_between(before ? *before : trace.last, *after);
+      trace.last = std::move(*after);
+      source = step.target;
     }
   }
+  trace.last = model.describe_state(source);
   for (auto* values : {&trace.initial, &trace.last})
     std::erase_if(*values, [](const NamedValue& named) { return named.value.empty(); });
   return trace;

@@ -65,17 +65,17 @@ std::unique_ptr<engine::Explorer> GuardedModel::explorer(engine::Speed speed) co
 }
 
 void GuardedModel::for_each_step(StateView state, const std::function<void(const engine::Step&)>& visit) const {
-  Reference(bytecode_).for_each_step(state, visit);
+  Reference(bytecode_, interpreters_).for_each_step(state, visit);
 }
 
 std::optional<engine::Step> GuardedModel::step_like(StateView state, const engine::Step& step) const {
-  auto steps = Reference(bytecode_).follow(state, parts_of(step));
+  auto steps = Reference(bytecode_, interpreters_).follow(state, parts_of(step));
   return steps && steps->size() == 1 ? std::optional(std::move(steps->front())) : std::nullopt;
 }
 
 std::vector<engine::Stretch> GuardedModel::stretches_from(StateView state, std::optional<std::uint32_t> holder) const {
   std::vector<engine::Stretch> stretches;
-  for (Interpreter::Piece& piece : Reference(bytecode_).pieces(state, holder))
+  for (Interpreter::Piece& piece : Reference(bytecode_, interpreters_).pieces(state, holder))
     stretches.push_back({std::move(piece.step), piece.holder});
   return stretches;
 }

@@ -5,6 +5,7 @@
 #include "engine/model.hpp"
 #include "guarded/compiler.hpp"
 #include "guarded/composition.hpp"
+#include "guarded/interpreter.hpp"
 #include "guarded/layout.hpp"
 
 namespace hanrei::guarded {
@@ -47,6 +48,7 @@ class GuardedModel : public engine::Model {
   Program program_;
   Layout layout_;
   Bytecode bytecode_;
+  mutable InterpreterPool interpreters_{bytecode_};
   std::vector<std::vector<std::uint32_t>> processes_;       // by label
   mutable std::vector<std::unique_ptr<NativeCode>> tiers_;  // older code may still be running
   mutable std::atomic<const NativeCode*> native_ = nullptr;

@@ -151,4 +151,16 @@ void Interpreter::execute(const Routine& routine, const Word* source, std::uint8
   }
 }
 
+std::shared_ptr<Interpreter> InterpreterPool::lend() {
+  std::unique_lock lock(mutex_);
+  if (idle_.empty()) idle_.push_back(&all_.emplace_back(bytecode_));
+  Interpreter* const lent = idle_.back();
+  idle_.pop_back();
+  lock.unlock();
+  return {lent, [this](Interpreter* returned) {
+            const std::scoped_lock again(mutex_);
+            idle_.push_back(returned);
+          }};
+}
+
 }  // namespace hanrei::guarded

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <deque>
+#include <mutex>
+
 #include "engine/model.hpp"
 #include "guarded/bytecode.hpp"
 
@@ -29,6 +32,21 @@ class Interpreter {
 
   const Bytecode& bytecode_;
   std::vector<Integer> storage_;  // the constants, backwards, and then the registers
+};
+
+// A new interpreter copies all constants, which costs more than a step where there are many.
+class InterpreterPool {
+ public:
+  explicit InterpreterPool(const Bytecode& bytecode) : bytecode_(bytecode) {}
+
+  // It comes back when it is let go.
+  std::shared_ptr<Interpreter> lend();
+
+ private:
+  const Bytecode& bytecode_;
+  std::mutex mutex_;
+  std::deque<Interpreter> all_;
+  std::vector<Interpreter*> idle_;
 };
 
 }  // namespace hanrei::guarded

@@ -24,6 +24,10 @@ class Layout {
   [[nodiscard]] const Field& field(std::uint32_t variable) const { return fields_[variable]; }
 
   [[nodiscard]] Integer read(engine::StateView state, const Variable& variable, std::size_t index) const;
+  [[nodiscard]] bool agree(engine::StateView a, engine::StateView b, const Variable& variable,
+                           std::size_t index) const {
+    return read(a, variable, index) == read(b, variable, index);
+  }
   void write(engine::State& state, const Variable& variable, std::size_t index, Integer value) const;
 
  private:

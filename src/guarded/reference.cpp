@@ -32,8 +32,8 @@ const Piece* piece_like(const engine::Step& wanted, std::span<const Piece> piece
 }  // namespace
 
 std::vector<Piece> Reference::pieces(StateView state, std::optional<std::uint32_t> holder) {
-  std::vector<Piece> found = interpreter_.pieces(holder ? bytecode_.resume[*holder] : bytecode_.steps, state);
-  if (found.empty() && !holder && bytecode_.last_resort) found = interpreter_.pieces(*bytecode_.last_resort, state);
+  std::vector<Piece> found = interpreter_->pieces(holder ? bytecode_.resume[*holder] : bytecode_.steps, state);
+  if (found.empty() && !holder && bytecode_.last_resort) found = interpreter_->pieces(*bytecode_.last_resort, state);
   return found;
 }
 

@@ -35,6 +35,7 @@ std::vector<TourPlanner::Sighting> TourPlanner::survey() {
   std::ranges::fill(is_wanted_, 0);
   wanted_after_.assign(targets_.arrow_count(), 0);
   for (std::uint32_t target = 0; target < targets_.size(); ++target) set_wanted(target, targets_.is_open(target));
+  is_spent_.assign(graph_.size(), 0);
   std::vector<Sighting> met;
   for (MoveGraph::Node start = 0; start < graph_.starts(); ++start) visit({start, 0}, no_arrow, none);
   search(any_number, any_number, [&](std::uint32_t target, std::uint32_t from, MoveGraph::Edge edge) {
@@ -44,6 +45,7 @@ std::vector<TourPlanner::Sighting> TourPlanner::survey() {
   });
   for (std::uint32_t target = 0; target < targets_.size(); ++target) set_wanted(target, false);
   for (const Sighting& sighting : met) set_wanted(sighting.target, true);
+  std::ranges::fill(is_spent_, 0);
   return met;
 }
 
@@ -77,29 +79,56 @@ void TourPlanner::visit(MoveGraph::Edge arrival, ArrowNumber previous, std::uint
   latest = static_cast<std::uint32_t>(visits_.size() - 1);
 }
 
-// Breadth-first from the visits that have been made, until `meet` is content with a wanted target.
+// Breadth-first from the visits that have been made, until `meet` is content with a wanted target. Nodes may have
+// hundreds of edges, so none is expanded while one that is already there has not been looked at.
 template <typename Meet>
 void TourPlanner::search(std::size_t most_steps, std::size_t most_visits, const Meet& meet) {
-  bool is_done = false;
-  std::size_t level_end = 0;
-  for (std::uint32_t at = 0; at < std::min(visits_.size(), most_visits); ++at) {
-    if (at == level_end && most_steps-- == 0) break;
-    if (at == level_end) level_end = visits_.size();
+  std::size_t level_end = visits_.size();
+  std::size_t steps = 1;
+  std::uint32_t expanded = 0;
+  for (std::uint32_t at = 0; at < most_visits && steps <= most_steps; ++at) {
     if (at % 4096 == 0) budget_.check();
-    const Visit from = visits_[at];
-    for (const MoveGraph::Edge edge : graph_.edges_from(from.arrival.target)) {
-      ArrowNumber previous = from.previous;
-      bool has_moved = false;
-      for (const auto [actor, arrow] : graph_.strides_of(edge.action)) {
-        has_moved |= actor == actor_;
-        targets_.for_each_covered(
-            actor == actor_ ? std::exchange(previous, arrow) : no_arrow, arrow,
-            [&](std::uint32_t target) { is_done = is_done || (is_wanted_[target] != 0 && meet(target, at, edge)); });
+    while (at == visits_.size()) {
+      if (expanded == level_end) {
+        level_end = visits_.size();
+        ++steps;
       }
-      // Once the actor moves, it is all the same how it came here.
-      if (!has_moved || from.earlier == none) visit(edge, previous, at);
-      if (is_done) return;
+      if (expanded == at || steps >= most_steps) return;
+      expand(expanded++);
     }
+    if (look_from(at, meet)) return;
+  }
+}
+
+template <typename Meet>
+bool TourPlanner::look_from(std::uint32_t at, const Meet& meet) {
+  const Visit from = visits_[at];
+  if (from.previous == no_arrow && is_spent_[from.arrival.target] != 0) return false;
+  bool is_done = false;
+  for (const MoveGraph::Edge edge : graph_.edges_from(from.arrival.target)) {
+    ArrowNumber previous = from.previous;
+    for (const auto [actor, arrow] : graph_.strides_of(edge.action)) {
+      targets_.for_each_covered(
+          actor == actor_ ? std::exchange(previous, arrow) : no_arrow, arrow,
+          [&](std::uint32_t target) { is_done = is_done || (is_wanted_[target] != 0 && meet(target, at, edge)); });
+    }
+    if (is_done) return true;
+  }
+  is_spent_[from.arrival.target] = 1;
+  return false;
+}
+
+void TourPlanner::expand(std::uint32_t at) {
+  const Visit from = visits_[at];
+  for (const MoveGraph::Edge edge : graph_.edges_from(from.arrival.target)) {
+    ArrowNumber previous = from.previous;
+    bool has_moved = false;
+    for (const auto [actor, arrow] : graph_.strides_of(edge.action)) {
+      has_moved |= actor == actor_;
+      if (actor == actor_) previous = arrow;
+    }
+    // Once the actor moves, it is all the same how it came here.
+    if (!has_moved || from.earlier == none) visit(edge, previous, at);
   }
 }
 

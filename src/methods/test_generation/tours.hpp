@@ -47,6 +47,9 @@ class TourPlanner {
   void visit(MoveGraph::Edge arrival, ArrowNumber previous, std::uint32_t parent);
   template <typename Meet>
   void search(std::size_t most_steps, std::size_t most_visits, const Meet& meet);
+  template <typename Meet>
+  bool look_from(std::uint32_t at, const Meet& meet);
+  void expand(std::uint32_t at);
   void forget_visits();
   static MoveGraph::Path path_to(std::span<const Visit> visits, std::uint32_t visit, MoveGraph::Edge last);
   void take(MoveGraph::Edge edge, Tour& tour);
@@ -58,6 +61,7 @@ class TourPlanner {
   std::uint32_t actor_ = 0;  // a search follows its previous arrow; pairs that others cover on the way are a gift
   std::vector<std::uint8_t> is_wanted_;      // open, and within this actor's reach
   std::vector<std::uint32_t> wanted_after_;  // by arrow, the pairs that it starts
+  std::vector<std::uint8_t> is_spent_;       // by node: no edge of it is wanted, unless as the second of a pair
   std::vector<Visit> visits_;
   std::vector<std::uint32_t> latest_;  // by node
   std::vector<Tour> tours_;

@@ -149,12 +149,14 @@ Candidate* Induction::best_lemma(const Bits& counterexamples, const Group& group
     const auto covered = static_cast<double>(counterexamples.count_within(candidate.excludes));
     if (covered > 0) ranking.emplace_back(-covered / static_cast<double>(candidate.size + 2), i);
   }
-  std::ranges::sort(ranking);
+  std::ranges::make_heap(ranking, std::greater());
   // Of the best few, the one that leaves the least to be done.
   Candidate* best = nullptr;
   double best_merit = 0;
   int tried = 0;
-  for (const auto& [rank, number] : ranking) {
+  for (; !ranking.empty(); ranking.pop_back()) {
+    std::ranges::pop_heap(ranking, std::greater());
+    const auto [rank, number] = ranking.back();
     Candidate& candidate = candidates[number];
     if (-rank <= best_merit || tried == 8) break;
     if (!verify(candidate)) continue;

@@ -97,24 +97,34 @@ std::vector<std::string> PromelaModel::messages_in(StateView state, const Queues
   return messages;
 }
 
-void PromelaModel::for_each_variable(
-    const std::function<void(std::uint32_t, std::optional<std::uint32_t>)>& visit) const {
+std::vector<PromelaModel::Declared> PromelaModel::declared_variables() const {
+  std::vector<Declared> all;
+  const auto add = [&](std::uint32_t number, std::optional<std::uint32_t> instance) {
+    const auto& channel = spec_.variables[number].channel;
+    all.push_back({number, instance, storage_->variable_for(number, instance), channel && channel->capacity > 0});
+  };
   for (std::uint32_t number = 0; number < spec_.variables.size(); ++number) {
-    if (!spec_.variables[number].proctype) visit(number, std::nullopt);
+    if (!spec_.variables[number].proctype) add(number, std::nullopt);
   }
   for (std::uint32_t instance = 0; instance < storage_->processes.size(); ++instance) {
     for (const std::uint32_t number : spec_.proctypes[storage_->shape.instances[instance].proctype].variables)
-      visit(number, instance);
+      add(number, instance);
   }
+  return all;
 }
 
-void PromelaModel::describe_variable(StateView state, std::uint32_t number, std::optional<std::uint32_t> instance,
+void PromelaModel::describe_variable(StateView state, StateView other, const Declared& declared,
                                      std::vector<engine::NamedValue>& values) const {
+  const auto& [number, instance, stored, has_queue] = declared;
+  if (stored == nullptr && !has_queue) return;
   const Variable& variable = spec_.variables[number];
-  const guarded::Variable* stored = storage_->variable_for(number, instance);
-  const bool exists = !instance || location_of(state, *instance) != Graph::absent;
-  const bool has_queue = variable.channel && variable.channel->capacity > 0;
-  for (std::uint32_t element = 0; element < variable.length && (stored != nullptr || has_queue); ++element) {
+  const auto exists_in = [&](StateView one) {
+    return !declared.instance || location_of(one, *declared.instance) != Graph::absent;
+  };
+  const bool exists = exists_in(state);
+  const bool may_skip = !other.empty() && !has_queue && exists == exists_in(other);
+  for (std::uint32_t element = 0; element < variable.length; ++element) {
+    if (may_skip && layout().agree(state, other, *stored, element)) continue;
     const std::string name = name_of(variable, element, instance);
     if (stored != nullptr)
       values.push_back({name, exists ? show(variable.type, layout().read(state, *stored, element)) : ""});
@@ -125,9 +135,9 @@ void PromelaModel::describe_variable(StateView state, std::uint32_t number, std:
   }
 }
 
-std::vector<engine::NamedValue> PromelaModel::describe_state(StateView state) const {
+std::vector<engine::NamedValue> PromelaModel::values_in(StateView state, StateView other) const {
   std::vector<engine::NamedValue> values;
-  for_each_variable([&](std::uint32_t number, auto instance) { describe_variable(state, number, instance, values); });
+  for (const Declared& declared : declared_) describe_variable(state, other, declared, values);
   for (std::uint32_t instance = 0; spec_.has_priorities && instance < storage_->processes.size(); ++instance) {
     const Integer priority = layout().read(state, storage_->processes[instance].priority, 0);
     values.push_back({name_of(instance) + ":_priority",
@@ -138,13 +148,12 @@ std::vector<engine::NamedValue> PromelaModel::describe_state(StateView state) co
 
 std::vector<engine::Fact> PromelaModel::facts_that_differ(StateView state, StateView other) const {
   std::vector<engine::Fact> facts;
-  for_each_variable([&](std::uint32_t number, std::optional<std::uint32_t> instance) {
+  for (auto [number, instance, stored, has_queue] : declared_) {
     const Variable& variable = spec_.variables[number];
-    if (!is_nameable(spec_, variable) || (instance && location_of(state, *instance) == Graph::absent)) return;
+    if (!is_nameable(spec_, variable) || (instance && location_of(state, *instance) == Graph::absent)) continue;
     const bool is_queue = variable.type.kind == Scalar::Kind::channel;
-    const guarded::Variable* stored = storage_->variable_for(number, instance);
     if (is_queue) {
-      const bool is_own = stored == nullptr && variable.channel && variable.channel->capacity > 0 && !instance;
+      const bool is_own = stored == nullptr && has_queue && !instance;
       stored = is_own ? &storage_->queues_of(number, instance).length : nullptr;
     }
     for (std::uint32_t element = 0; stored != nullptr && element < variable.length; ++element) {
@@ -154,7 +163,7 @@ std::vector<engine::Fact> PromelaModel::facts_that_differ(StateView state, State
       facts.push_back({is_queue ? fmt::format("len({}) == {}", name, value)
                                 : fmt::format("{} == {}", name, show(variable.type, value))});
     }
-  });
+  }
   for (std::uint32_t instance = 0; instance < storage_->processes.size(); ++instance) {
     const std::uint32_t location = location_of(state, instance);
     if (location == Graph::absent || location == location_of(other, instance)) continue;

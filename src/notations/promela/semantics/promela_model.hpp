@@ -13,7 +13,13 @@ class PromelaModel final : public guarded::GuardedModel {
 
   [[nodiscard]] engine::PredicateId at_rest() const override { return {}; }
 
-  [[nodiscard]] std::vector<engine::NamedValue> describe_state(engine::StateView state) const override;
+  [[nodiscard]] std::vector<engine::NamedValue> describe_state(engine::StateView state) const override {
+    return values_in(state, {});
+  }
+  [[nodiscard]] std::optional<std::vector<engine::NamedValue>> describe_difference(
+      engine::StateView state, engine::StateView other) const override {
+    return values_in(state, other);
+  }
   [[nodiscard]] engine::StepDescription describe_step(const engine::Step& step,
                                                       engine::StateView source) const override;
   [[nodiscard]] engine::FaultDescription describe_fault(const engine::Step& step) const override;
@@ -27,6 +33,13 @@ class PromelaModel final : public guarded::GuardedModel {
   [[nodiscard]] std::string value_of(const Term& term, engine::StateView state) const;
 
  private:
+  struct Declared {
+    std::uint32_t number = 0;
+    std::optional<std::uint32_t> instance;
+    const guarded::Variable* stored = nullptr;
+    bool has_queue = false;
+  };
+
   [[nodiscard]] std::string name_of(std::uint32_t instance) const;
   [[nodiscard]] std::string name_of(const Variable& variable, std::uint32_t element,
                                     std::optional<std::uint32_t> instance) const;
@@ -36,8 +49,10 @@ class PromelaModel final : public guarded::GuardedModel {
   [[nodiscard]] std::vector<std::string> messages_in(engine::StateView state, const Queues& queues,
                                                      Integer number) const;
   // The globals, and then the locals of each instance.
-  void for_each_variable(const std::function<void(std::uint32_t, std::optional<std::uint32_t>)>& visit) const;
-  void describe_variable(engine::StateView state, std::uint32_t number, std::optional<std::uint32_t> instance,
+  [[nodiscard]] std::vector<Declared> declared_variables() const;
+  // Without some that are the same in `other`, if that is given.
+  [[nodiscard]] std::vector<engine::NamedValue> values_in(engine::StateView state, engine::StateView other) const;
+  void describe_variable(engine::StateView state, engine::StateView other, const Declared& declared,
                          std::vector<engine::NamedValue>& values) const;
   [[nodiscard]] Scalar type_of(const Term& term) const;
   [[nodiscard]] std::uint32_t location_of(engine::StateView state, std::uint32_t instance) const;
@@ -53,6 +68,7 @@ class PromelaModel final : public guarded::GuardedModel {
   std::shared_ptr<const Storage> storage_;
   std::shared_ptr<Labels> labels_;
   const Spec& spec_;
+  std::vector<Declared> declared_ = declared_variables();
 };
 
 }  // namespace hanrei::promela

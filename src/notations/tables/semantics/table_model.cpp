@@ -126,19 +126,21 @@ std::vector<engine::Fact> TableModel::facts_that_differ(StateView state, StateVi
   return facts;
 }
 
-std::vector<engine::NamedValue> TableModel::describe_state(StateView state) const {
+std::vector<engine::NamedValue> TableModel::values_in(StateView state, StateView other) const {
   std::vector<engine::NamedValue> values;
   for (const Variable::Role role : {Variable::Role::control, Variable::Role::declared}) {
     for (const Variable& variable : system_.variables) {
       for (std::size_t i = 0; variable.role == role && i < variable.storage.length; ++i) {
-        values.push_back({element_name(variable.name, variable.dimensions, i),
-                          variable.domain->show(read(state, variable.storage.id, i))});
+        const Integer value = read(state, variable.storage.id, i);
+        if (other.empty() || value != read(other, variable.storage.id, i))
+          values.push_back({element_name(variable.name, variable.dimensions, i), variable.domain->show(value)});
       }
     }
   }
   for (const Machine& machine : design_.machines) {
     for (std::size_t instance = 0; machine.queue && instance < machine.count; ++instance) {
-      values.push_back({machine.instance_name(instance) + ".queue", show_queue(state, machine, instance)});
+      if (other.empty() || queued(state, machine, instance) != queued(other, machine, instance))
+        values.push_back({machine.instance_name(instance) + ".queue", show_queue(state, machine, instance)});
     }
   }
   return values;

@@ -13,7 +13,13 @@ class TableModel : public guarded::GuardedModel {
   [[nodiscard]] engine::PredicateId at_rest() const override { return {}; }
   [[nodiscard]] bool is_environment(engine::Label label) const override;
 
-  [[nodiscard]] std::vector<engine::NamedValue> describe_state(engine::StateView state) const override;
+  [[nodiscard]] std::vector<engine::NamedValue> describe_state(engine::StateView state) const override {
+    return values_in(state, {});
+  }
+  [[nodiscard]] std::optional<std::vector<engine::NamedValue>> describe_difference(
+      engine::StateView state, engine::StateView other) const override {
+    return values_in(state, other);
+  }
   [[nodiscard]] engine::StepDescription describe_step(const engine::Step& step,
                                                       engine::StateView source) const override;
   [[nodiscard]] engine::FaultDescription describe_fault(const engine::Step& step) const override;
@@ -38,6 +44,8 @@ class TableModel : public guarded::GuardedModel {
   };
 
   [[nodiscard]] const Origin& origin_of(engine::Label label) const { return origins_[static_cast<std::size_t>(label)]; }
+  // Without some that are the same in `other`, if that is given.
+  [[nodiscard]] std::vector<engine::NamedValue> values_in(engine::StateView state, engine::StateView other) const;
   [[nodiscard]] std::vector<std::string> queued(engine::StateView state, const Machine& machine,
                                                 std::size_t instance) const;
   [[nodiscard]] std::vector<engine::Message> sent(const engine::Step& step, engine::StateView source) const;
