@@ -147,7 +147,7 @@ void conclude_comparison(JoinedModels& models, const Request& request, engine::R
     other.reason = "what is observed of the code leaves open which rule applies";
   }
   if (check != result.checks.end()) {
-    if (is_whole && comparison.weave.callers == 0) {
+    if (is_whole) {
       check->verdict = Verdict::inconclusive;  // should a limit end this
       check->violations = find_missing(comparison, models, request.setting(keep_going_setting).has_value());
       check->verdict = check->violations.empty() ? Verdict::holds : Verdict::violated;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bridges/conformance/binding/binding.hpp"
-#include "bridges/conformance/code/relevance.hpp"
+#include "bridges/conformance/code/library_calls.hpp"
 #include "notations/tables/decisions/rules.hpp"
 #include "support/suggestion.hpp"
 #include "support/text.hpp"

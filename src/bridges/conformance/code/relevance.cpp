@@ -2,48 +2,11 @@
 
 #include <algorithm>
 
-#include "bridges/conformance/code/flow.hpp"
+#include "bridges/conformance/code/library_calls.hpp"
 #include "support/text.hpp"
 
 namespace hanrei::conformance {
 namespace {
-
-bool is_buffer(std::string_view type) { return is_one_of(type, {"java/lang/StringBuilder", "java/lang/StringBuffer"}); }
-
-bool is_container(std::string_view type) {
-  return is_buffer(type) || (type.starts_with("java/util/") &&
-                             !contains_any(type, {"Iterator", "Blocking", "stream/", "function/", "Executor"}) &&
-                             contains_any(type, {"List", "Set", "Map", "Queue", "Deque", "Collection", "Vector",
-                                                 "Stack", "Hashtable", "Joiner", "Atomic", "Adder"}));
-}
-
-// It cannot fail, whatever a container holds or lacks, and changes nothing that a program can see.
-bool only_reads(const Method& called) {
-  const std::string_view owner = called.owner->name;
-  const std::string_view name = called.member.name;
-  if (is_one_of(owner, {"java/lang/Integer", "java/lang/Long", "java/lang/Double", "java/lang/Boolean",
-                        "java/lang/Character", "java/lang/Number"}))
-    return name.ends_with("Value") || name == "toString" ||
-           (name == "valueOf" && !called.member.descriptor.starts_with("(L"));
-  if (owner == "java/lang/String")
-    return is_one_of(name, {"valueOf", "concat", "format", "formatted", "join", "length", "isEmpty", "trim",
-                            "toUpperCase", "toLowerCase"});
-  if (owner == "java/lang/Math") return is_one_of(name, {"max", "min", "abs"});
-  if (owner == "java/util/Iterator") return name == "hasNext";
-  return name == "toString" || name == "getMessage" || name == "getOrDefault" ||
-         (is_container(owner) && (is_one_of(name, {"size", "isEmpty", "length", "iterator", "sum"}) ||
-                                  (name == "get" && contains(owner, "Atomic"))));
-}
-
-bool only_prints(const Method& called) {
-  return called.owner->name == "java/io/PrintStream" && called.member.name.starts_with("print");
-}
-
-bool may_ask_for_text(const Method& called) {
-  const bool formats = called.owner->origin == java::Origin::library ||
-                       contains_any(called.owner->name, {"Format", "Writer", "java/lang/String"});
-  return formats && contains(called.member.descriptor, "Ljava/lang/Object;") && called.member.name != "equals";
-}
 
 // Something that may be relevant.
 struct Concern {
@@ -55,7 +18,12 @@ struct Concern {
     local,
     field,
     result,
-    call  // whether a method is called
+    call,  // whether a method is called
+    // What may be so of a field or a local. These are facts, which hold if they are reached.
+    is_null,
+    gets_null,    // as any argument of a call that changes it
+    holds_null,   // as a member, or a value of a map
+    gets_own_key  // whose hashCode() may be the user's
   };
 
   Form form = Form::all;
@@ -83,6 +51,11 @@ class Slicer {
       read_method(*reached_[i]);
     }
     if (uses_reflection_) return {};
+    for (const Class* type : code_.own()) {
+      for (const Field& field : type->fields) {
+        if (!is_set_from_the_start(field)) imply({}, {Aspect::is_null, &field});
+      }
+    }
     for (const Concern& holder : aliased_) imply({}, aliasing(holder));
     return conclusion();
   }
@@ -97,6 +70,28 @@ class Slicer {
   // Stands for "this holder of a container has aliases".
   static Concern aliasing(const Concern& holder) {
     return {Aspect::all, holder.member, holder.number + 1 + (holder.form == Aspect::field ? 0 : 1)};
+  }
+
+  static Concern fact(Aspect aspect, const Concern& holder) { return {aspect, holder.member, holder.number}; }
+
+  // By each constructor that calls no other of its class, before any branch.
+  [[nodiscard]] bool is_set_from_the_start(const Field& field) const {
+    const auto sets_it = [&](const Method& method) {
+      for (std::size_t i = 0; i < method.instructions.size() && !is_branch(method.instructions[i]); ++i) {
+        const Op op = method.instructions[i].op;
+        if ((op == Op::putfield || op == Op::putstatic) && code_.field(method.operand_of(i)) == &field) return true;
+        if (op == Op::invokespecial && method.operand_of(i).name == "<init>" &&
+            method.operand_of(i).owner == field.owner->name && !field.is_static())
+          return true;
+      }
+      return false;
+    };
+    const auto& methods = field.owner->methods;
+    if ((field.member.access & java::flag::is_final) != 0) return true;
+    if (field.is_static())
+      return std::ranges::any_of(methods,
+                                 [&](const Method& one) { return one.member.name == "<clinit>" && sets_it(one); });
+    return std::ranges::all_of(methods, [&](const Method& one) { return !one.is_constructor() || sets_it(one); });
   }
 
   void imply(const Concern& from, const Concern& to) { implied_[from].push_back(to); }
@@ -135,20 +130,21 @@ class Slicer {
   }
 
   void read_method(const Method& method) {
-    const Operands operands(method);
+    evidence_ = std::make_unique<Evidence>(code_, method);
+    operands_ = &evidence_->operands;
     method_ = &method;
-    operands_ = &operands;
     loops_ = false;
     for (std::size_t i = 0; i < method.instructions.size(); ++i)
       loops_ |= std::ranges::any_of(successors_of(method, i), [&](std::size_t next) { return next <= i; });
-    for (std::size_t slot = 0; slot < method.slot_of(method.parameters().size()); ++slot)
+    for (std::size_t slot = 0; slot < method.slot_of(method.parameters().size()); ++slot) {
       aliased_.insert({Aspect::local, &method, slot});
+      imply({}, {Aspect::is_null, &method, slot});
+    }
     for (std::size_t i = 0; i < method.instructions.size(); ++i) {
       imply(value(i), execution(i));
       imply(execution(i), {Aspect::call, &method});
       read_instruction(i);
     }
-    operands_ = nullptr;
   }
 
   [[nodiscard]] Concern value(std::size_t i) const { return {Aspect::value, method_, i}; }
@@ -184,7 +180,7 @@ class Slicer {
       imply(value(i), local);
     } else if (is_between(op, Op::istore, Op::astore) || op == Op::iinc) {
       needs(local, i);
-      if (op == Op::astore && !stores_fresh(i, 0)) aliased_.insert(local);
+      if (op == Op::astore) read_store(i, 0, local);
       if (op != Op::astore && loops_) writes_.push_back({method_, i, local});
     } else if (is_between(op, Op::getstatic, Op::putfield)) {
       read_access(i);
@@ -203,22 +199,90 @@ class Slicer {
       needs(value(operands_->only_source(i, 0).value_or(i)), i, 2);  // such as the arguments of printf
     } else {
       const bool may_fail = is_between(op, Op::iaload, Op::saload) || is_between(op, Op::iastore, Op::sastore) ||
-                            (op >= Op::newarray && op <= Op::multianewarray && op != Op::checkcast &&
+                            (op >= Op::newarray && op <= Op::multianewarray && !restores_erased_type(i) &&
                              op != Op::instance_of && op != Op::anewarray);
       if (op == Op::anewarray && op_at(i - 1) != Op::sipush) needs({}, i);
       if (op != Op::pop && op != Op::pop2) needs(may_fail ? Concern{} : value(i), i);
     }
   }
 
+  // The compiler's cast of what a collection gives.
+  [[nodiscard]] bool restores_erased_type(std::size_t i) const {
+    return op_at(i) == Op::checkcast && is_call(op_at(i - 1)) &&
+           method_->operand_of(i - 1).owner.starts_with("java/util/");
+  }
+
   [[nodiscard]] bool is_new_array(std::size_t i) const {
     return op_at(operands_->only_source(i, 0).value_or(i)) == Op::anewarray;
   }
 
-  // Is the operand a new container of the JDK's that nothing else gets?
-  [[nodiscard]] bool stores_fresh(std::size_t i, std::size_t slot) const {
+  // A container is followed only if it is a new one that nothing else gets.
+  void read_store(std::size_t i, std::size_t slot, const Concern& holder) {
+    if (!evidence_->is_never_null(i, slot)) imply({}, fact(Aspect::is_null, holder));
     const auto source = operands_->only_source(i, slot);
-    return source && op_at(*source) == Op::create && op_at(i - 1) == Op::invokespecial &&
-           is_container(method_->owner->file->class_name(method_->instructions[*source].operand));
+    const bool is_new = source && op_at(*source) == Op::create && op_at(i - 1) == Op::invokespecial;
+    if (!is_new || !follows_new(*source, holder)) aliased_.insert(holder);
+  }
+
+  bool follows_new(std::size_t creation, const Concern& holder) {
+    const std::string_view type = method_->owner->file->class_name(method_->instructions[creation].operand);
+    const Tolerance tolerance = is_container(type) ? tolerance_of(type) : Tolerance{};
+    if (tolerance.refuses_null) imply(fact(Aspect::gets_null, holder), holder);
+    if (tolerance.hashes && has_own_hashes_) imply(fact(Aspect::gets_own_key, holder), holder);
+    return tolerance.is_known;
+  }
+
+  // The call fails if the operand is null.
+  void must_be_there(std::size_t i, std::size_t slot) {
+    if (evidence_->is_never_null(i, slot)) return;
+    const auto source = operands_->only_source(i, slot);
+    const bool is_from_map = source && is_call(op_at(*source)) && method_->operand_of(*source).name == "getOrDefault" &&
+                             evidence_->is_never_null(*source, 2);
+    const auto holder = is_from_map ? holder_of(*source, 0) : holder_of(i, slot);
+    needs(holder ? fact(is_from_map ? Aspect::holds_null : Aspect::is_null, *holder) : Concern{}, i, slot, slot + 1);
+    if (holder && is_from_map) imply(aliasing(*holder), fact(Aspect::holds_null, *holder));
+  }
+
+  void arguments_must_be_there(std::size_t i, const Method& called) {
+    for (std::size_t number = 0; number < called.parameters().size(); ++number) {
+      const std::string_view type = called.parameters()[number];
+      if (type.size() > 1 && type != "Ljava/lang/Object;") must_be_there(i, called.slot_of(number));
+    }
+  }
+
+  void read_query(std::size_t i, const Method& called) {
+    needs(value(i), i);
+    if (!called.is_static() && called.owner->name != "java/util/Iterator") must_be_there(i, 0);
+    arguments_must_be_there(i, called);
+    if (called.member.name == "iterator" && !evidence_->iterates_safely(i)) needs({}, i);
+  }
+
+  void read_change(std::size_t i, const Method& called, const Concern& holder) {
+    imply(value(i), holder);
+    needs(holder, i);
+    if (called.is_constructor()) {
+      // Its arguments are a capacity, or what is copied.
+      const auto creation = operands_->only_source(i, 0);
+      const bool is_plain = creation && op_at(*creation) == Op::create && follows_new(*creation, holder);
+      if (!is_plain ||
+          (!called.parameters().empty() && !is_buffer(called.owner->name) &&
+           !contains_any(called.owner->name, {"List", "Atomic"})) ||
+          called.member.descriptor.starts_with("(I)"))
+        needs({}, i);
+      arguments_must_be_there(i, called);
+      return;
+    }
+    if (holder.form == Aspect::value) return;
+    imply(aliasing(holder), holder);
+    imply(fact(Aspect::is_null, holder), holder);
+    for (std::size_t number = 0; number < called.parameters().size(); ++number) {
+      if (called.parameters()[number].size() == 1 || evidence_->is_never_null(i, called.slot_of(number))) continue;
+      imply({}, fact(Aspect::gets_null, holder));
+      if (number + 1 == called.parameters().size()) imply({}, fact(Aspect::holds_null, holder));
+    }
+    if (!called.parameters().empty() && !evidence_->is_plain_key(i, 1)) imply({}, fact(Aspect::gets_own_key, holder));
+    if (called.member.name == "merge" && !evidence_->merges_safely(i)) imply({}, holder);
+    writes_.push_back({method_, i, holder});
   }
 
   void read_access(std::size_t i) {
@@ -233,20 +297,20 @@ class Slicer {
     }
     needs(holder, i);
     if (holder.member == nullptr) return;
-    if (!stores_fresh(i, object)) aliased_.insert(holder);
+    read_store(i, object, holder);
     const std::string_view type = holder.member->member.descriptor;
     if (type.size() == 1 || type == "Ljava/lang/String;") writes_.push_back({method_, i, holder});
   }
 
-  // The field, the local or the new object that the receiver of a call is, through any chain of append().
-  [[nodiscard]] std::optional<Concern> holder_of_receiver(std::size_t i) const {
-    const auto source = operands_->only_source(i, 0);
+  // The field, the local or the new object that an operand is, through any chain of append().
+  [[nodiscard]] std::optional<Concern> holder_of(std::size_t i, std::size_t slot) const {
+    const auto source = operands_->only_source(i, slot);
     if (!source) return std::nullopt;
     const Op op = op_at(*source);
     if (op == Op::create) return value(*source);
     if (op == Op::aload)
       return Concern{Aspect::local, method_, static_cast<std::size_t>(method_->instructions[*source].operand)};
-    if (op == Op::invokevirtual && is_buffer(method_->operand_of(*source).owner)) return holder_of_receiver(*source);
+    if (op == Op::invokevirtual && is_buffer(method_->operand_of(*source).owner)) return holder_of(*source, 0);
     const Field* field =
         op == Op::getfield || op == Op::getstatic ? code_.field(method_->operand_of(*source)) : nullptr;
     return field != nullptr && field->owner->is_own() ? std::optional(Concern{Aspect::field, field}) : std::nullopt;
@@ -283,26 +347,24 @@ class Slicer {
     const std::string_view descriptor = called.member.descriptor;
     const bool makes_text = called.member.name == "toString" || called.member.name == "getMessage" ||
                             contains_any(descriptor, {"Ljava/lang/Object;", "CharSequence"});
-    const auto holder = called.is_static() ? std::nullopt : holder_of_receiver(i);
+    const auto holder = called.is_static() ? std::nullopt : holder_of(i, 0);
     const bool is_used = called.result().size() > 1 && op_at(i + 1) != Op::pop && !is_buffer(called.owner->name);
+    if (!evidence_->formats_safely(i, called)) needs({}, i);
     if (only_prints(called) || prints_each(i, called) ||
         (called.is_constructor() && called.owner->name == "java/lang/Object"))
       return;
     if (called.is_constructor() && code_.is_subtype(*called.owner, "java/lang/Throwable")) {
       needs({Aspect::texts}, i);
     } else if (only_reads(called)) {
-      needs(value(i), i);
+      read_query(i, called);
       if (makes_text && called.member.name != "getOrDefault") imply(value(i), {Aspect::texts});
     } else if (holder && called.owner->name == "java/util/Iterator" && called.member.name == "next") {
       imply(value(i), *holder);
       imply(*holder, execution(i));
     } else if (holder && !is_used &&
-               (changes_container(called) || (called.is_constructor() && is_container(called.owner->name)))) {
-      imply(value(i), *holder);
-      needs(*holder, i);
-      if (holder->form != Aspect::value) imply(aliasing(*holder), *holder);
+               (changes_safely(called) || (called.is_constructor() && is_container(called.owner->name)))) {
+      read_change(i, called, *holder);
       if (makes_text && is_buffer(called.owner->name)) imply(*holder, {Aspect::texts});
-      if (holder->form != Aspect::value && !called.is_constructor()) writes_.push_back({method_, i, *holder});
     } else {
       needs({}, i);
       if (may_ask_for_text(called)) imply({}, {Aspect::texts});
@@ -386,40 +448,18 @@ class Slicer {
   std::vector<const Method*> reached_;
   std::set<const Method*> seen_;
   bool uses_reflection_ = false;
+  bool has_own_hashes_ = std::ranges::any_of(code_.own(), [](const Class* type) {
+    return std::ranges::any_of(type->methods, [](const Method& one) { return one.member.name == "hashCode"; });
+  });
 
   // Of the method being read.
   const Method* method_ = nullptr;
+  std::unique_ptr<Evidence> evidence_;
   const Operands* operands_ = nullptr;
   bool loops_ = false;
 };
 
 }  // namespace
-
-bool changes_container(const Method& called) {
-  const std::string_view name = called.member.name;
-  const bool takes_position = called.member.descriptor.starts_with("(IL");
-  return is_container(called.owner->name) && !takes_position &&
-         is_one_of(name, {"add",
-                          "addAll",
-                          "addFirst",
-                          "addLast",
-                          "offer",
-                          "offerLast",
-                          "push",
-                          "put",
-                          "putIfAbsent",
-                          "merge",
-                          "clear",
-                          "append",
-                          "set",
-                          "incrementAndGet",
-                          "getAndIncrement",
-                          "decrementAndGet",
-                          "getAndDecrement",
-                          "addAndGet",
-                          "getAndAdd",
-                          "increment"});
-}
 
 Irrelevance find_irrelevance(const CodeBase& code, const Interest& interest, const Budget& budget) {
   return Slicer(code, interest, budget).run();

@@ -25,7 +25,4 @@ struct Irrelevance {
 // counts as relevant: reflection, aliases of a container, and every method of a library but a few that it knows.
 Irrelevance find_irrelevance(const CodeBase& code, const Interest& interest, const Budget& budget);
 
-// Does a call of this add to, or change, a collection, a text buffer or an atomic number?
-bool changes_container(const Method& called);
-
 }  // namespace hanrei::conformance

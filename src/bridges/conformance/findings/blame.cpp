@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "bridges/conformance/code/flow.hpp"
-#include "bridges/conformance/code/relevance.hpp"
+#include "bridges/conformance/code/library_calls.hpp"
 #include "bridges/conformance/findings/nearby.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"

@@ -32,6 +32,10 @@ std::vector<Absence> absences_in(const Comparison& comparison) {
         return move.form != Move::Form::step || (move.reply != nullptr && !move.reply->thrown.empty()) ||
                monitor.reach().steps.contains({state, move.rule});
       };
+      // The driver's call lacks its step only if it never ends, as when it exits.
+      if (comparison.weave.callers > 0 &&
+          (moves.size() > 1 || !monitor.reach().begun.contains({state, moves.front().rule})))
+        continue;
       if (std::ranges::none_of(moves, suffices) && seen.insert(moves.front().rule).second)
         absences.push_back({state, &trial, moves.front()});
     }
@@ -51,6 +55,9 @@ engine::Remark blame_absence(const JoinedModel& model, engine::StateView state, 
   const Binding& binding = model.comparison().binding;
   const Weave& weave = model.comparison().weave;
   const Action& action = binding.actions[number];
+  if (weave.callers > 0)
+    return {action.method->instructions.empty() ? action.place : action.method->place(),
+            "the call never ends: it exits, or loops for ever"};
   const std::uint32_t staying = model.specification_in(state);
   std::vector<std::size_t> edges;
   std::set<Point> passed;

@@ -176,8 +176,7 @@ engine::StepDescription JoinedModel::describe_step(const Step& step, StateView s
     description.place = site.method->place(site.instruction);
     is_placed = has_entered;
   }
-  if (comparison_.weave.has_threads)
-    description.inputs.insert(description.inputs.end(), in_code.inputs.begin(), in_code.inputs.end());
+  description.inputs.insert(description.inputs.end(), in_code.inputs.begin(), in_code.inputs.end());
   if (description.event.empty())
     description.event = comparison_.weave.has_threads || step.fault ? in_code.event : "(no action)";
   if (!step.fault) {

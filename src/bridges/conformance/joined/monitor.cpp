@@ -89,14 +89,22 @@ const std::vector<std::uint32_t>& Monitor::allowed_trials(std::uint32_t word) co
   }
   std::vector<std::uint32_t> allowed;
   std::set<std::uint32_t> bounding;
+  decltype(Reach::begun) begun;
+  const Situation& situation = situations_[word];
   for (std::uint32_t number = 0; number < trials_.size(); ++number) {
     const auto obstacle =
-        judge_.obstacle(situations_[word], {{.action = trials_[number].action, .inputs = trials_[number].inputs}});
+        judge_.obstacle(situation, {{.action = trials_[number].action, .inputs = trials_[number].inputs}});
     if (!obstacle) allowed.push_back(number);
+    if (!obstacle && situation.calls.empty() && situation.explanations.size() == 1) {
+      const std::uint32_t state = situation.explanations.begin()->state;
+      const auto moves = specification_.moves(state, binding_.actions[trials_[number].action], trials_[number].inputs);
+      if (moves.size() == 1) begun.emplace(state, moves.front().rule);
+    }
     if (obstacle && obstacle->form == Move::Form::out_of_range) bounding.insert(obstacle->variable);
   }
   const std::scoped_lock lock(mutex_);
   reach_.bounding.merge(bounding);
+  reach_.begun.merge(begun);
   return allowed_.try_emplace(word, std::move(allowed)).first->second;
 }
 

@@ -63,6 +63,7 @@ class Monitor final : public java::Host {
   struct Reach {
     std::set<std::uint32_t> states{0};
     std::set<std::pair<std::uint32_t, const tables::Alternative*>> steps;
+    std::set<std::pair<std::uint32_t, const tables::Alternative*>> begun;  // by the driver
     std::set<std::uint32_t> actions;
     std::set<std::size_t> observers;   // that have had an object
     std::set<std::uint32_t> bounding;  // the variables whose ranges held the driver back

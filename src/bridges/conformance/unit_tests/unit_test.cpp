@@ -64,6 +64,7 @@ class TestWriter {
         weave_(comparison.weave),
         specification_(comparison.monitor.specification()),
         source_(comparison, neighbour_of_test(comparison, action)) {
+    refuse_chance();
     declare_replacements();
   }
 
@@ -96,6 +97,7 @@ class TestWriter {
   }
 
   void show(const Lack& lack) {
+    if (weave_.callers > 0) cannot_follow("the call would end the JVM, or never end");
     const Events& all = lack.way.events;
     const auto is_last = [](const Event& event) { return ends_call(event) && !event.is_inner; };
     const EventSpan events(all.begin(), std::ranges::find_if(all | std::views::reverse, is_last).base());
@@ -169,6 +171,21 @@ class TestWriter {
       }
       hooked_.insert(java_string(method.member.name));
       line(fmt::format("rig.replace({}{});", JavaSource::key_of(method), as_arguments(values)));
+    }
+  }
+
+  // The search has tried each value, and a real generator would give one of its own.
+  void refuse_chance() const {
+    for (std::size_t i = 0; i < weave_.sites.size(); ++i) {
+      const Site& site = weave_.sites[i];
+      if (!comparison_.monitor.has_passed(i) || !is_call(site.method->instructions[site.instruction].op)) continue;
+      const MemberName name = site.method->operand_of(site.instruction);
+      const Method* called = binding_.code->method(name);
+      if (called != nullptr && !called->owner->is_own() && contains_any(name.owner, {"Random", "/Verify"}) &&
+          is_one_of(name.name, {"nextInt", "nextLong", "nextBoolean", "getInt", "getBoolean"}) &&
+          weave_.outside.reason(*called, *called->owner).empty())
+        cannot_follow(fmt::format("{} draws a random value, which a test cannot control; name the method with --opaque",
+                                  site.method->title()));
     }
   }
 
