@@ -51,7 +51,8 @@ TEST(ContractsCommand, LeavesOutWhatOverflowRefutesAndWhatTheUserRejects) {
   const Answer found = ask({"strengthen", file, "-o", folder.path("m.patch")});
   EXPECT_THAT(found.each("/refuted", "invariant"), ElementsAre(HasSubstr("units >= ")));
   EXPECT_THAT(found.each("/refuted", "calls"), ElementsAre("new Meter(); add(); add(); add()"));
-  EXPECT_THAT(folder.read("m.patch"), ::testing::AllOf(HasSubstr("assert resets >= 0;"), Not(HasSubstr("assert units"))));
+  EXPECT_THAT(folder.read("m.patch"),
+              ::testing::AllOf(HasSubstr("assert resets >= 0;"), Not(HasSubstr("assert units"))));
   EXPECT_THAT(run({"strengthen", file, "--interactive"}, false, "q\n").out, HasSubstr("nothing to add"));
   EXPECT_EQ(ask({"strengthen", file, "-o", folder.path("Other.java")})["/verdict"], "error");
 }
@@ -65,6 +66,37 @@ TEST(ContractsCommand, KnowsThatSmallTypesWrapRound) {
       public void raise() { if (level < 5) level++; }
     })");
   EXPECT_THAT(invariants_in(ask({"strengthen", file})), ::testing::UnorderedElementsAre("level >= 0", "level <= 5"));
+}
+
+TEST(ContractsCommand, SparesSubclassesAndTheSerialVersion) {
+  const Scratch folder;
+  folder.write("Account.java", R"(
+    public class Account implements java.io.Serializable {
+      protected int balance;
+      public void deposit() { balance++; }
+      public void withdraw() { if (mayWithdraw()) balance--; }
+      protected boolean mayWithdraw() { return balance > 0; }
+    }
+    class Credit extends Account { protected boolean mayWithdraw() { return true; } }
+)");
+  folder.write("Main.java", R"(
+    class Main {
+      public static void main(String[] arguments) {
+        new Credit().withdraw();
+        System.out.println(java.io.ObjectStreamClass.lookup(Account.class).getSerialVersionUID());
+        Account broken = new Account();
+        broken.balance = -5;
+        try { broken.deposit(); } catch (AssertionError e) { System.out.println("tripped"); }
+      }
+    }
+)");
+  const std::string build_and_run = "javac -d c Account.java Main.java && java -ea -cp c Main";
+  const std::string before = shell(folder, build_and_run).out;
+  const Answer found =
+      ask({"strengthen", folder.path("Account.java"), "--root", "Account", "-o", folder.path("a.patch")});
+  EXPECT_THAT(invariants_in(found), ElementsAre("balance >= 0"));
+  EXPECT_THAT(found.findings("subclasses"), ElementsAre(HasSubstr("Credit")));
+  EXPECT_EQ(shell(folder, "git apply a.patch && " + build_and_run).out, before + "tripped\n");
 }
 
 TEST(ContractsCommand, WorksFromAJarWhichItCannotPatch) {

@@ -12,9 +12,7 @@ struct Example {
   std::string test;
   Strings invariants;  // that its author would state
 
-  friend void PrintTo(const Example& example, std::ostream* out) {
-    *out << example.folder;
-  }  // NOLINT(readability-identifier-naming)
+  friend std::ostream& operator<<(std::ostream& out, const Example& example) { return out << example.folder; }
 };
 
 class ContractsOfExample : public ::testing::TestWithParam<Example> {

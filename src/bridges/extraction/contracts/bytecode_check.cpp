@@ -185,7 +185,8 @@ class Deepening {
     if (!outcome) return;
     contract_.trial.walks = walks;
     best.returned.insert(outcome->returned.begin(), outcome->returned.end());
-    std::erase_if(best.returned, [&](const Method* method) { return std::ranges::count(plan_.operations, method) == 0; });
+    std::erase_if(best.returned,
+                  [&](const Method* method) { return std::ranges::count(plan_.operations, method) == 0; });
   }
 
   void conclude(const CallOutcome& outcome) {

@@ -17,6 +17,9 @@ std::string in_line(std::span<const std::string> statements) {
   return single_line(fmt::format("{}", fmt::join(statements, " ")));
 }
 
+std::string simple_name_of(const Class& type) { return type.name.substr(type.name.find_last_of("/$") + 1); }
+std::string class_literal(const Class& type) { return simple_name_of(type) + ".class"; }
+
 std::string name_not_in(std::string_view text, const std::string& wanted, int number = 1) {
   const auto numbered = [&] { return number == 1 ? wanted : wanted + std::to_string(number); };
   while (contains(text, numbered())) ++number;
@@ -25,8 +28,8 @@ std::string name_not_in(std::string_view text, const std::string& wanted, int nu
 
 }  // namespace
 
-ClassEditor::ClassEditor(std::string_view text, SourceClass outline, std::vector<Edit>& edits)
-    : text_(text), outline_(std::move(outline)), edits_(edits) {
+ClassEditor::ClassEditor(std::string_view text, SourceClass outline, ClassTraits traits, std::vector<Edit>& edits)
+    : text_(text), outline_(std::move(outline)), traits_(traits), edits_(edits) {
   const std::string outer = indent_at(outline_.begin);
   const std::string inner = outline_.methods.empty() ? "" : indent_at(outline_.methods.front().begin);
   if (inner.size() > outer.size()) step_ = inner.substr(outer.size());
@@ -54,8 +57,13 @@ std::vector<const Method*> ClassEditor::add_checks(const Class& type, Checkpoint
   std::vector<std::string> statements;
   if (!points.nesting.empty()) {
     add_to_fields(std::array{"private transient int " + counter + ";"});
-    statements = {"if (" + counter + " > 0) {", step_ + "return; // an update is under way", "}"};
+    add_early_return(counter + " > 0", "an update is under way", statements);
   }
+  if (traits_.has_subclasses)
+    add_early_return("getClass() != " + class_literal(type), "a subclass may keep other invariants", statements);
+  if (traits_.shuns_assert)
+    add_early_return("!" + class_literal(type) + ".desiredAssertionStatus()",
+                     "as with assert, which would change the serialVersionUID", statements);
   std::vector<const Method*> sourceless;
   for (const Method& method : type.methods) {
     const bool nests = points.nesting.contains(&method);
@@ -69,11 +77,18 @@ std::vector<const Method*> ClassEditor::add_checks(const Class& type, Checkpoint
       sourceless.push_back(&method);
     }
   }
-  for (const std::string& invariant : invariants) statements.push_back("assert " + invariant + ";");
+  for (const std::string& invariant : invariants)
+    statements.push_back(traits_.shuns_assert ? "if (!(" + invariant + ")) throw new AssertionError();"
+                                              : "assert " + invariant + ";");
   add_method(fmt::format("private {}void {}({})", outline_.is_record && !outline_.is_generic ? "static " : "", name,
                          fmt::join(parameters, ", ")),
              statements);
   return sourceless;
+}
+
+void ClassEditor::add_early_return(const std::string& condition, std::string_view reason,
+                                   std::vector<std::string>& statements) const {
+  statements.insert(statements.end(), {"if (" + condition + ") {", fmt::format("{}return; // {}", step_, reason), "}"});
 }
 
 // All constructors lead to the canonical one. While that is compact, the fields are not yet set.
@@ -90,11 +105,11 @@ void ClassEditor::add_record_checks(const Class& type, const std::string& name) 
   if (canonical != outline_.methods.end()) {
     put_last(*canonical, call);
   } else {
-    add_method("public " + type.name.substr(type.name.find_last_of("/$") + 1), call);
+    add_method("public " + simple_name_of(type), call);
   }
 }
 
-void ClassEditor::add_jml(std::span<const std::string> invariants) {
+void ClassEditor::add_jml(const Class& type, std::span<const std::string> invariants) {
   // Unless it is told otherwise, JML forbids null, and wants the invariants to hold around private methods too.
   edits_.push_back({outline_.begin, "/*@ nullable_by_default @*/" +
                                         (starts_line(outline_.begin) ? "\n" + indent_at(outline_.begin) : " ")});
@@ -102,7 +117,11 @@ void ClassEditor::add_jml(std::span<const std::string> invariants) {
     if (method.is_private && !method.is_static) edits_.push_back({method.begin, "/*@ helper @*/ "});
   }
   std::vector<std::string> lines{""};
-  for (const std::string& invariant : invariants) lines.push_back("//@ private invariant " + invariant + ";");
+  for (const std::string& invariant : invariants) {
+    lines.push_back(traits_.has_subclasses ? fmt::format("//@ private invariant getClass() == {} ==> ({});",
+                                                         class_literal(type), invariant)
+                                           : "//@ private invariant " + invariant + ";");
+  }
   add_to_fields(lines);
 }
 

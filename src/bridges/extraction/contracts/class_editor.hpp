@@ -6,18 +6,26 @@
 
 namespace hanrei::contracts {
 
+struct ClassTraits {
+  bool has_subclasses = false;  // which may keep other invariants
+  // It is serializable and names no serialVersionUID. The one that Java works out would change with a first `assert`.
+  bool shuns_assert = false;
+};
+
 // Puts a contract into the source of one class, in the indentation that it finds there.
 class ClassEditor {
  public:
   // `text` and `edits` must outlive it.
-  ClassEditor(std::string_view text, SourceClass outline, std::vector<Edit>& edits);
+  ClassEditor(std::string_view text, SourceClass outline, ClassTraits traits, std::vector<Edit>& edits);
 
   // Returns the methods that have no source, and so get no check.
   std::vector<const Method*> add_checks(const Class& type, Checkpoints points, std::span<const std::string> invariants);
-  void add_jml(std::span<const std::string> invariants);
+  void add_jml(const Class& type, std::span<const std::string> invariants);
 
  private:
   void add_record_checks(const Class& type, const std::string& name);
+  void add_early_return(const std::string& condition, std::string_view reason,
+                        std::vector<std::string>& statements) const;
   void add_method(const std::string& head, std::span<const std::string> statements);
   void add_to_fields(std::span<const std::string> lines);
   void surround(const SourceMethod& source, const Method& method, const std::string& opening,
@@ -37,6 +45,7 @@ class ClassEditor {
 
   std::string_view text_;
   SourceClass outline_;
+  ClassTraits traits_;
   std::vector<Edit>& edits_;
   std::string step_ = "    ";  // of indentation
   std::string member_indent_;

@@ -51,6 +51,16 @@ bool is_for_service(const ExtractedMachine& machine, const eventb::Formula& form
   return owners.size() > 1;
 }
 
+// Only the machine has two variables for a list, and needs to be told that its members and its size agree.
+bool has_both_sides_of_list(const ExtractedMachine& machine, const eventb::Formula& formula) {
+  std::set<const Field*> collections;
+  for (const Variable& variable : machine.variables) {
+    const bool is_part = variable.holding == Variable::Holding::set || variable.holding == Variable::Holding::size;
+    if (is_part && eventb::mentions(formula, variable.name) && !collections.insert(variable.field).second) return true;
+  }
+  return false;
+}
+
 Contract contract_for(const Extraction& extraction, const ExtractedMachine& extracted,
                       eventb::StrengtheningOptions options, eventb::Prover& prover, const Budget& budget,
                       Diagnostics& diagnostics) {
@@ -59,7 +69,10 @@ Contract contract_for(const Extraction& extraction, const ExtractedMachine& extr
   const auto machine = flatten(extraction.project, extracted.name, of_the_model);
   JavaPrinter printer(code, extracted, Dialect::java);
   options.can_say = [&](const eventb::Formula& formula) {
-    return (extracted.services.empty() || is_for_service(extracted, formula)) && printer.text_of(formula);
+    const auto text =
+        extracted.services.empty() || is_for_service(extracted, formula) ? printer.text_of(formula) : std::nullopt;
+    return text && !(contains_any(*text, {".isEmpty()", ".size() != 0", ".size() > 0"}) &&
+                     has_both_sides_of_list(extracted, formula));
   };
   const eventb::Strengthening found = strengthen(*machine, options, prover, budget);
   Contract contract{.machine = &extracted,
@@ -84,6 +97,11 @@ Contract contract_for(const Extraction& extraction, const ExtractedMachine& extr
                                        printer.text_of(invariant.formula).value_or(to_text(invariant.formula))),
                            "unkept"});
   }
+  if (const auto subclasses = subclasses_of(code, *extracted.root); !subclasses.empty() && !found.proposals.empty())
+    diagnostics.push_back(
+        {Severity::note, machine->place,
+         fmt::format("the invariants of {} do not speak of the instances of {}", title, listed(subclasses)),
+         "subclasses"});
   if (found.ran_out_of_time)
     diagnostics.push_back({Severity::warning, machine->place,
                            fmt::format("not every candidate was tried for {}; a longer --effort may find more", title),

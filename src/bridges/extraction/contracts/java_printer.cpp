@@ -94,15 +94,19 @@ Claim JavaPrinter::ordering(const eventb::Node& node) {
   return compared(scalar(node[1]), turned, scalar(node[0]), names_);
 }
 
-// Java can only range over what it holds, so each identifier needs a premise that says where it is taken from.
-Claim JavaPrinter::clause(std::vector<eventb::Symbol> unbound, std::vector<Literal> literals) {
-  using eventb::Op;
-  while (!literals.empty() && !literals.back().is_premise && literals.back().formula->op == Op::implication) {
+void JavaPrinter::unfold_conclusion(std::vector<Literal>& literals) {
+  while (!literals.empty() && !literals.back().is_premise && literals.back().formula->op == eventb::Op::implication) {
     const Formula whole = literals.back().formula;
     literals.pop_back();
     for (const Formula& premise : conjuncts((*whole)[0])) literals.push_back({premise, true});
     literals.push_back({(*whole)[1]});
   }
+}
+
+// Java can only range over what it holds, so each identifier needs a premise that says where it is taken from.
+Claim JavaPrinter::clause(std::vector<eventb::Symbol> unbound, std::vector<Literal> literals) {
+  using eventb::Op;
+  unfold_conclusion(literals);
   if (unbound.empty()) return implication(literals);
   const auto is_unbound = [&](const Formula& term) {
     return term->op == Op::identifier && std::ranges::count(unbound, term->name, &eventb::Symbol::name) > 0;

@@ -45,6 +45,7 @@ class JavaPrinter {
   };
 
   Claim claim(const Formula& predicate);
+  static void unfold_conclusion(std::vector<Literal>& literals);
   Claim clause(std::vector<eventb::Symbol> unbound, std::vector<Literal> literals);
   static bool speaks_only_of_values(std::vector<Literal>& literals, const Formula& map, const Formula& key);
   Claim implication(const std::vector<Literal>& literals);

@@ -6,6 +6,7 @@
 #include "bridges/extraction/contracts/compilation.hpp"
 #include "bridges/extraction/contracts/java_printer.hpp"
 #include "notations/java/input/containers.hpp"
+#include "support/text.hpp"
 
 namespace hanrei::contracts {
 namespace {
@@ -36,6 +37,15 @@ void add_imports(FileChange& change) {
                       {head.package_end, head.package_end > 0 ? "\n" + fresh : fresh.substr(1) + "\n\n"});
 }
 
+ClassTraits traits_of(const CodeBase& code, const Class& root) {
+  const bool is_version_worked_out = code.is_subtype(root, "java/io/Serializable") &&
+                                     root.super_name != "java/lang/Record" &&
+                                     std::ranges::none_of(root.fields, [](const Field& field) {
+                                       return is_one_of(field.member.name, {"serialVersionUID", "$assertionsDisabled"});
+                                     });
+  return {.has_subclasses = !subclasses_of(code, root).empty(), .shuns_assert = is_version_worked_out};
+}
+
 // False if the source does not have the class.
 bool add_contract(const CodeBase& code, const Usage& usage, const Contract& contract, PatchForm form,
                   FileChange& change, Diagnostics& diagnostics) {
@@ -50,12 +60,21 @@ bool add_contract(const CodeBase& code, const Usage& usage, const Contract& cont
   }
   change.source = root.source;
   change.imports.insert(printer.imports().begin(), printer.imports().end());
-  ClassEditor editor(root.source->text, std::move(*outline), change.edits);
+  ClassEditor editor(root.source->text, std::move(*outline), traits_of(code, root), change.edits);
   if (form == PatchForm::jml) {
-    editor.add_jml(texts);
+    editor.add_jml(root, texts);
     return true;
   }
-  for (const Method* method : editor.add_checks(root, usage.checkpoints_of(*contract.machine), texts))
+  const Checkpoints points = usage.checkpoints_of(*contract.machine);
+  for (const Method& method : root.methods) {
+    if (points.interrupting.contains(&method))
+      diagnostics.push_back(
+          {Severity::note, method.place(),
+           method.signature() +
+               " calls no check, because a factory or another class calls it in the middle of an update",
+           "unchecked"});
+  }
+  for (const Method* method : editor.add_checks(root, points, texts))
     diagnostics.push_back({Severity::note, method->place(),
                            method->signature() + " is not in the source, so it calls no check", "generated"});
   return true;

@@ -70,6 +70,14 @@ std::optional<Reading> listing_of(const CodeBase& code, const Field& repository,
   return std::nullopt;
 }
 
+std::vector<std::string> subclasses_of(const CodeBase& code, const Class& root) {
+  std::vector<std::string> titles;
+  for (const Class* type : code.own()) {
+    if (type != &root && type->is_concrete() && code.is_subtype(*type, root.name)) titles.push_back(type->title());
+  }
+  return titles;
+}
+
 Usage::Usage(const CodeBase& code) : code_(code) {
   for (const Class* type : code.own()) {
     for (const Method& method : type->methods) {
@@ -166,8 +174,9 @@ Checkpoints Usage::checkpoints_of(const ExtractedMachine& machine) const {
   // Where calls cannot be counted, what they lead to is not checked.
   for (const auto& [caller, callees] : callees_) {
     if ((caller->owner == &root && !caller->is_static()) || !meddles(*caller, root)) continue;
-    const MethodSet reached = reached_from(*caller);
-    std::erase_if(points.checked, [&](const Method* one) { return !one->is_constructor() && reached.contains(one); });
+    for (const Method* one : reached_from(*caller)) {
+      if (!one->is_constructor() && points.checked.erase(one) > 0) points.interrupting.insert(one);
+    }
   }
   const auto is_checked_call = [&](const Method* one) {
     return !one->is_constructor() && points.checked.contains(one);

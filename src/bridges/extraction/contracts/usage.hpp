@@ -22,10 +22,14 @@ std::optional<Reading> reading_of(const CodeBase& code, const Class& root, const
 // A call that gives all that a repository holds.
 std::optional<Reading> listing_of(const CodeBase& code, const Field& repository, std::string_view member_descriptor);
 
+// The titles of those that can have instances.
+std::vector<std::string> subclasses_of(const CodeBase& code, const Class& root);
+
 // Where an object is whole, so that its invariants can be checked.
 struct Checkpoints {
-  MethodSet checked;  // at their end
-  MethodSet nesting;  // these call a checked method, perhaps in the middle of an update
+  MethodSet checked;       // at their end
+  MethodSet nesting;       // these call a checked method, perhaps in the middle of an update
+  MethodSet interrupting;  // other code calls these in the middle of an update, and they check nothing
 };
 
 class Usage {
