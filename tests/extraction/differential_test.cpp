@@ -174,7 +174,7 @@ class Judge {
     const auto& parameters = machine_->find_event(way.event)->parameters;
     for (const auto& [name, position, leaf] : way.arguments) {
       const Type& type = std::ranges::find(parameters, name, &eventb::Symbol::name)->type;
-      if (Formula value = scalar(leaf, type, position < 0 ? step["self"] : step["arguments"][position]))
+      if (const Formula value = scalar(leaf, type, position < 0 ? step["self"] : step["arguments"][position]))
         given[name] = value;
     }
     return given;

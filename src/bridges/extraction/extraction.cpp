@@ -14,9 +14,9 @@ namespace {
 
 std::vector<std::string> assumptions_of(const Extraction& extraction) {
   std::vector<std::string> all{
-      "no int or long overflows, and no cast fails",
+      "no int or long overflows, in arithmetic or in a cast to int, and no cast of a reference fails",
       "one thread uses the objects, with asserts enabled and without reflection",
-      "code that was not given uses only public members",
+      "code that was not given uses only public members, and overrides none",
       "code that is not followed does not call back, and throws only what it declares or is caught for",
       "a reference from outside is not null, unless the code first tests it, or uses null for its field"};
   if (std::ranges::any_of(extraction.machines, [](const ExtractedMachine& machine) {

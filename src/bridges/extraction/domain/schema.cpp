@@ -38,8 +38,8 @@ std::optional<Holding> holding_of(const Shape& shape, bool is_nullable) {
 std::size_t Findings::count() const {
   const auto by_tests = std::ranges::count_if(
       tested, [&](const Field* field) { return unchecked.contains(field) && !nullable.contains(field); });
-  return nullable.size() + by_tests + repeating.size() + exposed.size() + untracked.size() + escaped.size() +
-         supplied.size() + preceding.size() + (is_shared ? 1 : 0) + (makes_others ? 1 : 0);
+  return nullable.size() + by_tests + repeating.size() + exposed.size() + frozen.size() + untracked.size() +
+         escaped.size() + supplied.size() + preceding.size() + (is_shared ? 1 : 0) + (makes_others ? 1 : 0);
 }
 
 Schema::Schema(Survey& survey, Root root, Findings findings)

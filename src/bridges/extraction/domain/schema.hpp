@@ -15,6 +15,7 @@ struct Findings {
   std::set<const Field*> unchecked;  // gets a value from outside that nobody has tested
   std::set<const Field*> repeating;  // a collection that may hold a member twice
   std::set<const Field*> exposed;    // outside code can change it
+  std::set<const Field*> frozen;     // may hold a collection that refuses changes
   std::set<const Field*> untracked;
   std::set<const Class*> escaped;    // outside code has some of these entities
   std::set<const Class*> supplied;   // outside code makes some

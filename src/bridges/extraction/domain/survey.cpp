@@ -29,6 +29,10 @@ bool Effects::may_change(const Field& field) const {
   return written.contains(&field) || (changes_collections && read.contains(&field) && holds_collection(field));
 }
 
+bool Effects::changes_fields() const {
+  return !written.empty() || std::ranges::any_of(read, [&](const Field* field) { return may_change(*field); });
+}
+
 Survey::Survey(const CodeBase& code) : code_(code) {
   for (const Class* type : code.own()) {
     for (const Method& method : type->methods) scan(method);
@@ -265,7 +269,7 @@ bool Survey::is_mutable(const Class& type) {
 // By its name, by the type arguments of what it extends, or else by the class that its methods name most.
 const Class* Survey::find_stored(const Class& type) {
   std::string_view stem = simple_name(type.name);
-  const auto lineage = code_.lineage(type);
+  const auto& lineage = code_.lineage(type);
   const bool is_named = remove_suffix(stem, {"Repository", "Repo", "Dao", "DAO"});
   if (!is_named && !is_annotated(type, {"Repository"}) &&
       std::ranges::none_of(lineage, [](const Class* one) { return one->name.ends_with("Repository"); }))

@@ -41,6 +41,7 @@ struct Effects {
   bool changes_collections = false;
 
   [[nodiscard]] bool may_change(const Field& field) const;
+  [[nodiscard]] bool changes_fields() const;
 };
 
 // What the bytecode says about the user's classes without being run.

@@ -29,6 +29,21 @@ bool is_harmless(const java::MemberName& name) {
                              [&](std::string_view package) { return name.owner.starts_with(package); });
 }
 
+// What the JDK throws on ordinary arguments, and does not declare.
+std::string_view usual_exception(const java::MemberName& name) {
+  if (name.owner == "java/lang/String" && is_one_of(name.name, {"substring", "charAt"}))
+    return "java/lang/StringIndexOutOfBoundsException";
+  if (name.owner.starts_with("java/time/") && is_one_of(name.name, {"of", "parse", "withDayOfMonth", "withMonth"}))
+    return "java/time/DateTimeException";
+  if (name.owner.starts_with("java/math/") && name.name.ends_with("Exact")) return "java/lang/ArithmeticException";
+  const bool reads_text = name.descriptor.starts_with("(Ljava/lang/String;") || name.owner == "java/lang/Enum";
+  if (reads_text && name.owner.starts_with("java/math/")) return "java/lang/NumberFormatException";
+  return reads_text && is_one_of(name.owner, {"java/lang/Enum", "java/util/UUID", "java/util/Currency"}) &&
+                 is_one_of(name.name, {"valueOf", "fromString", "getInstance"})
+             ? "java/lang/IllegalArgumentException"
+             : "";
+}
+
 }  // namespace
 
 bool Executor::reaches_state(const Value& value, int depth) {
@@ -53,6 +68,7 @@ bool Executor::reaches_state(const Value& value, int depth) {
 
 void Executor::may_throw(const Call& call) {
   std::vector<std::string_view> expected;
+  if (const std::string_view usual = usual_exception(call.name); !usual.empty()) expected.push_back(usual);
   for (const Site& at : stack) {
     const std::uint16_t pc = at.method->instructions[at.instruction].pc;
     for (const auto& handler : at.method->code.handlers) {
@@ -71,6 +87,15 @@ void Executor::may_throw(const Call& call) {
   }
 }
 
+// A method of the collection itself, which gives no view of it, may change it now but not later.
+void Executor::rework(Value collection, const std::string& why) {
+  admit(*collection.slot->shape);
+  disturb_iterators(collection, {});
+  forget_slot(*collection.slot, why);
+  collection.is_read_only = true;
+  escape(collection);
+}
+
 Value Executor::foreign(const Call& call) {
   const bool is_plain = is_harmless(call.name);
   const bool constructs = call.name.name == "<init>";
@@ -79,7 +104,10 @@ Value Executor::foreign(const Call& call) {
     if (is_initialising) throw TooHard{"it uses reflection"};
     for (std::size_t i = 0; i < state.variables.size(); ++i) forget_variable(i, "reflection may change anything");
   }
-  for (std::size_t i = constructs ? 1 : 0; i < call.size() && !is_plain; ++i) escape(call[i]);
+  const bool stays = call.has_receiver() && call[0].slot != nullptr && call[0].is(Value::Kind::collection) &&
+                     !call[0].is_read_only && java::result_of(call.name.descriptor).size() == 1 && !is_plain;
+  if (stays) rework(call[0], title_of(call.name) + " is not followed");
+  for (std::size_t i = constructs || stays ? 1 : 0; i < call.size() && !is_plain; ++i) escape(call[i]);
   if (!call.name.owner.ends_with("Builder") && !call.name.owner.ends_with("Logger")) may_throw(call);
   const std::string why = "the result of " + title_of(call.name) + " is not known";
   if (!is_plain && !call.name.owner.starts_with("java/") && !stack.empty())
@@ -122,10 +150,7 @@ Value Executor::not_followed(const Method& method, const Values& arguments) {
   if (method.result() == "V") return {};
   const Shape& shape = schema.shape_of(result_type(method));
   admit(shape);
-  for (const Field* field : shape.is(Shape::Kind::collection) ? effects.read : std::set<const Field*>{}) {
-    if (container_of(type_of(*field).class_name()) != Container::none && schema.is_inside(*field->owner))
-      findings.exposed.insert(field);
-  }
+  escape_through(method, method.result());
   return lost(shape, why, true);
 }
 

@@ -7,6 +7,8 @@ namespace hanrei::extraction {
 // Past these a method, or a value, is over-approximated. A step is an instruction, or as much other work.
 inline constexpr std::uint64_t most_steps = 600'000;
 inline constexpr std::size_t largest_formula = 300;
+// The JDK may then throw, skip members or go on, as the class of the collection has it.
+inline constexpr const char* changed_under_way = "it changes a collection while it goes through it";
 
 struct Call {
   java::Op op = java::Op::invokestatic;
@@ -120,7 +122,8 @@ class Executor {
   void check_stored(const Field& field, const Value& value);
   Value collection_of(Contents contents, bool is_read_only = false);
   Contents contents_of(const Value& collection);
-  void set_contents(const Value& collection, const Contents& contents);
+  // If it only gives a key of a map another value, an iterator that is at that key may go on.
+  void set_contents(const Value& collection, const Contents& contents, const Value& rewritten_key = {});
   // With `members` of these shapes.
   Contents symbolic(const Contents& contents, const Shape* key, const Shape& element);
   // Unknown contents that may include these, and the value.
@@ -154,7 +157,8 @@ class Executor {
   bool keeps_refusals = false;  // paths that throw before they change anything
   std::vector<Site> stack;
   std::uint64_t steps = 0;
-  std::set<int> unfollowed;  // notes of the calls that leave the code
+  std::set<const Field*> entry_sources;  // the maps of which this method may hold entries
+  std::set<int> unfollowed;              // notes of the calls that leave the code
 
  private:
   struct Turn {
@@ -183,6 +187,10 @@ class Executor {
   Value outside_field(const Value& object, const Field& field);
   std::optional<Value> static_value(const Field& field);
   void escape_collection(const Value& collection, bool now);
+  void escape_entries();
+  void escape_through(const Method& method, std::string_view descriptor);
+  void disturb_iterators(const Value& collection, const Value& rewritten_key);
+  void fill(const Value& now, const Contents& contents);
   Formula narrowed(Formula function, const Formula& owner);
   void assign(const Slot& slot, std::size_t variable, const Formula& owner, const Formula& value);
   void store_collection(const Slot& slot, const Formula& owner, const Value& value, bool is_new);
@@ -191,6 +199,7 @@ class Executor {
   Value dispatch_on_token(const Call& call);
   Value not_followed(const Method& method, const Values& arguments);
   void may_throw(const Call& call);
+  void rework(Value collection, const std::string& why);
   bool reaches_state(const Value& value, int depth = 0);
 
   const Budget& budget_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bridges/extraction/execution/executor.hpp"
+#include "support/text.hpp"
 
 // Objects and their fields: those of this path, of the state, and of the world outside.
 namespace hanrei::extraction {
@@ -232,11 +233,32 @@ Value Executor::publish(const Value& object) {
   return entity;
 }
 
+// An entry can change its map, and does not say which that is.
+void Executor::escape_entries() { findings.exposed.insert(entry_sources.begin(), entry_sources.end()); }
+
+// The method is not run, and may hand on what it reads in a value of this type.
+void Executor::escape_through(const Method& method, std::string_view descriptor) {
+  const Shape& shape = schema.shape_of(descriptor);
+  const bool may_hold_anything =
+      contains_any(descriptor, {"Ljava/lang/Object;", "Iterator", "Map$Entry", "/function/", "/stream/"});
+  const bool is_own_object =
+      shape.type != nullptr && shape.type->is_own() && survey.effects_of(method).created.contains(shape.type);
+  if (shape.is(Shape::Kind::instance)) findings.escaped.insert(shape.type);
+  if (!shape.is(Shape::Kind::collection) && !shape.is(Shape::Kind::optional) && !may_hold_anything &&
+      !(is_own_object && shape.is(Shape::Kind::token) && survey.is_mutable(*shape.type)))
+    return;
+  for (const Field* field : survey.effects_of(method).read) {
+    if (container_of(type_of(*field).class_name()) != Container::none && schema.is_inside(*field->owner))
+      findings.exposed.insert(field);
+  }
+}
+
 void Executor::escape_collection(const Value& collection, bool now) {
   const Contents contents = contents_of(collection);
   for (const Shape* part : {contents.key, contents.element}) {
     if (part != nullptr && part->is(Shape::Kind::instance)) findings.escaped.insert(part->type);
   }
+  if (contents.entries) escape_entries();
   for (const Values& values : {contents.keys, contents.items}) {
     for (const Value& item : values) escape(item, now);
   }
@@ -261,6 +283,8 @@ void Executor::escape(const Value& value, bool now) {
     if (one.is(Value::Kind::object)) publish(one);
   } else if (one.is(Value::Kind::collection)) {
     escape_collection(one, now);
+  } else if (one.is(Value::Kind::entry) && one.parts.size() == 2) {
+    escape_entries();
   } else if (one.is(Value::Kind::iterator)) {
     escape(Value(cell(one.cell).source), now);
   } else if (one.is(Value::Kind::object)) {
@@ -275,6 +299,10 @@ void Executor::escape(const Value& value, bool now) {
   for (const Value& part : one.parts) escape(part, now);
   const Method* body = one.is(Value::Kind::lambda) ? survey.code().method(one.target) : nullptr;
   if (body == nullptr || body->instructions.empty()) return;
+  if (body->result() != "V") escape_through(*body, body->result());
+  for (const std::string_view parameter : body->parameters()) {
+    if (contains(parameter, "/function/")) escape_through(*body, parameter);
+  }
   const Effects& effects = survey.effects_of(*body);
   for (const Variable& variable : schema.variables) {
     if (variable.field != nullptr && effects.may_change(*variable.field)) findings.exposed.insert(variable.field);

@@ -55,6 +55,8 @@ class Summary {
       rounds_.clear();
       std::ranges::copy_if(*outcomes, std::back_inserter(rounds_),
                            [](const Outcome& one) { return one.result.is(Value::Kind::entry); });
+      const auto is_stale = [&](const Outcome& one) { return one.state.heap.at(iterator_)->is_stale; };
+      if (iterator_ >= 0 && std::ranges::any_of(rounds_, is_stale)) throw TooHard{changed_under_way};
       const Changes known = changes_;
       for (const Outcome& one : rounds_) compare(one);
       if (changes_ == known) return;

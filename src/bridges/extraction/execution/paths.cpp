@@ -84,7 +84,8 @@ bool same_cell(const Cell& a, const Cell& b) {
   };
   return std::ranges::equal(a.fields, b.fields, same_field) &&
          same_value(a.forward.value_or(Value{}), b.forward.value_or(Value{})) && a.is_shared == b.is_shared &&
-         a.position == b.position && a.phase == b.phase && same_value(a.current, b.current) && x.form == y.form &&
+         a.position == b.position && a.phase == b.phase && a.is_stale == b.is_stale &&
+         a.has_fixed_size == b.has_fixed_size && same_value(a.current, b.current) && x.form == y.form &&
          x.element == y.element && same_values(x.items, y.items) && same_values(x.keys, y.keys) &&
          same_or_absent(x.members, y.members) && same_or_absent(x.size, y.size);
 }

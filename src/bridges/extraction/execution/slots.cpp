@@ -126,8 +126,9 @@ void Executor::store_collection(const Slot& slot, const Formula& owner, const Va
   // A constant that cannot be changed may be in any number of fields.
   const bool is_constant = permanent_.contains(given.cell) && !cell(given.cell).is_shared;
   if (cell(given.cell).is_shared || (is_constant && !given.is_read_only)) findings.exposed.insert(slot.field);
+  if (given.is_read_only || cell(given.cell).has_fixed_size) findings.frozen.insert(slot.field);
   const Value place = load(slot, owner);
-  set_contents(place, Contents(cell(given.cell).contents));
+  fill(place, Contents(cell(given.cell).contents));
   if (!is_constant) edit(given.cell) = {.forward = place};
 }
 
@@ -237,11 +238,31 @@ Contents Executor::symbolic(const Contents& contents, const Shape* key, const Sh
   return made;
 }
 
-void Executor::set_contents(const Value& collection, const Contents& contents) {
+void Executor::set_contents(const Value& collection, const Contents& contents, const Value& rewritten_key) {
   const Value now = followed(collection);
-  if (now.is_read_only) fail("java/lang/UnsupportedOperationException");
+  const bool may_refuse = now.slot != nullptr && schema.findings.frozen.contains(now.slot->field);
+  if (now.is_read_only || (may_refuse && decide(lost_truth(now.slot->field->title() + " may be unmodifiable"))))
+    fail("java/lang/UnsupportedOperationException");
   if (!now.is(Value::Kind::collection) || now.view != Value::View::whole)
     throw TooHard{"it changes a map through one of its views"};
+  disturb_iterators(now, rewritten_key);
+  fill(now, contents);
+}
+
+// The owners of a field are not told apart, since they may be the same.
+void Executor::disturb_iterators(const Value& collection, const Value& rewritten_key) {
+  for (const auto& [number, iterator] : std::map(state.heap)) {
+    if (!iterator->source.is(Value::Kind::collection) || iterator->phase == Cell::Phase::done) continue;
+    const Value source = iterator->source.slot != nullptr ? iterator->source : followed(iterator->source);
+    const Value& at = iterator->current.is(Value::Kind::entry) ? iterator->current.parts[0] : iterator->current;
+    const bool is_at_key =
+        rewritten_key.term && at.term && source.view != Value::View::values && same(at.term, rewritten_key.term);
+    if (source.slot == collection.slot && source.cell == collection.cell && source.tag == collection.tag && !is_at_key)
+      edit(number).is_stale = true;
+  }
+}
+
+void Executor::fill(const Value& now, const Contents& contents) {
   if (contents.form == Form::symbolic) state.reordered = serial();
   if (now.slot == nullptr) {
     edit(now.cell).contents = contents;
@@ -264,6 +285,7 @@ void Executor::set_contents(const Value& collection, const Contents& contents) {
 Contents Executor::blurred(const Contents& contents, const Value& added) {
   Contents vague{
       contents.container, Form::unknown, {}, {}, contents.key, contents.entries ? nullptr : contents.element};
+  if (contents.entries) escape_entries();
   Values items = contents.items;
   if (!added.is(Value::Kind::none)) items.push_back(added);
   for (const Value& key : contents.keys) escape(key);

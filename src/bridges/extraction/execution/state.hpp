@@ -76,12 +76,14 @@ struct Cell {
   std::optional<Value> forward;  // what it has become
   Contents contents;
   bool is_shared = false;  // outside code has this collection too
+  bool has_fixed_size = false;
 
   // Of an iterator. Only in a loop that is summarised is it `within` its one round, or `done`.
   Value source;
   Value current;
   int position = 0;
   Phase phase = Phase::loose;
+  bool is_stale = false;  // its source has been changed behind its back
 };
 
 bool same_cell(const Cell& a, const Cell& b);

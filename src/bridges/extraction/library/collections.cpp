@@ -48,16 +48,35 @@ Answer listed_by(Executor& executor, const Call& call, Container container) {
   }
   Value made = copy_of(executor, contents, container);
   made.is_read_only = name != "asList" && !call.name.owner.ends_with("EnumSet");
+  if (name == "asList") executor.edit(made.cell).has_fixed_size = true;
   return made;
+}
+
+void require_index(Executor& executor, const Formula& index, Op to_size, const Contents& contents) {
+  if (!executor.decide(
+          all_of({build(Op::greater_equal, {index, number(0)}), build(to_size, {index, size_of(executor, contents)})})))
+    executor.fail("java/lang/IndexOutOfBoundsException");
+}
+
+// What Collections only looks at.
+Answer looked_at(Executor& executor, Call call) {
+  const bool picks = call.name.name == "max" || call.name.name == "min";
+  if (!picks) {
+    for (Value& argument : call.arguments) argument.is_read_only |= argument.is(Value::Kind::collection);
+    return executor.foreign(call);
+  }
+  if (call.size() > 1) executor.escape(call[1]);
+  executor.approximate("any member may be the least or the greatest");
+  Answer member = some_member(executor, executor.contents_of(executor.dereference(call[0])));
+  if (!member) executor.fail("java/util/NoSuchElementException");
+  return member;
 }
 
 Answer taken_from(Executor& executor, const Call& call, const Contents& contents) {
   const std::string_view name = call.name.name;
   const bool has_index = call.name.descriptor.starts_with("(I");
   const Formula index = has_index ? executor.as_number(call[1]) : nullptr;
-  if (has_index && !executor.decide(all_of({build(Op::greater_equal, {index, number(0)}),
-                                            build(Op::less, {index, size_of(executor, contents)})})))
-    executor.fail("java/lang/IndexOutOfBoundsException");
+  if (has_index) require_index(executor, index, Op::less, contents);
   const auto position = has_index && contents.form == Contents::Form::listed ? value_of(index) : std::nullopt;
   Answer member =
       position ? contents.items[*position] : some_member(executor, contents, call[0].slot != nullptr ? index : nullptr);
@@ -152,6 +171,7 @@ Answer collection_factory(Executor& executor, const Call& call) {
   if (owner != "java/util/Collections" && owner != "java/util/Arrays") return std::nullopt;
   if (name.starts_with("unmodifiable")) return read_only(executor.dereference(call[0]));
   if (name.starts_with("synchronized")) return call[0];
+  if (is_one_of(name, {"max", "min", "frequency", "disjoint", "binarySearch"})) return looked_at(executor, call);
   if (!is_one_of(name, {"sort", "shuffle", "reverse"}))
     return made != Container::none ? listed_by(executor, call, made) : std::nullopt;
   reorder(executor, call[0]);
@@ -172,6 +192,7 @@ Answer collection_call(Executor& executor, const Call& call) {
     return member;
   }
   if (is_one_of(name, {"add", "addFirst", "addLast", "offer", "offerFirst", "offerLast", "push"})) {
+    if (call.size() > 2) require_index(executor, executor.as_number(call[1]), Op::less_equal, contents);
     const Formula is_added = add_member(executor, call[0], call.arguments.back());
     if (call.size() > 2 || name.ends_with("First") || name == "push") reorder(executor, call[0]);
     return call.name.descriptor.ends_with(';') ? call[1] : executor.boolean(is_added);
@@ -195,6 +216,7 @@ Answer collection_call(Executor& executor, const Call& call) {
 
 Answer iterator_call(Executor& executor, const Call& call) {
   const Cell at = executor.cell(call[0].cell);
+  if (at.is_stale) throw TooHard{changed_under_way};
   const bool is_listed = at.contents.form == Contents::Form::listed && at.position >= 0;
   const bool is_at_member = at.phase == Cell::Phase::within && at.position == 0;
   if (call.name.name == "hasNext") {
@@ -206,6 +228,7 @@ Answer iterator_call(Executor& executor, const Call& call) {
   }
   if (call.name.name == "remove") {
     remove_member(executor, at.source, at.current);
+    executor.edit(call[0].cell).is_stale = false;
     return Value{};
   }
   if (call.name.name != "next") return std::nullopt;

@@ -66,12 +66,38 @@ Answer enum_call(Executor& executor, const Call& call) {
   return executor.integer(build(Op::subtract, {own.term, ordinal_of(executor, executor.dereference(call[1])).term}));
 }
 
+Value class_of(Executor& executor, const Value& object, const Class* type) {
+  const bool is_exact =
+      type != nullptr && (object.is(Value::Kind::root) || object.is(Value::Kind::object) ||
+                          (type->is_own() && executor.survey.implementations_of(*type) == std::vector{type}));
+  return is_exact
+             ? Value{Value::Kind::type, object.shape}
+             : executor.lost(executor.schema.shape_of("Ljava/lang/Class;"), "the class of this object is not known");
+}
+
+// Its constructor is not run. Whoever catches it gets what it may have kept.
+void hand_to_exception(Executor& executor, const Call& call, const Class& type) {
+  const auto may_keep = [](const Field* field) {
+    return field->member.descriptor.size() > 1 && field->member.descriptor != "Ljava/lang/String;";
+  };
+  if (std::ranges::none_of(executor.survey.fields_of(type), may_keep)) return;
+  for (std::size_t i = 1; i < call.size(); ++i) executor.escape(call[i], false);
+}
+
+// The copy has the very same parts.
+Value shallow_copy(Executor& executor, const Call& call, const Class& type) {
+  for (const Field* field : executor.survey.fields_of(type))
+    executor.escape(executor.get_field(call[0], *field), false);
+  return executor.foreign(call);
+}
+
 Answer object_call(Executor& executor, const Call& call) {
   const std::string_view name = call.name.name;
   const Value& receiver = call[0];
   const Class* type = receiver.shape != nullptr ? receiver.shape->type : nullptr;
   if (name == "<init>") {
     const bool is_exception = type != nullptr && executor.survey.code().is_subtype(*type, "java/lang/Throwable");
+    if (is_exception) hand_to_exception(executor, call, *type);
     return is_exception || is_one_of(call.name.owner, {"java/lang/Object", "java/lang/Record", "java/lang/Enum"})
                ? Answer(Value{})
                : std::nullopt;
@@ -80,23 +106,29 @@ Answer object_call(Executor& executor, const Call& call) {
     return executor.boolean(executor.equal_values(receiver, call[1]));
   if ((name == "hashCode" || name == "toString") && call.size() == 1) {
     const Method* own = type != nullptr ? executor.survey.own_method(*type, name, call.name.descriptor) : nullptr;
-    return own == nullptr || executor.survey.effects_of(*own).written.empty() ? Answer(executor.foreign(call))
-                                                                              : std::nullopt;
+    return own == nullptr || !executor.survey.effects_of(*own).changes_fields() ? Answer(executor.foreign(call))
+                                                                                : std::nullopt;
   }
+  if (name == "clone" && call.name.owner == "java/lang/Object" && type != nullptr)
+    return shallow_copy(executor, call, *type);
   if (receiver.is_scalar(Shape::Kind::token) && is_constant(receiver.term)) return literal_call(executor, call);
-  if (name == "getClass" && call.size() == 1) {
-    const bool is_exact =
-        type != nullptr && (receiver.is(Value::Kind::root) || receiver.is(Value::Kind::object) ||
-                            (type->is_own() && executor.survey.implementations_of(*type) == std::vector{type}));
-    return is_exact
-               ? Value{Value::Kind::type, receiver.shape}
-               : executor.lost(executor.schema.shape_of("Ljava/lang/Class;"), "the class of this object is not known");
-  }
+  if (name == "getClass" && call.size() == 1) return class_of(executor, receiver, type);
   if (receiver.is_scalar(Shape::Kind::enumeration)) return enum_call(executor, call);
   if (receiver.is(Value::Kind::entry) && receiver.parts.size() == 2 && is_one_of(name, {"getKey", "getValue"}))
     return receiver.parts[name == "getKey" ? 0 : 1];
   if (receiver.is(Value::Kind::entry)) throw TooHard{"it changes a map through one of its entries"};
   return std::nullopt;
+}
+
+// A stand-in for the library's iterator shows whether a lambda has changed the source. A summarised loop that does so
+// forgets its position.
+Answer going_through(Executor& executor, const Value& source, const Call& call,
+                     Answer (*model)(Executor&, const Call&)) {
+  const int iterator = executor.allocate({.source = source});
+  Answer answer = model(executor, call);
+  if (executor.cell(iterator).is_stale || executor.cell(iterator).position != 0) throw TooHard{changed_under_way};
+  executor.state.heap.erase(iterator);
+  return answer;
 }
 
 }  // namespace
@@ -108,10 +140,12 @@ std::optional<Value> library_call(Executor& executor, const Call& call) {
       !call[0].is(Value::Kind::collection))
     return repository_call(executor, call);
   switch (call.has_receiver() ? call[0].kind : Value::Kind::none) {
-    case Value::Kind::collection: return collection_call(executor, call);
+    case Value::Kind::collection:
+      return call.name.name == "forEach" ? going_through(executor, call[0], call, collection_call)
+                                         : collection_call(executor, call);
     case Value::Kind::iterator: return iterator_call(executor, call);
     case Value::Kind::optional: return optional_call(executor, call);
-    case Value::Kind::stream: return stream_call(executor, call);
+    case Value::Kind::stream: return going_through(executor, call[0].parts[0], call, stream_call);
     default: break;
   }
   if (Answer answer = collection_factory(executor, call)) return answer;

@@ -59,7 +59,7 @@ void put_entry(Executor& executor, const Value& map, const Value& key, const Val
     contents.keys.push_back(key);
     contents.items.push_back(value);
   }
-  executor.set_contents(map, contents);
+  executor.set_contents(map, contents, key);
 }
 
 // merge() and the compute() family.
@@ -114,6 +114,8 @@ Answer map_call(Executor& executor, const Call& call) {
   const Contents contents = executor.contents_of(call[0]);
   if (name == "size") return executor.integer(size_of(executor, contents));
   if (name == "isEmpty") return executor.boolean(has_no_members(executor, contents));
+  if (name == "entrySet" && call[0].slot != nullptr && !call[0].is_read_only)
+    executor.entry_sources.insert(call[0].slot->field);
   if (is_one_of(name, {"keySet", "values", "entrySet"}))
     return view_of(call[0], name == "keySet" ? View::keys : name == "values" ? View::values : View::entries);
   if (name == "containsKey" || name == "containsValue")

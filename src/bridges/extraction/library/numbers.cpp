@@ -84,8 +84,7 @@ Formula unary_result(Executor& executor, std::string_view name, const Formula& a
   if (name == "incrementExact" || name == "decrementExact")
     return build(name[0] == 'i' ? Op::add : Op::subtract, {a, number(1)});
   if (name == "stripTrailingZeros") return a;
-  if (!is_one_of(name, {"intValue", "longValue", "shortValue", "byteValue", "charValue", "intValueExact",
-                        "longValueExact", "toIntExact"}))
+  if (!is_one_of(name, {"intValue", "longValue", "charValue", "intValueExact", "longValueExact", "toIntExact"}))
     return nullptr;
   return is_decimal ? whole_part(a) : a;
 }
@@ -95,13 +94,36 @@ Formula binary_result(Executor& executor, std::string_view name, const Formula& 
   if (is_one_of(name, {"subtract", "subtractExact"})) return build(Op::subtract, {a, b});
   if (name == "max" || name == "min")
     return executor.decide(build(name == "max" ? Op::greater_equal : Op::less_equal, {a, b})) ? a : b;
-  if (name == "divide" && !is_decimal) {
-    if (executor.decide(build(Op::equal, {b, number(0)}))) executor.fail("java/lang/ArithmeticException");
-    return build(Op::divide, {a, b});
-  }
+  if (name == "divide" && !is_decimal) return build(Op::divide, {a, b});
   if (name != "multiply" && name != "multiplyExact") return nullptr;
   if (!is_decimal || whole_part(b)) return build(Op::multiply, {a, is_decimal ? whole_part(b) : b});
   return whole_part(a) ? build(Op::multiply, {whole_part(a), b}) : nullptr;
+}
+
+bool must_be_exact(Executor& executor, const Call& call) {
+  const Value& last = call.arguments.back();
+  return call.size() == 2 || (last.term && is_constant(last.term) && last.is_scalar(Shape::Kind::enumeration) &&
+                              executor.schema.meaning_of(last.term).text == "UNNECESSARY");
+}
+
+void refuse_bad_arithmetic(Executor& executor, const Call& call) {
+  const std::string_view name = call.name.name;
+  const bool divides = name.starts_with("divide") || is_one_of(name, {"remainder", "mod", "floorDiv", "floorMod"});
+  const bool may_round = call.name.owner.ends_with("Decimal") && is_one_of(name, {"divide", "setScale"});
+  if ((divides && call.size() > 1 &&
+       executor.decide(build(Op::equal, {executor.as_number(executor.dereference(call[1])), number(0)}))) ||
+      (may_round && must_be_exact(executor, call) &&
+       executor.decide(executor.lost_truth("the number of digits is not known"))))
+    executor.fail("java/lang/ArithmeticException");
+}
+
+// Rounding keeps the sign.
+Answer rescaled(Executor& executor, const Call& call) {
+  const Formula a = executor.as_number(call[0]);
+  if (must_be_exact(executor, call)) return call[0];
+  if (executor.decide(build(Op::equal, {a, number(0)}))) return call[0];
+  return bounded(executor, call,
+                 executor.decide(build(Op::greater, {a, number(0)})) ? Op::greater_equal : Op::less_equal, number(0));
 }
 
 }  // namespace
@@ -126,15 +148,8 @@ Answer number_call(Executor& executor, const Call& call) {
   const bool is_decimal = owner.ends_with("Decimal");
   if (name == "valueOf" || name == "<init>") return made_number(executor, call, is_decimal);
   if (name == "booleanValue") return executor.boolean(executor.as_truth(call[0]));
-  if (name == "setScale") {
-    const Formula a = executor.as_number(call[0]);
-    if (call.size() == 2 ||
-        (call[2].term && is_constant(call[2].term) && executor.schema.meaning_of(call[2].term).text == "UNNECESSARY"))
-      return call[0];
-    if (executor.decide(build(Op::equal, {a, number(0)}))) return call[0];
-    return bounded(executor, call,
-                   executor.decide(build(Op::greater, {a, number(0)})) ? Op::greater_equal : Op::less_equal, number(0));
-  }
+  refuse_bad_arithmetic(executor, call);
+  if (name == "setScale") return rescaled(executor, call);
   Values operands;
   for (const Value& argument : call.arguments) {
     if (!argument.is(Value::Kind::ordering) && !argument.is(Value::Kind::null) &&

@@ -53,7 +53,7 @@ class Runner {
     std::erase_if(methods, [&](const Method* method) {
       const bool only_describes =
           is_one_of(method->member.name, {"equals", "hashCode", "toString", "compareTo", "canEqual"}) &&
-          survey_.effects_of(*method).written.empty();
+          !survey_.effects_of(*method).changes_fields();
       const bool is_program = method->is_static() && method->member.name == "main";
       return only_describes || is_program || !survey_.is_open(*method, inside());
     });
@@ -100,6 +100,7 @@ class Runner {
   }
 
   void add_run(Run run, const State& start, const Executor::Work& work) {
+    executor_.entry_sources.clear();
     executor_.steps = study_.too_long.contains(run.method) ? most_steps : 0;
     try {
       run.outcomes = executor_.run_from(start, work);

@@ -292,9 +292,14 @@ class MachineWriter {
     Diagnostic warning{Severity::warning};
     if (run.field != nullptr) {
       const bool is_collection = container_of(type_of(*run.field).class_name()) != Container::none;
+      const char* const way_out =
+          !has_flag(*run.field, java::flag::is_private) && !is_collection ? "make it private"
+          : is_collection
+              ? "take and give copies or unmodifiable views, and make it without a comparator"
+              : "let only the class's own methods assign to it, and no nested class or lambda that gets out";
       warning = {Severity::warning, place_of(*run.field),
-                 fmt::format("outside code can change {}, so no invariant can rely on it; {}", run.field->title(),
-                             is_collection ? "take and give copies, or give an unmodifiable view" : "make it private"),
+                 fmt::format("code that is not followed can change {}, so no invariant can rely on it; {}",
+                             run.field->title(), way_out),
                  "exposed"};
     } else if (!outcome.thrown.empty() && step.notes.empty()) {
       warning = {Severity::warning, outcome.thrown_at.place(),

@@ -222,7 +222,9 @@ std::vector<const Class*> CodeBase::named(std::string_view written) const {
   return {};
 }
 
-std::vector<const Class*> CodeBase::lineage(const Class& type) const {
+const std::vector<const Class*>& CodeBase::lineage(const Class& type) const {
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = lineages_.find(&type); known != lineages_.end()) return known->second;
   std::vector<const Class*> all;
   const auto add = [&](const Class* one) {
     const bool is_new = one != nullptr && std::ranges::count(all, one) == 0;
@@ -233,7 +235,7 @@ std::vector<const Class*> CodeBase::lineage(const Class& type) const {
   for (std::size_t i = 0; i < all.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows
     for (const std::string_view name : all[i]->interfaces) add(find(name));
   }
-  return all;
+  return lineages_[&type] = std::move(all);
 }
 
 bool CodeBase::is_subtype(const Class& type, std::string_view other) const {
@@ -252,7 +254,8 @@ const Method* CodeBase::method(const MemberName& name) const {
 
 const Field* CodeBase::field(const MemberName& name) const {
   const Class* owner = find(name.owner);
-  for (const Class* type : owner == nullptr ? std::vector<const Class*>{} : lineage(*owner)) {
+  if (owner == nullptr) return nullptr;
+  for (const Class* type : lineage(*owner)) {
     if (const Field* found = member_in(type->fields, name)) return found;
   }
   return nullptr;

@@ -81,7 +81,7 @@ class CodeBase {
   // As a user writes it: "Order", "shop.Order", "Order.Line".
   [[nodiscard]] std::vector<const Class*> named(std::string_view written) const;
   // The class, its superclasses, and then all their interfaces.
-  [[nodiscard]] std::vector<const Class*> lineage(const Class& type) const;
+  [[nodiscard]] const std::vector<const Class*>& lineage(const Class& type) const;
   [[nodiscard]] bool is_subtype(const Class& type, std::string_view other) const;
 
   [[nodiscard]] const Method* method(const MemberName& name) const;
@@ -102,6 +102,7 @@ class CodeBase {
   std::shared_ptr<const Program> program_;
   mutable std::recursive_mutex mutex_;
   mutable std::map<std::string, std::unique_ptr<Class>, std::less<>> classes_;
+  mutable std::map<const Class*, std::vector<const Class*>> lineages_;
   std::vector<const Class*> own_;
   std::vector<const Class*> mentioned_;
   std::multimap<std::string_view, const Method*> own_methods_;
