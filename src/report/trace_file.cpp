@@ -38,6 +38,13 @@ const Saved::array_t& array_at(const Saved& object, const char* key) {
   return object.contains(key) ? object.at(key).get_ref<const Saved::array_t&>() : none;
 }
 
+// The library would also convert a fraction, and what does not fit.
+int number_at(const Saved& object, const char* key) {
+  if (!object.contains(key)) return 0;
+  return static_cast<int>(
+      std::min<Saved::number_unsigned_t>(object.at(key).get_ref<const Saved::number_unsigned_t&>(), INT32_MAX));
+}
+
 std::vector<engine::NamedValue> values_at(const Saved& object, const char* key) {
   std::vector<engine::NamedValue> values;
   if (!object.contains(key)) return values;
@@ -48,7 +55,7 @@ std::vector<engine::NamedValue> values_at(const Saved& object, const char* key) 
 engine::TraceStep step_of(const Saved& object) {
   engine::TraceStep step{{object.at("machine"),
                           object.at("event"),
-                          {{}, object.value("line", 0), object.value("column", 0)},
+                          {{}, number_at(object, "line"), number_at(object, "column")},
                           values_at(object, "inputs")},
                          {},
                          object.value("fails", false)};
@@ -69,7 +76,7 @@ methods::SavedRun run_of(const Saved& object, const Place& place) {
   for (const Saved& step : object.at("trace").get_ref<const Saved::array_t&>())
     run.trace.steps.push_back(step_of(step));
   if (object.contains("loop")) {
-    run.trace.loop_start = object.at("loop").get<std::size_t>();
+    run.trace.loop_start = number_at(object, "loop");
     if (run.trace.loop_start > run.trace.steps.size()) throw InputError(place, "a loop starts after the last step");
   }
   return run;
@@ -122,7 +129,7 @@ methods::SavedRuns read_trace_file(const std::filesystem::path& file) {
     const Saved whole = Saved::parse(text);
     if (!whole.is_object() || whole.value("format", "") != format_name)
       throw InputError({file}, "this is not a trace of hanrei's", way_out);
-    if (const int version = whole.at("version"); version != format_version)
+    if (const int version = number_at(whole, "version"); version != format_version)
       throw InputError({file}, fmt::format("the trace has format version {}", version), "use a newer hanrei");
     methods::SavedRuns saved{.fair = whole.value("fair", false),
                              .process = whole.value("process", ""),

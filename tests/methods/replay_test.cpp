@@ -139,7 +139,8 @@ TEST_F(Replay, RefusesWhatIsNoTrace) {
            {head + "2}", "format version 2"},
            {head + "1}", "no run"},
            {head + R"(1,"runs":[{"name":"a","trace":[{"machine":3}]}]})", "damaged"},
-           {head + R"(1,"runs":[{"name":"a","trace":[],"loop":-1}]})", "loop"}}) {
+           {head + R"(1,"runs":[{"name":"a","trace":[],"loop":-1}]})", "damaged"},
+           {head + R"(1,"runs":[{"name":"a","trace":[],"loop":1}]})", "loop"}}) {
     EXPECT_THAT(ask({"replay", folder.write("t.json", text), folder.write("d.md", lamp)}).summary(),
                 ::testing::AllOf(HasSubstr("error"), HasSubstr(message)));
   }
