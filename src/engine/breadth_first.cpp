@@ -36,14 +36,14 @@ BreadthFirst::BreadthFirst(Workshop& workshop, const Agenda& agenda, const Budge
 
 bool BreadthFirst::open_level() {
   collect_new_states();
-  const std::uint64_t before = std::exchange(counts_, own_counts()).states;
+  Counts now = own_counts();
   if (options_.cluster != nullptr) {
-    const auto all = options_.cluster->gather({counts_.states, counts_.transitions, counts_.reduced_states}, budget_);
-    counts_ = {};
+    const auto all = options_.cluster->gather({now.states, now.transitions, now.reduced_states}, budget_);
+    now = {};
     for (const std::vector<Word>& one : all)
-      counts_ = {counts_.states + one[0], counts_.transitions + one[1], counts_.reduced_states + one[2]};
+      now = {now.states + one[0], now.transitions + one[1], now.reduced_states + one[2]};
   }
-  if (counts_.states == before) return false;
+  if (std::exchange(counts_, now).states == now.states) return false;
   levels_.add(next_level_);
   next_level_.clear();
   if (forgets_after_) {

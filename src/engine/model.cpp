@@ -5,7 +5,7 @@
 namespace hanrei::engine {
 
 Word Courier::fingerprint(StateView state) {
-  thread_local std::vector<Word> parcel;
+  static thread_local std::vector<Word> parcel;
   parcel.clear();
   write(state, parcel);
   return hash_state(parcel);

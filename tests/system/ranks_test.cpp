@@ -131,6 +131,35 @@ TEST(ACheckpoint, OutlivesBeingKilledAndIsRefusedForAChangedModel) {
   EXPECT_THAT(Answer(shell(folder, command)).summary(), HasSubstr("has changed since the checkpoint"));
 }
 
+TEST(ACheckpoint, IsRefusedIfAFileThatVdmReadsHasChanged) {
+  const Scratch folder;
+  folder.write("walk.vdmpp", R"(class Walk
+    instance variables a : nat := 0; b : nat := 0;
+    operations public Go : () ==> ()
+      Go() == while a < 60 do (
+        let k in set {0, 1} in if k = 0 then a := a + 1 else b := (b + 1) mod 60;
+        if a = 50 and b = 50 then let mk_(-, lines) = new CSV().flinecount("data.csv") in if lines = 2 then error)
+    end Walk)");
+  const std::string command =
+      fmt::format("'{}' check walk.vdmpp -e 'new Walk().Go()' --json --checkpoint saved", HANREI_PROGRAM);
+  folder.write("data.csv", "1\n");
+  EXPECT_EQ(Answer(shell(folder, command))["/verdict"], "holds");
+  folder.write("data.csv", "1\n2\n");
+  EXPECT_THAT(Answer(shell(folder, command)).summary(), HasSubstr("has changed since the checkpoint"));
+}
+
+TEST(ACheckpoint, RepeatsThatAStepIsNotSupported) {
+  const Scratch folder;
+  folder.write("F.java", R"(public class F { static int a, b;
+    public static void main(String[] x) throws Exception {
+      for (var random = new java.util.Random(); ; ) {
+        if (random.nextBoolean()) a = (a + 1) % 300; else b = (b + 1) % 300;
+        if (a == 3 && b == 3) java.nio.file.Files.readString(java.nio.file.Path.of("x"));
+      } } })");
+  const std::string command = fmt::format("'{}' check F.java --json --checkpoint saved", HANREI_PROGRAM);
+  for (int sitting = 0; sitting < 2; ++sitting) EXPECT_EQ(Answer(shell(folder, command))["/verdict"], "inconclusive");
+}
+
 TEST(AHunt, FindsADeepFaultAmongTrillionsOfStates) {
   const Answer answer = check(counters_up_to(199, "never c[0] == 173 and c[3] > 141 and c[5] == 97 and c[1] > c[2]"),
                               {"--hunt", "--property", "p"});

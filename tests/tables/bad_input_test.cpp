@@ -158,7 +158,8 @@ TEST(Size, PastALimitIsRefused) {
        {"[" + repeated("(", 5000) + "zzz" + repeated(")", 5000) + "]", "[" + repeated("not ", 5000) + "ready]",
         "count = " + repeated("- ", 5000) + "1", "count = count" + repeated(" + count", 5000),
         repeated("beep ", 20'000), repeated("-> Ready<br>", 2000)}) {
-    EXPECT_THAT(check(with_cell(cell)).summary(), ::testing::AllOf(HasSubstr("error Oven!B2: "), ::testing::ContainsRegex("limit|more than 200 deep")))
+    EXPECT_THAT(check(with_cell(cell)).summary(),
+                ::testing::AllOf(HasSubstr("error Oven!B2: "), ::testing::ContainsRegex("limit|more than 200 deep")))
         << cell.substr(0, 20);
   }
   EXPECT_EQ(check(with_cell("[" + repeated("(", 150) + "not ready" + repeated(")", 150) + "] -> Ready"))["/verdict"],

@@ -22,7 +22,7 @@ class Census {
   };
 
   static std::uint16_t stratum_of(unsigned kind_of_dive, std::uint64_t depth) {
-    return static_cast<std::uint16_t>((kind_of_dive * 64) + std::bit_width(depth));
+    return static_cast<std::uint16_t>((std::size_t{kind_of_dive} * 64) + std::bit_width(depth));
   }
 
   // These two are for any thread. A dive tells of a state only once.

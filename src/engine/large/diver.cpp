@@ -227,8 +227,11 @@ bool Diver::visit_for_novelty(Archive& archive, std::size_t number, Novelty& nov
 
 // The next new thing may be several steps away. This walks from a late state, and keeps the way if it finds one.
 bool Diver::wander(Archive& archive, Novelty& novelty) {
-  const std::size_t known = archive.links.size();
-  std::size_t number = known - 1 - (random_() % (1 + ((known - 1) >> (random_() % std::bit_width(known)))));
+  const std::size_t last = archive.links.size() - 1;
+  const std::size_t reach =
+      last >> std::uniform_int_distribution<std::size_t>(0, std::bit_width(last | 1U) - 1)(random_);
+  const std::size_t known = last + 1;
+  std::size_t number = last - (random_() % (1 + reach));
   const Word salt = random_();
   for (std::size_t steps_left = std::size_t{4} << (random_() % 6); steps_left > 0; --steps_left) {
     archive.visited = archive.links.size();

@@ -77,7 +77,7 @@ class Hunt {
 
   [[nodiscard]] std::string coverage() const {
     if (violated_) return "the hunt stopped at a violation";
-    const std::string seen = fmt::format("{} met about {}", counted(dives_, "dive"), counted(census_.met(), "state"));
+    std::string seen = fmt::format("{} met about {}", counted(dives_, "dive"), counted(census_.met(), "state"));
     if (exhausted_rounds_ > 0) return seen + ", probably all there are; only a search without --hunt can tell";
     if (census_.met() == 0) return seen;
     const auto met = static_cast<double>(census_.met());

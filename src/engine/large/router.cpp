@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cassert>
 
 #include "engine/state_hash.hpp"
 
@@ -69,6 +70,7 @@ Keys Router::route_keys(Keys keys) {
 template <std::size_t Words>
 void Router::route_states(const Successors& steps) {
   const std::size_t words = Words == 0 ? words_ : Words;
+  assert(words > 0);
   const std::size_t recent_mask = recent_count_ - 1;
   Word* const recents = recent_.data();
   Word** const ends = ends_.data();

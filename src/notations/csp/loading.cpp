@@ -57,6 +57,7 @@ Loaded::Loaded(const engine::Request& request, std::span<const std::string> quer
     const std::vector<Declaration> prelude = reader.prelude();
     const std::vector<Declaration> script = read_all(request, reader);
     std::vector<Expr> expressions;
+    expressions.reserve(texts.size());
     for (const std::string& query : texts)
       expressions.push_back(reader.expression(std::string(command_line_source), query));
     Resolver(program, budget).resolve(prelude, script, expressions);

@@ -184,6 +184,7 @@ void JavaModel::Student::study(engine::Word state) {
   const auto failure = std::ranges::find_if(steps_.failures(), engine::is_unsupported, &engine::FailedStep::fault);
   if (failure == steps_.failures().end()) return;
   const std::pair unsupported(failure->label, failure->fault);
+  take_lesson();  // of other states
   Walker(model_, this).expand({&state, 1}, steps_);
   if (!take_lesson().empty()) obstacle = unsupported;
 }

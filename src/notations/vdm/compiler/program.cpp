@@ -124,12 +124,19 @@ void Program::ask_for(std::uint64_t need) {
   ++additions_;
 }
 
+void Program::note_reading(std::uint64_t digest) {
+  if (readings_.contains(digest)) return;
+  ask_for(digest);
+  readings_.insert(digest);
+}
+
 std::uint64_t Program::knowledge() const {
   std::uint64_t digest = additions_;
   const auto add = [&](const std::string& name, std::uint64_t more) {
     digest = engine::scramble(digest) + std::hash<std::string>{}(name) + more;
   };
   for (std::size_t i = 1; i < shapes_.size(); ++i) add(shapes_[i]->name, 0);
+  for (const std::uint64_t reading : readings_) add({}, reading);
   for (const Variable& variable : variables_) add(variable.name, static_cast<std::uint64_t>(variable.sharing));
   return digest;
 }

@@ -117,6 +117,8 @@ class Program {
   // the numbers, so while they search, whatever would add one throws HeldBack.
   bool holds_back = false;
   void ask_for(std::uint64_t need);
+  // What a file has held is known in the same way, so that a checkpoint is refused if that has changed.
+  void note_reading(std::uint64_t digest);
   // A digest of what has been added, in its order.
   [[nodiscard]] std::uint64_t knowledge() const;
 
@@ -143,6 +145,7 @@ class Program {
   std::size_t surveyed_ = 0;
   std::size_t static_count_ = 0;
   std::uint64_t additions_ = 0;
+  std::set<std::uint64_t> readings_;
   std::set<std::string> quotes_;
   std::set<std::string> gated_;
   std::set<std::pair<std::string, History>> counted_;

@@ -127,6 +127,7 @@ class Machine {
   Value all_values(const RunType& type);
 
   // objects.cpp
+  Flow write_variable(const Instruction& in);
   Flow perform_on_objects(const Instruction& in);
   Value allocate(Layout& layout);
   const Value& read(const Value& object, int variable);

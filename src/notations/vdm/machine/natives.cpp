@@ -91,12 +91,15 @@ Value write_to_file(const NativeCall& call, const std::string& text) {
 std::optional<std::string> file_text(const NativeCall& call) {
   Surroundings& around = call.machine.surroundings;
   if (around.unwritten.contains(call.text(1))) give_up("a check writes no files, so it cannot read one back");
+  std::optional<std::string> text;
   try {
-    return decode(read_file(call.text(1), 64 * mebibyte), around.encoding);
+    text = decode(read_file(call.text(1), 64 * mebibyte), around.encoding);
   } catch (const InputError& error) {
     around.last_error = error.what();
-    return std::nullopt;
   }
+  call.machine.program.note_reading(std::hash<std::optional<std::string>>{}(text) +
+                                    3 * std::hash<std::string>{}(call.text(1)));
+  return text;
 }
 
 // Data may work out values, even functions, but it makes no object and names no function, operation or variable.

@@ -202,6 +202,22 @@ bool Machine::relate(const Instruction& in) {
   }
 }
 
+Flow Machine::write_variable(const Instruction& in) {
+  const Value object = at(in.a);
+  if (turn_ != nullptr) {
+    const Value written = take(in.b, false);
+    if (!may_begin_stretch() || !may_access(object, in.c, &written)) return Flow::paused;
+  }
+  // Its initialisation must not come afterwards.
+  if (program.variables()[in.c].static_slot >= 0) read(object, in.c);
+  slot_of(object, in.c) = take(in.b, in.takes_b);
+  const bool is_new = object.is(Tag::object) && world.objects[object.payload()][0].payload() != 0;
+  if (!is_new) ++writes_;
+  if (in.sense) check_invariants(object, in.c);
+  if (in.sense && program.has_invariants_about_others()) check_callers_invariants(in.c);
+  return Flow::going;
+}
+
 Flow Machine::perform_on_objects(const Instruction& in) {
   switch (in.op) {
     case Op::allocate: at(in.a) = allocate(program.layout(*in.detail.object_class)); break;
@@ -219,21 +235,7 @@ Flow Machine::perform_on_objects(const Instruction& in) {
     case Op::detach:
       if (Value& held = slot_of(at(in.a), in.c); held.word() == at(in.b).word()) held = Value();
       break;
-    case Op::write: {
-      const Value object = at(in.a);
-      if (turn_ != nullptr) {
-        const Value written = take(in.b, false);
-        if (!may_begin_stretch() || !may_access(object, in.c, &written)) return Flow::paused;
-      }
-      // Its initialisation must not come afterwards.
-      if (program.variables()[in.c].static_slot >= 0) read(object, in.c);
-      slot_of(object, in.c) = take(in.b, in.takes_b);
-      const bool is_new = object.is(Tag::object) && world.objects[object.payload()][0].payload() != 0;
-      if (!is_new) ++writes_;
-      if (in.sense) check_invariants(object, in.c);
-      if (in.sense && program.has_invariants_about_others()) check_callers_invariants(in.c);
-      break;
-    }
+    case Op::write: return write_variable(in);
     default: {
       const Value object = in.op == Op::get_static ? nil() : take(in.b, false);
       if (turn_ != nullptr && in.op == Op::read && !may_access(object, in.c, nullptr)) return Flow::paused;
