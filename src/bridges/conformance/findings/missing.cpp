@@ -50,6 +50,20 @@ Aim call_of(const Binding& binding, std::size_t action) {
   };
 }
 
+// The last branch among `edges` with a side that was never taken and that leads to the aim.
+std::optional<Point> last_turning_away(const Comparison& comparison, const std::vector<std::size_t>& edges,
+                                       const std::set<Point>& passed, const Aim& aim) {
+  for (const std::size_t edge : edges | std::views::reverse) {
+    for (const std::size_t other : other_edges(comparison.weave, edge)) {
+      const Site& site = comparison.weave.sites[other];
+      if (std::ranges::count(edges, other) == 0 &&
+          leads_to(*comparison.binding.code, {site.method, site.target}, aim, passed))
+        return Point{site.method, site.instruction};
+    }
+  }
+  return std::nullopt;
+}
+
 // The branch that keeps the code from calling the action, for as long as the specification stays as it is in `state`.
 engine::Remark blame_absence(const JoinedModel& model, engine::StateView state, std::size_t number) {
   const Binding& binding = model.comparison().binding;
@@ -83,14 +97,8 @@ engine::Remark blame_absence(const JoinedModel& model, engine::StateView state, 
            note(events);
            return model.specification_in(step.target) == staying;
          });
-  for (const std::size_t edge : edges | std::views::reverse) {
-    for (const std::size_t other : other_edges(weave, edge)) {
-      const Site& site = weave.sites[other];
-      if (std::ranges::count(edges, other) == 0 &&
-          leads_to(*binding.code, {site.method, site.target}, calls_it, passed))
-        return remark_at({site.method, site.instruction}, "this condition prevents it");
-    }
-  }
+  if (const std::optional<Point> branch = last_turning_away(model.comparison(), edges, passed, calls_it))
+    return remark_at(*branch, "this condition prevents it");
   if (call) return remark_at(*call, "the action is called here, but never as the rule asks");
   const std::string text = fmt::format("from that state, no branch leads to a call of {}", action.method->title());
   return {action.method->instructions.empty() ? action.place : action.method->place(), text};
