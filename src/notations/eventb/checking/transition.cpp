@@ -21,6 +21,8 @@ struct Effect {
       }
     }
     if (!machine.disappeared.empty()) follow_abstraction(machine, event);
+    // Most events choose nothing, and so need not go through all the variables.
+    if (conditions.empty() && !event.is_initialisation()) return;
     Substitution unchanged;
     for (const auto* variables : {&machine.variables, &machine.disappeared}) {
       for (const Symbol& variable : *variables) {
