@@ -41,7 +41,9 @@ TEST(RandomPromela, GivesTheSameVerdictsReducedAndPlain) {
 }
 
 TEST(RandomPromela, GivesOneAnswerInterpretedAndCompiledOnOneThreadAndTwo) {
-  for (unsigned seed = 5004; seed < 5004 + seeds_to_try(16); ++seed) {
+  // Downwards, so that the sanitized build's share stops short of 5002, which takes far longer than all the others.
+  for (unsigned tried = 0; tried < seeds_to_try(20); ++tried) {
+    const unsigned seed = 5019 - tried;
     const std::string model = random_promela(seed);
     SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + model);
     const Scratch folder;
