@@ -69,9 +69,8 @@ engine::Remark blame_absence(const JoinedModel& model, engine::StateView state, 
   const Binding& binding = model.comparison().binding;
   const Weave& weave = model.comparison().weave;
   const Action& action = binding.actions[number];
-  if (weave.callers > 0)
-    return {action.method->instructions.empty() ? action.place : action.method->place(),
-            "the call never ends: it exits, or loops for ever"};
+  const auto declaration = action.method->instructions.empty() ? action.place : action.method->place();
+  if (weave.callers > 0) return {declaration, "the call never ends: it exits, or loops for ever"};
   const std::uint32_t staying = model.specification_in(state);
   std::vector<std::size_t> edges;
   std::set<Point> passed;
@@ -100,8 +99,7 @@ engine::Remark blame_absence(const JoinedModel& model, engine::StateView state, 
   if (const std::optional<Point> branch = last_turning_away(model.comparison(), edges, passed, calls_it))
     return remark_at(*branch, "this condition prevents it");
   if (call) return remark_at(*call, "the action is called here, but never as the rule asks");
-  const std::string text = fmt::format("from that state, no branch leads to a call of {}", action.method->title());
-  return {action.method->instructions.empty() ? action.place : action.method->place(), text};
+  return {declaration, fmt::format("from that state, no branch leads to a call of {}", action.method->title())};
 }
 
 // Keeps the model that the search ends with, which knows the run that it described.
